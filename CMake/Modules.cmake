@@ -1,0 +1,49 @@
+# Finds ParaView or VTK, and builds the VTK module, its Python wrapping and the plugin.
+
+if(VOXELCUT_HOST STREQUAL "ParaView")
+  # Debian's ParaView embeds the system's Python, which need not be the first one on the PATH.
+  if(NOT Python3_EXECUTABLE AND NOT ParaView_DIR AND NOT CMAKE_PREFIX_PATH AND EXISTS /usr/bin/pvpython)
+    set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "The Python that ParaView embeds")
+  endif()
+  find_package(ParaView REQUIRED)
+else()
+  set(_components CommonCore CommonDataModel CommonExecutionModel FiltersCore IOGeometry IOImage IOXML
+    IOXMLParser)
+  if(VOXELCUT_PYTHON)
+    list(APPEND _components Python WrappingPythonCore)
+  endif()
+  find_package(VTK 9.2 REQUIRED COMPONENTS ${_components})
+endif()
+
+vtk_module_scan(
+  MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module"
+  REQUEST_MODULES VoxelCut::Filters
+  PROVIDES_MODULES voxelcut_modules
+  ENABLE_TESTS OFF)
+vtk_module_build(
+  MODULES ${voxelcut_modules}
+  INSTALL_EXPORT VoxelCut
+  CMAKE_DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/VoxelCut"
+  HEADERS_DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/voxelcut")
+
+set(VOXELCUT_PYTHON_DESTINATION "${CMAKE_INSTALL_LIBDIR}/python")
+if(VOXELCUT_PYTHON)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  vtk_module_wrap_python(
+    MODULES ${voxelcut_modules}
+    PYTHON_PACKAGE voxelcut
+    MODULE_DESTINATION "${VOXELCUT_PYTHON_DESTINATION}"
+    INSTALL_HEADERS OFF
+    BUILD_STATIC OFF)
+endif()
+
+if(VOXELCUT_HOST STREQUAL "ParaView")
+  # ParaView builds the folder of the plugin file, so it is given the link in Plugin/.
+  paraview_plugin_scan(
+    PLUGIN_FILES "${PROJECT_SOURCE_DIR}/Plugin/paraview.plugin"
+    PROVIDES_PLUGINS voxelcut_plugins
+    ENABLE_BY_DEFAULT ON)
+  paraview_plugin_build(
+    PLUGINS ${voxelcut_plugins}
+    LIBRARY_SUBDIRECTORY paraview)
+endif()

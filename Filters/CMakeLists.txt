@@ -1,0 +1,21 @@
+vtk_module_add_module(VoxelCut::Filters
+  CLASSES
+    vtkConcretePhantom
+    vtkGPUMarchingCubes
+    vtkScanReader
+    vtkVoxelCutRuntime
+  NOWRAP_CLASSES
+    vtkVoxelCutExecution
+  PRIVATE_CLASSES
+    vtkVoxelCutArrays
+    vtkVoxelCutGuard
+    vtkVoxelCutImageInput
+    vtkVoxelCutMeshOutput
+    vtkVoxelCutXMLImageReader)
+vtk_module_link(VoxelCut::Filters PRIVATE "$<BUILD_INTERFACE:VoxelCut::Kernels>")
+vtk_module_definitions(VoxelCut::Filters PRIVATE "VOXELCUT_VERSION=\"${PROJECT_VERSION}\"")
+# Outputs are freed by this library's code and may outlive a dlclose, so it is never unloaded. Its
+# static CUDA runtime stays private, apart from any other in the process.
+vtk_module_link_options(VoxelCut::Filters PRIVATE "LINKER:-z,nodelete" "LINKER:--exclude-libs,ALL")
+get_property(target TARGET VoxelCut::Filters PROPERTY ALIASED_TARGET)
+voxelcut_enable_warnings(${target})

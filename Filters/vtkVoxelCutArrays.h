@@ -1,0 +1,33 @@
+// Conversions between VTK's arrays and the kernels' memory.
+#ifndef vtkVoxelCutArrays_h
+#define vtkVoxelCutArrays_h
+
+#include "Core/Buffer.h"
+#include "Core/ScalarType.h"
+
+#include <vtkDataArray.h>
+#include <vtkSmartPointer.h>
+
+namespace vtkVoxelCut
+{
+
+voxelcut::ScalarType ToScalarType(int vtkType);
+int ToVTKType(voxelcut::ScalarType type);
+
+/// The array itself if its tuples lie side by side in memory, and otherwise a copy where they do.
+/// Bits become bytes.
+vtkSmartPointer<vtkDataArray> Contiguous(vtkDataArray* array);
+
+/// The first value of a contiguous array.
+void* Values(vtkDataArray* array);
+
+/// A new, uninitialised array. Throws OutOfMemory.
+vtkSmartPointer<vtkDataArray> Allocate(
+  int vtkType, const char* name, int components, vtkIdType tuples);
+
+/// Has a contiguous array use `values`, which lie in `storage`, and keep that alive. No copy.
+void Adopt(vtkDataArray* array, void* values, vtkIdType count, const voxelcut::Block& storage);
+
+}
+
+#endif

@@ -1,0 +1,99 @@
+#include "vtkVoxelCutExecution.h"
+
+#include "Core/Errors.h"
+#include "Core/Execution.h"
+
+#include <vtkAlgorithm.h>
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <set>
+
+namespace
+{
+
+const char* const BackendNames[] = { "Automatic", "CUDA", "CPU" };
+
+/// Reasons that differ only in their numbers count as one.
+bool IsNewReason(std::string reason)
+{
+  static std::mutex mutex;
+  static std::set<std::string> given;
+  reason.erase(
+    std::remove_if(reason.begin(), reason.end(), [](char c) { return c >= '0' && c <= '9'; }),
+    reason.end());
+  const std::lock_guard lock(mutex);
+  return given.insert(reason).second;
+}
+
+std::string Milliseconds(double seconds)
+{
+  return voxelcut::Message(std::round(seconds * 1e5) / 100);
+}
+
+}
+
+voxelcut::ExecutionOptions vtkVoxelCutExecution::GetOptions() const
+{
+  return { static_cast<voxelcut::Backend>(this->Backend),
+    this->Devices.empty() ? 0 : this->Devices.front(),
+    static_cast<std::size_t>(this->MemoryLimit) << 20, this->NumberOfThreads };
+}
+
+void vtkVoxelCutExecution::Record(const voxelcut::ExecutionReport& report, vtkAlgorithm* filter)
+{
+  const bool ran = report.backend != voxelcut::Backend::Automatic;
+  this->LastBackend = ran ? BackendNames[static_cast<int>(report.backend)] : "";
+  this->FallbackReason = report.fallbackReason;
+  this->PeakVolumeBytes = report.memory.volume;
+  this->PeakScratchBytes = report.memory.scratch;
+  this->PeakOutputBytes = report.memory.result;
+  this->StageNames.clear();
+  this->StageSeconds.clear();
+  double total = 0;
+  std::string parts;
+  for (const voxelcut::Stage& stage : report.stages)
+  {
+    this->StageNames.push_back(stage.name);
+    this->StageSeconds.push_back(stage.seconds);
+    total += stage.seconds;
+    parts += (parts.empty() ? "" : ", ") + stage.name + " " + Milliseconds(stage.seconds);
+  }
+  this->Summary = ran ? this->LastBackend + ", " + Milliseconds(total) + " ms (" + parts + ")" : "";
+  if (!report.fallbackReason.empty() && IsNewReason(report.fallbackReason))
+  {
+    vtkWarningWithObjectMacro(filter, "Running on the CPU. " << report.fallbackReason);
+  }
+}
+
+const char* vtkVoxelCutExecution::GetStageName(int index) const
+{
+  const bool exists = index >= 0 && index < static_cast<int>(this->StageNames.size());
+  return exists ? this->StageNames[index].c_str() : nullptr;
+}
+
+double vtkVoxelCutExecution::GetStageSeconds(const char* name) const
+{
+  for (std::size_t i = 0; name && i < this->StageNames.size(); ++i)
+  {
+    if (this->StageNames[i] == name)
+    {
+      return this->StageSeconds[i];
+    }
+  }
+  return 0;
+}
+
+void vtkVoxelCutExecution::Print(ostream& os, vtkIndent indent) const
+{
+  os << indent << "Backend: " << BackendNames[this->Backend] << "\n";
+  os << indent << "Devices:";
+  for (const int device : this->Devices)
+  {
+    os << " " << device;
+  }
+  os << "\n" << indent << "MemoryLimit: " << this->MemoryLimit << "\n";
+  os << indent << "NumberOfThreads: " << this->NumberOfThreads << "\n";
+  os << indent << "ExecutionSummary: " << this->Summary << "\n";
+}

@@ -1,0 +1,25 @@
+// The one place where the kernels' exceptions become VTK errors, and their progress VTK events.
+#ifndef vtkVoxelCutGuard_h
+#define vtkVoxelCutGuard_h
+
+#include "Core/Progress.h"
+
+#include <functional>
+#include <string>
+
+class vtkAlgorithm;
+
+namespace vtkVoxelCut
+{
+
+/// Runs `work` and returns a vtkErrorCode. A failure is reported as an error of `algorithm`, and
+/// its message is left in `lastError`. An abort is no failure.
+///
+/// The request should succeed regardless, with an empty output. A failed request would leave the
+/// old data in every filter downstream, and its stale extent in the next request.
+unsigned long Guard(vtkAlgorithm* algorithm, std::string& lastError,
+  const std::function<void(const voxelcut::Progress&)>& work);
+
+}
+
+#endif

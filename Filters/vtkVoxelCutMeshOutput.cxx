@@ -1,0 +1,206 @@
+#include "vtkVoxelCutMeshOutput.h"
+
+#include "vtkVoxelCutArrays.h"
+#include "vtkVoxelCutImageInput.h"
+
+#include "Isosurface/Attributes.h"
+
+#include <vtkCellArray.h>
+#include <vtkCellData.h>
+#include <vtkIdList.h>
+#include <vtkImageData.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+#include <vtkPoints.h>
+#include <vtkPolyData.h>
+#include <vtkTypeInt32Array.h>
+#include <vtkTypeInt64Array.h>
+#include <vtkVersionMacros.h>
+
+namespace vtkVoxelCut
+{
+namespace
+{
+
+vtkSmartPointer<vtkDataArray> PointArray(
+  const voxelcut::Mesh& mesh, void* values, int vtkType, const char* name, int components)
+{
+  auto array = Allocate(vtkType, name, components, 0);
+  Adopt(array, values, static_cast<vtkIdType>(mesh.pointCount) * components, mesh.storage);
+  return array;
+}
+
+template <class IdArray>
+void SetTriangles(const voxelcut::Mesh& mesh, vtkCellArray* cells)
+{
+  const auto count = static_cast<vtkIdType>(mesh.triangleCount);
+  vtkNew<IdArray> ids;
+  Adopt(ids, mesh.triangles, 3 * count, mesh.storage);
+  if (NeedsOffsets())
+  {
+    vtkNew<IdArray> offsets;
+    Adopt(offsets, mesh.offsets, count + 1, mesh.storage);
+    cells->SetData(offsets.Get(), ids.Get());
+  }
+  else
+  {
+    cells->SetData(3, ids.Get());
+  }
+}
+
+/// Arrays that describe the samples themselves mean nothing on a surface.
+bool IsCarried(vtkDataSetAttributes* arrays, vtkAbstractArray* array, vtkIdType tuples)
+{
+  return array != arrays->GetAbstractArray(vtkDataSetAttributes::GhostArrayName()) &&
+    array != arrays->GetGlobalIds() && array->GetNumberOfTuples() >= tuples;
+}
+
+void AddLike(vtkDataSetAttributes* from, int index, vtkAbstractArray* array, vtkDataSetAttributes* to)
+{
+  array->SetName(from->GetArrayName(index));
+  array->CopyComponentNames(from->GetAbstractArray(index));
+  const int added = to->AddArray(array);
+  const int role = from->IsArrayAnAttribute(index);
+  if (role >= 0 && !to->GetAbstractAttribute(role))
+  {
+    to->SetActiveAttribute(added, role);
+  }
+}
+
+vtkSmartPointer<vtkAbstractArray> Gather(vtkAbstractArray* array, vtkIdList* ids)
+{
+  auto gathered = vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(array->GetDataType()));
+  gathered->SetNumberOfComponents(array->GetNumberOfComponents());
+  gathered->SetNumberOfTuples(ids->GetNumberOfIds());
+  if (ids->GetNumberOfIds() > 0)
+  {
+    array->GetTuples(ids, gathered);
+  }
+  return gathered;
+}
+
+vtkSmartPointer<vtkAbstractArray> AtPoints(
+  const voxelcut::Mesh& mesh, vtkAbstractArray* array, const voxelcut::Threads& threads)
+{
+  const auto count = static_cast<vtkIdType>(mesh.pointCount);
+  if (vtkDataArray* numbers = vtkDataArray::SafeDownCast(array))
+  {
+    const auto values = Contiguous(numbers);
+    const voxelcut::ScalarType type = ToScalarType(values->GetDataType());
+    const int components = values->GetNumberOfComponents();
+    auto result = Allocate(ToVTKType(InterpolatedType(type)), nullptr, components, count);
+    InterpolateAttribute(mesh, Values(values), type, components, Values(result), threads);
+    return result;
+  }
+  vtkNew<vtkIdList> nearest;
+  nearest->SetNumberOfIds(count);
+  threads.Generate(nearest->begin(), mesh.pointCount,
+    [&](std::size_t i)
+    {
+      const voxelcut::PointSource& source = mesh.pointSources[i];
+      return source.weight <= 0.5 ? source.from : source.to;
+    });
+  return Gather(array, nearest);
+}
+
+/// For each triangle, the image's cell that it lies in. Where cell data was contoured, the cubes
+/// join the cells' centres, and this is the image's point in the middle of the cube.
+void FindCubes(const voxelcut::Mesh& mesh, const ImageInput& input, vtkImageData* image,
+  const voxelcut::Threads& threads, vtkIdList* ids)
+{
+  int points[3];
+  image->GetDimensions(points);
+  ids->SetNumberOfIds(static_cast<vtkIdType>(mesh.triangleCount));
+  const int shift = input.OnCells ? 0 : 1;
+  threads.Generate(ids->begin(), mesh.triangleCount,
+    [&](std::size_t triangle)
+    {
+      vtkIdType cube = mesh.triangleCells[triangle];
+      vtkIdType id = 0;
+      vtkIdType step = 1;
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        const vtkIdType cubes = input.Volume.size[axis] + 1;
+        const vtkIdType size = std::max(points[axis] - shift, 1);
+        id += step * std::clamp<vtkIdType>(cube % cubes - shift, 0, size - 1);
+        cube /= cubes;
+        step *= size;
+      }
+      return id;
+    });
+}
+
+}
+
+bool NeedsOffsets()
+{
+  return VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 7, 0);
+}
+
+void SetMesh(
+  const voxelcut::Mesh& mesh, const voxelcut::IsosurfaceRequest& request, vtkPolyData* output)
+{
+  vtkNew<vtkPoints> points;
+  points->SetData(
+    PointArray(mesh, mesh.points, mesh.doublePoints ? VTK_DOUBLE : VTK_FLOAT, "Points", 3));
+  output->SetPoints(points);
+
+  vtkNew<vtkCellArray> triangles;
+  if (mesh.triangleCount > 0)
+  {
+    (mesh.wideIds ? SetTriangles<vtkTypeInt64Array> : SetTriangles<vtkTypeInt32Array>)(
+      mesh, triangles);
+  }
+  output->SetPolys(triangles);
+
+  if (request.normals)
+  {
+    output->GetPointData()->SetNormals(PointArray(mesh, mesh.normals, VTK_FLOAT, "Normals", 3));
+  }
+  if (request.gradients)
+  {
+    output->GetPointData()->SetVectors(PointArray(mesh, mesh.gradients, VTK_FLOAT, "Gradients", 3));
+  }
+}
+
+void SetScalars(const voxelcut::Mesh& mesh, int vtkType, const char* name, vtkPolyData* output)
+{
+  // Our own normals and gradients keep their names.
+  const bool taken = name && output->GetPointData()->HasArray(name);
+  output->GetPointData()->SetScalars(
+    PointArray(mesh, mesh.scalars, vtkType, taken ? "Isovalue" : name, 1));
+}
+
+void AddAttributes(const voxelcut::Mesh& mesh, const ImageInput& input, vtkImageData* image,
+  vtkAbstractArray* contoured, const voxelcut::Threads& threads, vtkPolyData* output)
+{
+  const int besideType = input.OnCells ? vtkDataObject::CELL : vtkDataObject::POINT;
+  vtkDataSetAttributes* beside = image->GetAttributes(besideType);
+  for (int i = 0; i < beside->GetNumberOfArrays(); ++i)
+  {
+    vtkAbstractArray* array = beside->GetAbstractArray(i);
+    if (array != contoured && IsCarried(beside, array, image->GetNumberOfElements(besideType)) &&
+      !(array->GetName() && output->GetPointData()->HasArray(array->GetName())))
+    {
+      AddLike(beside, i, AtPoints(mesh, array, threads), output->GetPointData());
+    }
+  }
+
+  const int betweenType = input.OnCells ? vtkDataObject::POINT : vtkDataObject::CELL;
+  vtkDataSetAttributes* between = image->GetAttributes(betweenType);
+  vtkNew<vtkIdList> cubes;
+  if (between->GetNumberOfArrays() > 0)
+  {
+    FindCubes(mesh, input, image, threads, cubes);
+  }
+  for (int i = 0; i < between->GetNumberOfArrays(); ++i)
+  {
+    vtkAbstractArray* array = between->GetAbstractArray(i);
+    if (IsCarried(between, array, image->GetNumberOfElements(betweenType)))
+    {
+      AddLike(between, i, Gather(array, cubes), output->GetCellData());
+    }
+  }
+}
+
+}

@@ -1,0 +1,49 @@
+find_package(TBB REQUIRED)
+find_package(hwy REQUIRED)
+find_package(ZLIB REQUIRED)
+
+add_library(VoxelCutKernels STATIC
+  Core/BlockPool.cxx
+  Core/CpuExecutor.cxx
+  Core/Devices.cxx
+  Core/Geometry.cxx
+  Core/HostMemory.cxx
+  Core/Threads.cxx
+  Formats/NrrdData.cxx
+  Formats/NrrdFields.cxx
+  Formats/NrrdHeader.cxx
+  Isosurface/Attributes.cxx
+  Isosurface/CaseTable.cxx
+  Isosurface/CpuClassify.cxx
+  Isosurface/CpuEngine.cxx
+  Isosurface/CpuPoints.cxx
+  Isosurface/CpuSpans.cxx
+  Isosurface/CpuTriangles.cxx
+  Isosurface/Isosurface.cxx
+  Isosurface/MeshLayout.cxx
+  Phantom/ConcretePhantom.cxx)
+add_library(VoxelCut::Kernels ALIAS VoxelCutKernels)
+target_include_directories(VoxelCutKernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(VoxelCutKernels PRIVATE TBB::tbb hwy::hwy ZLIB::ZLIB)
+set_target_properties(VoxelCutKernels PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden
+  CUDA_VISIBILITY_PRESET hidden)
+# Both back ends must round alike, so neither may fuse a multiply with an add.
+target_compile_options(VoxelCutKernels PRIVATE
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--extended-lambda;--expt-relaxed-constexpr>")
+voxelcut_enable_warnings(VoxelCutKernels)
+
+if(VOXELCUT_HAS_CUDA)
+  target_sources(VoxelCutKernels PRIVATE
+    Core/CudaContext.cxx
+    Core/CudaExecutor.cu
+    Isosurface/CudaClassify.cu
+    Isosurface/CudaEngine.cu
+    Isosurface/CudaPoints.cu
+    Isosurface/CudaSpans.cu
+    Isosurface/CudaTriangles.cu)
+  target_compile_definitions(VoxelCutKernels PRIVATE VOXELCUT_HAS_CUDA)
+  target_link_libraries(VoxelCutKernels PRIVATE CUDA::cudart_static)
+endif()

@@ -1,0 +1,72 @@
+#include "Core/CpuExecutor.h"
+
+#include "Core/HostMemory.h"
+
+#include <tbb/parallel_sort.h>
+
+namespace voxelcut
+{
+
+CpuExecutor::CpuExecutor(const ExecutionOptions& options)
+  : threads_(options.threads)
+  , scratch_(std::make_shared<BlockPool>(HostSource(), 0.125))
+{
+}
+
+std::shared_ptr<const void> CpuExecutor::Load(const Volume& volume, const Progress& progress)
+{
+  if (volume.stride == 1)
+  {
+    return { Block(), volume.data };
+  }
+  const Block packed = std::make_shared<BlockPool>(HostSource(), 0)->Acquire(volume.PackedBytes());
+  volumePeak_ = std::max(volumePeak_, volume.PackedBytes());
+  threads_.PackSamples(volume, 0, volume.SampleCount(), packed.get());
+  progress.Report();
+  return packed;
+}
+
+Block CpuExecutor::Result(std::size_t /*computedBytes*/, std::size_t hostBytes)
+{
+  resultPeak_ = std::max(resultPeak_, hostBytes);
+  return HostResultPool().Acquire(hostBytes);
+}
+
+Block CpuExecutor::Deliver(Block result, std::size_t /*computedBytes*/, std::size_t /*hostBytes*/,
+  const std::function<void(std::byte*)>& finish)
+{
+  finish(result.get());
+  return result;
+}
+
+void CpuExecutor::SortByKey(
+  std::uint64_t* keys, std::uint32_t* values, std::size_t count, int /*keyBits*/)
+{
+  struct Entry
+  {
+    std::uint64_t key;
+    std::uint32_t position;
+    std::uint32_t value;
+  };
+  const Buffer<Entry> buffer = Scratch<Entry>(count);
+  Entry* entries = buffer.Data();
+  ForEach(count,
+    [=](std::size_t i) {
+      entries[i] = { keys[i], static_cast<std::uint32_t>(i), values[i] };
+    });
+  threads_.Run(
+    [=]
+    {
+      tbb::parallel_sort(entries, entries + count,
+        [](const Entry& a, const Entry& b)
+        { return a.key != b.key ? a.key < b.key : a.position < b.position; });
+    });
+  ForEach(count,
+    [=](std::size_t i)
+    {
+      keys[i] = entries[i].key;
+      values[i] = entries[i].value;
+    });
+}
+
+}

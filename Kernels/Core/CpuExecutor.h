@@ -1,0 +1,124 @@
+// Runs shared per-element logic on the host's threads. CudaExecutor has the same interface.
+#pragma once
+
+#include "Core/BlockPool.h"
+#include "Core/Execution.h"
+#include "Core/Threads.h"
+
+#include <numeric>
+#include <utility>
+#include <vector>
+
+namespace voxelcut
+{
+
+class CpuExecutor
+{
+public:
+  /// How many workers should share one short list.
+  static constexpr unsigned Lanes = 1;
+  /// How many independent tasks keep the hardware busy.
+  static constexpr std::size_t Tasks = 512;
+
+  explicit CpuExecutor(const ExecutionOptions& options);
+
+  /// Holds whatever must be current on the calling thread while the executor is used.
+  struct Scope
+  {
+    explicit Scope(const CpuExecutor& /*executor*/) {}
+  };
+
+  const Threads& HostThreads() const { return threads_; }
+
+  /// The samples, side by side, where the passes can read them. No copy unless they are strided.
+  std::shared_ptr<const void> Load(const Volume& volume, const Progress& progress);
+
+  template <class T>
+  Buffer<T> Scratch(std::size_t count)
+  {
+    return Buffer<T>(scratch_->Acquire(count * sizeof(T)));
+  }
+
+  template <class T>
+  Buffer<T> ScratchCopy(const T& value)
+  {
+    Buffer<T> copy = Scratch<T>(1);
+    *copy.Data() = value;
+    return copy;
+  }
+
+  void TrimScratch() { scratch_->Trim(); }
+
+  /// A block of `hostBytes` for the caller, of which the passes write the first `computedBytes`.
+  Block Result(std::size_t computedBytes, std::size_t hostBytes);
+
+  /// Hands a Result over to the host. `finish` writes the bytes after the computed ones.
+  static Block Deliver(Block result, std::size_t computedBytes, std::size_t hostBytes,
+    const std::function<void(std::byte*)>& finish);
+
+  /// Calls function(i) for all i below `count`. A `grain` of calls makes a worthwhile task.
+  template <class Function>
+  void ForEach(std::size_t count, const Function& function, std::size_t grain = 8192)
+  {
+    threads_.ForRanges(count, grain,
+      [&](std::size_t begin, std::size_t end)
+      {
+        for (std::size_t i = begin; i < end; ++i)
+        {
+          function(i);
+        }
+      });
+  }
+
+  /// Replaces each value by the sum of those before it.
+  template <class T>
+  void ExclusiveScan(T* values, std::size_t count)
+  {
+    constexpr std::size_t Chunk = 32768;
+    const auto at = [=](std::size_t chunk) { return values + std::min(count, chunk * Chunk); };
+    std::vector<T> sums(count / Chunk + 1);
+    ForEach(
+      sums.size() - 1, [&](std::size_t i) { sums[i + 1] = std::accumulate(at(i), at(i + 1), T{}); },
+      1);
+    std::partial_sum(sums.begin(), sums.end(), sums.begin());
+    ForEach(
+      sums.size(),
+      [&](std::size_t i)
+      {
+        T sum = sums[i];
+        for (T *value = at(i), *end = at(i + 1); value != end; ++value)
+        {
+          sum = sum + std::exchange(*value, sum);
+        }
+      },
+      1);
+  }
+
+  /// A stable sort of `values` by `keys`, which are below 2^keyBits. The keys are sorted too.
+  void SortByKey(std::uint64_t* keys, std::uint32_t* values, std::size_t count, int keyBits);
+
+  /// Waits for the work so far, and fetches one of its values.
+  template <class T>
+  T Read(const T* value) const
+  {
+    return *value;
+  }
+
+  template <class T>
+  void Read(const T* values, std::size_t count, T* host) const
+  {
+    std::copy_n(values, count, host);
+  }
+
+  void Wait() const {}
+
+  MemoryPeaks Peaks() const { return { volumePeak_, scratch_->PeakBytes(), resultPeak_ }; }
+
+private:
+  Threads threads_;
+  std::shared_ptr<BlockPool> scratch_;
+  std::size_t volumePeak_ = 0;
+  std::size_t resultPeak_ = 0;
+};
+
+}

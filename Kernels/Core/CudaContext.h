@@ -1,0 +1,102 @@
+// One stream on one GPU, with its memory and its transfers. Launching is CudaExecutor's part.
+#pragma once
+
+#include "Core/BlockPool.h"
+#include "Core/Execution.h"
+#include "Core/Threads.h"
+
+#include <cuda_runtime_api.h>
+
+namespace voxelcut
+{
+
+/// Throws DeviceError unless `status` is a success.
+void CheckCuda(cudaError_t status, const char* action);
+
+/// The members shared with CpuExecutor are described there. All device memory is freed with the
+/// context. Blocks are reused without waiting, which is safe because there is only one stream.
+class CudaContext
+{
+public:
+  explicit CudaContext(const ExecutionOptions& options);
+  ~CudaContext();
+  CudaContext(const CudaContext&) = delete;
+  CudaContext& operator=(const CudaContext&) = delete;
+
+  /// Makes the device current, and gives the thread its former one back.
+  class Scope
+  {
+  public:
+    explicit Scope(const CudaContext& context);
+    ~Scope();
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+
+  private:
+    int device_;
+    int former_ = 0;
+  };
+
+  const Threads& HostThreads() const { return threads_; }
+  cudaStream_t Stream() const { return stream_; }
+
+  /// Uploads through a ring of pinned buffers: a copy from pageable memory is 15 times slower.
+  std::shared_ptr<const void> Load(const Volume& volume, const Progress& progress);
+
+  template <class T>
+  Buffer<T> Scratch(std::size_t count)
+  {
+    return Buffer<T>(Acquire(*scratch_, count * sizeof(T)));
+  }
+
+  template <class T>
+  Buffer<T> ScratchCopy(const T& value)
+  {
+    Buffer<T> copy = Scratch<T>(1);
+    Copy(copy.Data(), &value, sizeof(T));
+    return copy;
+  }
+
+  void TrimScratch() { scratch_->Trim(); }
+
+  Block Result(std::size_t computedBytes, std::size_t hostBytes);
+
+  /// Downloads into pinned memory, and runs `finish` meanwhile.
+  Block Deliver(const Block& result, std::size_t computedBytes, std::size_t hostBytes,
+    const std::function<void(std::byte*)>& finish);
+
+  template <class T>
+  T Read(const T* value) const
+  {
+    T copy{};
+    Read(value, 1, &copy);
+    return copy;
+  }
+
+  template <class T>
+  void Read(const T* values, std::size_t count, T* host) const
+  {
+    Copy(host, values, count * sizeof(T));
+    Wait();
+  }
+
+  void Wait() const;
+
+  MemoryPeaks Peaks() const;
+
+protected:
+  /// Queues a copy in any direction.
+  void Copy(void* to, const void* from, std::size_t bytes) const;
+
+private:
+  Block Acquire(BlockPool& pool, std::size_t bytes);
+
+  int device_;
+  Threads threads_;
+  cudaStream_t stream_ = nullptr;
+  std::shared_ptr<BlockPool> volume_;
+  std::shared_ptr<BlockPool> scratch_;
+  std::shared_ptr<BlockPool> result_;
+};
+
+}

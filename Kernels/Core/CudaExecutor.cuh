@@ -1,0 +1,73 @@
+// Runs shared per-element logic on a GPU. The interface is described in CpuExecutor.h.
+#pragma once
+
+#include "Core/CudaContext.h"
+
+#include <cub/device/device_scan.cuh>
+
+namespace voxelcut
+{
+
+template <class Function>
+__global__ void ForEachKernel(std::size_t count, Function function)
+{
+  const std::size_t i = std::size_t{ blockIdx.x } * blockDim.x + threadIdx.x;
+  if (i < count)
+  {
+    function(i);
+  }
+}
+
+class CudaExecutor : public CudaContext
+{
+public:
+  static constexpr unsigned Lanes = 32;
+  static constexpr std::size_t Tasks = 32768;
+
+  using CudaContext::CudaContext;
+
+  /// Runs enough blocks for `items`, when each block takes `itemsPerBlock` of them.
+  template <class... Parameters, class... Arguments>
+  void Launch(void (*kernel)(Parameters...), std::size_t items, unsigned itemsPerBlock,
+    unsigned threadsPerBlock, const Arguments&... arguments)
+  {
+    if (items > 0)
+    {
+      const auto blocks = static_cast<unsigned>((items + itemsPerBlock - 1) / itemsPerBlock);
+      kernel<<<blocks, threadsPerBlock, 0, Stream()>>>(arguments...);
+      CheckCuda(cudaGetLastError(), "launching a kernel");
+    }
+  }
+
+  template <class Function>
+  void ForEach(std::size_t count, const Function& function, std::size_t /*grain*/ = 0)
+  {
+    Launch(ForEachKernel<Function>, count, 128, 128, count, function);
+  }
+
+  template <class T>
+  void ExclusiveScan(T* values, std::size_t count)
+  {
+    RunCub(
+      [&](void* memory, std::size_t& bytes)
+      {
+        return cub::DeviceScan::ExclusiveSum(
+          memory, bytes, values, values, static_cast<int>(count), Stream());
+      });
+  }
+
+  void SortByKey(std::uint64_t* keys, std::uint32_t* values, std::size_t count, int keyBits);
+
+private:
+  /// CUB is called twice: to size its working memory, and to do the work.
+  template <class Call>
+  void RunCub(const Call& call)
+  {
+    std::size_t bytes = 0;
+    CheckCuda(call(nullptr, bytes), "planning a scan or sort");
+    const Buffer<std::byte> memory = Scratch<std::byte>(bytes + 1);
+    CheckCuda(call(memory.Data(), bytes), "scanning or sorting");
+  }
+};
+
+}

@@ -1,0 +1,63 @@
+// Where a volume's samples lie in the world.
+#pragma once
+
+#include "Core/Portability.h"
+
+#include <array>
+
+namespace voxelcut
+{
+
+/// world = origin + direction * (spacing * (firstIndex + sample index)), as in vtkImageData.
+struct Geometry
+{
+  std::array<double, 3> origin{};
+  std::array<double, 3> spacing{ 1, 1, 1 };
+  std::array<double, 9> direction{ 1, 0, 0, 0, 1, 0, 0, 0, 1 }; ///< Row by row.
+  std::array<double, 3> firstIndex{};
+};
+
+struct Vector3
+{
+  double x, y, z;
+};
+
+struct Matrix3
+{
+  Vector3 rows[3];
+
+  VOXELCUT_HD Vector3 operator*(const Vector3& v) const
+  {
+    return { rows[0].x * v.x + rows[0].y * v.y + rows[0].z * v.z,
+      rows[1].x * v.x + rows[1].y * v.y + rows[1].z * v.z,
+      rows[2].x * v.x + rows[2].y * v.y + rows[2].z * v.z };
+  }
+};
+
+/// A checked Geometry in the form that the passes use.
+struct WorldMap
+{
+  Vector3 origin;
+  Vector3 firstIndex;
+  Matrix3 toWorld;
+  Matrix3 gradientToWorld; ///< The inverse transpose of toWorld.
+  bool mirrored;
+
+  /// `index` includes firstIndex.
+  VOXELCUT_HD Vector3 Position(const Vector3& index) const
+  {
+    const Vector3 offset = toWorld * index;
+    return { origin.x + offset.x, origin.y + offset.y, origin.z + offset.z };
+  }
+};
+
+/// Throws InvalidInput unless the geometry is finite and spans three dimensions.
+WorldMap MakeWorldMap(const Geometry& geometry);
+
+/// Whether points that are `separation` voxels apart stay apart, and off each other's lines, once
+/// rounded to T (float or double), everywhere between two indices that include firstIndex.
+template <class T>
+bool KeepsPointsApart(const WorldMap& map, const std::array<double, 3>& lowIndex,
+  const std::array<double, 3>& highIndex, double separation);
+
+}

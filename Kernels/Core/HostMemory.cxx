@@ -1,0 +1,93 @@
+#include "Core/HostMemory.h"
+
+#include "Core/Errors.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <vector>
+
+namespace voxelcut
+{
+namespace
+{
+
+constexpr std::size_t PageBytes = 4096;
+constexpr std::size_t HugePageBytes = std::size_t{ 2 } << 20;
+
+std::byte* Allocate(std::size_t bytes)
+{
+  const bool huge = bytes >= HugePageBytes / 2;
+  const std::size_t alignment = huge ? HugePageBytes : PageBytes;
+  const std::size_t rounded =
+    ExactAllocations() ? bytes : (bytes + alignment - 1) / alignment * alignment;
+  void* data = nullptr;
+  // An overcommitting system would grant more than it has, and kill the process on first touch.
+  if (bytes > PhysicalMemoryBytes() || posix_memalign(&data, alignment, rounded) != 0)
+  {
+    throw OutOfMemory(Message("Could not allocate ", Mebibytes(bytes),
+      " MiB of main memory. Use a smaller volume, or for a surface an isovalue clear of the "
+      "noise."));
+  }
+#ifdef MADV_HUGEPAGE
+  if (huge)
+  {
+    madvise(data, rounded, MADV_HUGEPAGE);
+  }
+#endif
+  return static_cast<std::byte*>(data);
+}
+
+struct ResultPools
+{
+  std::mutex mutex;
+  std::vector<std::shared_ptr<BlockPool>> pools;
+};
+
+ResultPools& AllResultPools()
+{
+  // Never destroyed: at exit the CUDA runtime may be gone, and results may still be alive.
+  static auto* const all = new ResultPools;
+  return *all;
+}
+
+}
+
+BlockPool::Source HostSource()
+{
+  return { Allocate, [](std::byte* data, std::size_t) { std::free(data); } };
+}
+
+std::size_t PhysicalMemoryBytes()
+{
+  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) *
+    static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
+BlockPool& MakeResultPool(BlockPool::Source source)
+{
+  ResultPools& all = AllResultPools();
+  const std::lock_guard lock(all.mutex);
+  all.pools.push_back(
+    std::make_shared<BlockPool>(std::move(source), 0.25, PhysicalMemoryBytes() / 8));
+  return *all.pools.back();
+}
+
+BlockPool& HostResultPool()
+{
+  static BlockPool& pool = MakeResultPool(HostSource());
+  return pool;
+}
+
+void TrimResultPools()
+{
+  ResultPools& all = AllResultPools();
+  const std::lock_guard lock(all.mutex);
+  for (const auto& pool : all.pools)
+  {
+    pool->Trim();
+  }
+}
+
+}

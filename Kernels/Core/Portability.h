@@ -1,0 +1,51 @@
+// The few primitives that are spelled differently on the host and on the device.
+#pragma once
+
+#include <cstdint>
+
+// Forced inline so that shared logic takes on the instruction set of the SIMD pass that calls it.
+#ifdef __CUDACC__
+#define VOXELCUT_HD __host__ __device__ __forceinline__
+#define VOXELCUT_LAMBDA __host__ __device__
+#else
+#define VOXELCUT_HD inline __attribute__((always_inline))
+#define VOXELCUT_LAMBDA
+#endif
+
+namespace voxelcut
+{
+
+VOXELCUT_HD int PopCount(std::uint64_t bits)
+{
+#ifdef __CUDA_ARCH__
+  return __popcll(bits);
+#else
+  return __builtin_popcountll(bits);
+#endif
+}
+
+/// The position of the lowest set bit. `bits` must not be zero.
+VOXELCUT_HD int LowestBit(std::uint64_t bits)
+{
+#ifdef __CUDA_ARCH__
+  return __ffsll(static_cast<long long>(bits)) - 1;
+#else
+  return __builtin_ctzll(bits);
+#endif
+}
+
+VOXELCUT_HD std::uint64_t BitsBelow(int position)
+{
+  return (std::uint64_t{ 1 } << position) - 1;
+}
+
+VOXELCUT_HD void AtomicOr(std::uint32_t& word, std::uint32_t bits)
+{
+#ifdef __CUDA_ARCH__
+  atomicOr(&word, bits);
+#else
+  __atomic_fetch_or(&word, bits, __ATOMIC_RELAXED);
+#endif
+}
+
+}

@@ -1,0 +1,94 @@
+#include "Core/Threads.h"
+
+#include <tbb/blocked_range.h>
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <cstring>
+
+namespace voxelcut
+{
+namespace
+{
+// Long enough to keep every core busy, short enough for an abort to feel prompt.
+constexpr std::size_t GrainsBetweenReports = 4096;
+}
+
+struct Threads::Arena : tbb::task_arena
+{
+  using tbb::task_arena::task_arena;
+};
+
+Threads::Threads(int count)
+{
+  if (count > 0)
+  {
+    const std::size_t allowed =
+      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+    arena_ = std::make_unique<Arena>(std::min(count, static_cast<int>(allowed)));
+  }
+}
+
+Threads::~Threads() = default;
+
+void Threads::Run(const std::function<void()>& function) const
+{
+  if (arena_)
+  {
+    arena_->execute(function);
+  }
+  else
+  {
+    // While it waits, the caller must not pick up an unrelated task of the host program.
+    tbb::this_task_arena::isolate(function);
+  }
+}
+
+void Threads::ForRanges(std::size_t count, std::size_t grain, const RangeFunction& function,
+  const Progress& progress) const
+{
+  using Range = tbb::blocked_range<std::size_t>;
+  for (std::size_t begin = 0; begin < count;)
+  {
+    const std::size_t end = std::min(count, begin + grain * GrainsBetweenReports);
+    if (end - begin <= grain)
+    {
+      function(begin, end);
+    }
+    else
+    {
+      Run(
+        [&]
+        {
+          tbb::parallel_for(Range(begin, end, grain),
+            [&](const Range& range) { function(range.begin(), range.end()); });
+        });
+    }
+    progress.Report(end, count);
+    begin = end;
+  }
+}
+
+void Threads::PackSamples(
+  const Volume& volume, std::size_t first, std::size_t count, void* target) const
+{
+  const auto stride = static_cast<std::size_t>(volume.stride);
+  DispatchScalarType(volume.type,
+    [&](auto zero)
+    {
+      using T = decltype(zero);
+      const T* from = static_cast<const T*>(volume.data) + first * stride;
+      T* to = static_cast<T*>(target);
+      if (stride > 1)
+      {
+        Generate(to, count, [=](std::size_t i) { return from[i * stride]; });
+        return;
+      }
+      ForRanges(count, (std::size_t{ 128 } << 10) / sizeof(T),
+        [=](std::size_t begin, std::size_t end)
+        { std::memcpy(to + begin, from + begin, (end - begin) * sizeof(T)); });
+    });
+}
+
+}

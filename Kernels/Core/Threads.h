@@ -1,0 +1,56 @@
+// Parallel loops on the host.
+#pragma once
+
+#include "Core/Progress.h"
+#include "Core/Volume.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+namespace voxelcut
+{
+
+class Threads
+{
+public:
+  /// At most `count` threads, or every core if it is 0.
+  explicit Threads(int count = 0);
+  ~Threads();
+  Threads(const Threads&) = delete;
+  Threads& operator=(const Threads&) = delete;
+
+  using RangeFunction = std::function<void(std::size_t begin, std::size_t end)>;
+
+  /// Covers [0, count) with ranges of about `grain` items or more. A grain should be worth some
+  /// tens of microseconds.
+  void ForRanges(std::size_t count, std::size_t grain, const RangeFunction& function,
+    const Progress& progress = {}) const;
+
+  /// Runs oneTBB algorithms within this thread limit.
+  void Run(const std::function<void()>& function) const;
+
+  /// Writes generator(i) to every target[i].
+  template <class T, class Generator>
+  void Generate(T* target, std::size_t count, const Generator& generator) const
+  {
+    ForRanges(count, std::size_t{ 1 } << 17,
+      [&](std::size_t begin, std::size_t end)
+      {
+        for (std::size_t i = begin; i < end; ++i)
+        {
+          target[i] = generator(i);
+        }
+      });
+  }
+
+  /// Copies `count` samples, starting with sample `first`, side by side into `target`.
+  void PackSamples(const Volume& volume, std::size_t first, std::size_t count, void* target) const;
+
+private:
+  struct Arena;
+  std::unique_ptr<Arena> arena_;
+};
+
+}

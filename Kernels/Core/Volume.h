@@ -1,0 +1,39 @@
+// A view of somebody else's samples.
+#pragma once
+
+#include "Core/ScalarType.h"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace voxelcut
+{
+
+/// One component of a 3D array in host memory, with x running fastest.
+struct Volume
+{
+  const void* data = nullptr; ///< The first sample of the chosen component.
+  ScalarType type = ScalarType::UInt8;
+  std::array<int, 3> size{};
+  int stride = 1; ///< Values from one sample to the next: the number of components.
+  /// Stamps that the owner changes whenever the samples change. Copies and indices of the volume
+  /// are reused for as long as the whole view compares equal.
+  std::array<std::uint64_t, 2> revision{};
+
+  std::size_t SampleCount() const
+  {
+    return static_cast<std::size_t>(size[0]) * static_cast<std::size_t>(size[1]) *
+      static_cast<std::size_t>(size[2]);
+  }
+
+  std::size_t PackedBytes() const { return SampleCount() * SizeOf(type); }
+
+  bool operator==(const Volume& other) const
+  {
+    return data == other.data && type == other.type && size == other.size &&
+      stride == other.stride && revision == other.revision;
+  }
+};
+
+}

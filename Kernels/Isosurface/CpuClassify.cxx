@@ -1,0 +1,144 @@
+#include "Core/CpuExecutor.h"
+#include "Isosurface/Passes.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "Isosurface/CpuClassify.cxx"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace voxelcut::HWY_NAMESPACE
+{
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// The most samples that RowBits reads.
+constexpr int RowReach = 16;
+
+/// Bit x says whether row[x] is inside, for the first BrickSamples at least.
+template <class T>
+HWY_INLINE unsigned RowBits(const T* row, T least)
+{
+  const hn::CappedTag<T, RowReach> tag;
+  const auto limit = hn::Set(tag, least);
+  unsigned bits = 0;
+  for (std::size_t x = 0; x < BrickSamples; x += hn::Lanes(tag))
+  {
+    const auto values = hn::LoadU(tag, row + x);
+    std::uint8_t bytes[8] = {};
+    if constexpr (std::is_floating_point_v<T>)
+    {
+      hn::StoreMaskBits(tag, hn::Ge(values, limit), bytes);
+    }
+    else
+    {
+      hn::StoreMaskBits(tag, hn::Not(hn::Lt(values, limit)), bytes);
+    }
+    bits |= (bytes[0] | static_cast<unsigned>(bytes[1]) << 8) << x;
+  }
+  return bits;
+}
+
+template <class T>
+HWY_INLINE void ReadBrick(const T* samples, const BrickGrid& grid, const Int3& brick,
+  const Threshold<T>& threshold, BrickBits& bits)
+{
+  const Int3 start = grid.Start(brick);
+  const Interval xs = grid.x.StoredSamples(brick.x);
+  const Interval ys = grid.y.StoredSamples(brick.y);
+  const Interval zs = grid.z.StoredSamples(brick.z);
+  const int width = xs.last - xs.first + 1;
+  const bool nearEnd =
+    grid.Offset({ xs.first, ys.last, zs.last }) + RowReach > grid.SliceStep() * grid.z.size;
+  bits = {};
+  for (int z = zs.first; z <= zs.last; ++z)
+  {
+    const T* row = samples + grid.Offset({ xs.first, ys.first, z });
+    std::uint64_t core = 0;
+    std::uint32_t rim = 0;
+    for (int y = ys.first - start.y; y <= ys.last - start.y; ++y, row += grid.RowStep())
+    {
+      unsigned inside = nearEnd ? 0 : RowBits(row, threshold.least) & ((1U << width) - 1);
+      for (int x = 0; nearEnd && x < width; ++x)
+      {
+        inside |= (threshold.IsInside(row[x]) ? 1U : 0U) << x;
+      }
+      inside <<= xs.first - start.x;
+      if (y < BrickCells)
+      {
+        core |= std::uint64_t{ inside & 0xffU } << 8 * y;
+        rim |= inside >> 8 << y;
+      }
+      else
+      {
+        rim |= inside << 8;
+      }
+    }
+    bits.layers[z - start.z] = { core, rim, 0 };
+  }
+}
+
+Counts CountBrick(const BrickMask& mask, const CaseTable& table, BrickBits& bits)
+{
+  std::uint32_t points = 0;
+  std::uint32_t triangles = 0;
+  LayerCorners lower = bits.layers[0].Corners();
+  for (int z = 0; z < BrickCells; ++z)
+  {
+    bits.layers[z].pointsBefore = points;
+    points += mask.CrossedEdges(bits, z).Count();
+    const LayerCorners upper = bits.layers[z + 1].Corners();
+    for (std::uint64_t cells = mask.CrossedCells(lower, upper, z); cells != 0; cells &= cells - 1)
+    {
+      triangles += table.counts[CellCase(lower, upper, LowestBit(cells))];
+    }
+    lower = upper;
+  }
+  return { points, triangles };
+}
+
+template <class T>
+void ClassifyTypedSlots(const T* samples, const BrickGrid grid, const ActiveBricks& active,
+  const CaseTable& table, std::size_t begin, std::size_t end)
+{
+  const Threshold<T> threshold = MakeThreshold<T>(active.isovalue);
+  for (std::size_t slot = begin; slot < end; ++slot)
+  {
+    const Int3 brick = grid.Brick(active.list[slot]);
+    ReadBrick(samples, grid, brick, threshold, active.bits[slot]);
+    active.counts[slot] = CountBrick(BrickMask(grid, brick), table, active.bits[slot]);
+  }
+}
+
+void ClassifySlots(const BrickedVolume& volume, const ActiveBricks& active, const CaseTable& table,
+  std::size_t begin, std::size_t end)
+{
+  DispatchScalarType(volume.type,
+    [&](auto zero)
+    {
+      const auto* samples = static_cast<const decltype(zero)*>(volume.samples);
+      ClassifyTypedSlots(samples, volume.grid, active, table, begin, end);
+    });
+}
+
+}
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace voxelcut
+{
+
+HWY_EXPORT(ClassifySlots);
+
+void Classify(CpuExecutor& executor, const BrickedVolume& volume, const ActiveBricks& active,
+  const CaseTable* table, const Progress& progress)
+{
+  executor.HostThreads().ForRanges(
+    active.count, BricksPerTask,
+    [&](std::size_t begin, std::size_t end)
+    { HWY_DYNAMIC_DISPATCH(ClassifySlots)(volume, active, *table, begin, end); },
+    progress);
+}
+
+}
+#endif

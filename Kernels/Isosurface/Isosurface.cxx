@@ -1,0 +1,193 @@
+#include "Isosurface/Isosurface.h"
+
+#include "Core/Devices.h"
+#include "Isosurface/Engine.h"
+#include "Isosurface/Point.h"
+
+#include <cmath>
+
+namespace voxelcut
+{
+namespace
+{
+
+Region CheckedRegion(const Volume& volume, const IsosurfaceRequest& request)
+{
+  const auto& size = volume.size;
+  const auto sizeText = [&] { return Message(size[0], " x ", size[1], " x ", size[2]); };
+  if (volume.data == nullptr || size[0] < 1 || size[1] < 1 || size[2] < 1 || volume.stride < 1)
+  {
+    throw InvalidInput(Message("The volume (", sizeText(), ") has no samples. Check its source."));
+  }
+  const Region region = request.region.value_or(WholeRegion(size, false));
+  double bricks = 1;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    if (region.first[axis] < -1 || region.last[axis] > size[axis])
+    {
+      throw InvalidInput(Message("The region ", region.first[axis], " to ", region.last[axis],
+        " leaves the volume (", sizeText(), ") by more than one sample. Make it smaller."));
+    }
+    if (region.first[axis] >= region.last[axis])
+    {
+      throw InvalidInput(Message("The volume (", sizeText(), ") is a single slice along ",
+        "xyz"[axis],
+        ", so it has no cubes to contour. Turn CloseSurface on to get a slab one voxel thick."));
+    }
+    bricks *= std::ceil(size[axis] / double{ BrickCells }) + 1;
+  }
+  if (bricks > MaxBricks || *std::max_element(size.begin(), size.end()) > INT32_MAX / 2)
+  {
+    throw InvalidInput(Message("The volume (", sizeText(), ") is too large. Contour it in parts."));
+  }
+  return region;
+}
+
+template <class T>
+bool Suffices(const WorldMap& map, const Region& region)
+{
+  const auto shifted = [&](const std::array<int, 3>& index) -> std::array<double, 3> {
+    return { index[0] + map.firstIndex.x, index[1] + map.firstIndex.y,
+      index[2] + map.firstIndex.z };
+  };
+  return KeepsPointsApart<T>(map, shifted(region.first), shifted(region.last), EdgeMargin);
+}
+
+IsosurfaceJob MakeJob(const Volume& volume, const IsosurfaceRequest& request)
+{
+  const Region region = CheckedRegion(volume, request);
+  for (const double isovalue : request.isovalues)
+  {
+    if (!std::isfinite(isovalue))
+    {
+      throw InvalidInput(Message("The isovalue is ", std::isnan(isovalue) ? "NaN" : "infinite",
+        ". Give a finite number within the data's range."));
+    }
+  }
+  const WorldMap map = MakeWorldMap(request.geometry);
+  if (!Suffices<double>(map, region))
+  {
+    throw InvalidInput(Message("The volume lies so far from zero (origin ", map.origin.x, ", ",
+      map.origin.y, ", ", map.origin.z,
+      ") for its spacing that even double precision merges its points. Move its origin."));
+  }
+  const bool doublePoints = request.precision == Precision::Double ||
+    (request.precision == Precision::Automatic && !Suffices<float>(map, region));
+  // The flat list is the quickest to build, and its scan is lost in the rest of an update.
+  const Structure structure =
+    request.structure == Structure::Automatic ? Structure::BrickList : request.structure;
+  return { volume, request, region, map, structure, doublePoints };
+}
+
+}
+
+Region WholeRegion(const std::array<int, 3>& size, bool closed)
+{
+  const int margin = closed ? 1 : 0;
+  return { { -margin, -margin, -margin },
+    { size[0] - 1 + margin, size[1] - 1 + margin, size[2] - 1 + margin } };
+}
+
+bool SinglePrecisionSuffices(const Geometry& geometry, const Region& region)
+{
+  return Suffices<float>(MakeWorldMap(geometry), region);
+}
+
+IsosurfaceExtractor::IsosurfaceExtractor() = default;
+IsosurfaceExtractor::~IsosurfaceExtractor() = default;
+
+void IsosurfaceExtractor::SetOptions(const ExecutionOptions& options)
+{
+  if (!(options == options_))
+  {
+    options_ = options;
+    cuda_.reset();
+    cpu_.reset();
+  }
+}
+
+void IsosurfaceExtractor::RunOnBackend(const std::function<void(IsosurfaceEngine&)>& work)
+{
+  const auto run = [&](Backend backend, IsosurfaceEngine& engine)
+  {
+    report_.stages.clear();
+    work(engine);
+    report_.backend = backend;
+    report_.memory = engine.Peaks();
+  };
+  const auto giveUpOnGpu = [&](const Error& error)
+  {
+    cuda_.reset();
+    report_.fallbackReason = options_.backend == Backend::Automatic ? error.what() : "";
+    return options_.backend == Backend::Automatic;
+  };
+  const std::string alternative = " Or set Backend to CPU or Automatic.";
+
+  if (options_.backend != Backend::Cpu)
+  {
+    try
+    {
+      RequireDevice(options_.device);
+#ifdef VOXELCUT_HAS_CUDA
+      if (!cuda_)
+      {
+        cuda_ = MakeCudaEngine(options_);
+      }
+      run(Backend::Cuda, *cuda_);
+      cpu_.reset();
+      return;
+#endif
+    }
+    catch (const DeviceError& error)
+    {
+      if (!giveUpOnGpu(error))
+      {
+        throw DeviceError(Message("The CUDA back end cannot run. ", error.what(), alternative));
+      }
+    }
+    catch (const OutOfMemory& error)
+    {
+      if (!giveUpOnGpu(error))
+      {
+        throw OutOfMemory(error.what() + alternative);
+      }
+    }
+  }
+  if (!cpu_)
+  {
+    cpu_ = MakeCpuEngine(options_);
+  }
+  run(Backend::Cpu, *cpu_);
+}
+
+Mesh IsosurfaceExtractor::Extract(
+  const Volume& volume, const IsosurfaceRequest& request, const Progress& progress)
+{
+  report_ = {};
+  const IsosurfaceJob job = MakeJob(volume, request);
+  Mesh mesh;
+  RunOnBackend(
+    [&](IsosurfaceEngine& engine)
+    {
+      StageClock clock(report_.stages);
+      mesh = engine.Extract(job, clock, progress);
+    });
+  return mesh;
+}
+
+std::vector<std::vector<std::uint32_t>> IsosurfaceExtractor::FindBricks(
+  const Volume& volume, const IsosurfaceRequest& request)
+{
+  report_ = {};
+  const IsosurfaceJob job = MakeJob(volume, request);
+  std::vector<std::vector<std::uint32_t>> bricks;
+  RunOnBackend(
+    [&](IsosurfaceEngine& engine)
+    {
+      StageClock clock(report_.stages);
+      bricks = engine.FindBricks(job, clock);
+    });
+  return bricks;
+}
+
+}

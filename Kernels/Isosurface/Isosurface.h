@@ -1,0 +1,136 @@
+// Marching cubes over bricks, with a choice of index for finding the bricks that matter.
+//
+// The method follows M. V. M. Cirne, "Aceleração da Técnica de Cubos Marchantes para Visualização
+// Volumétrica com Placas Gráficas", UNICAMP, 2011, but indexes bricks rather than cells and
+// searches on the device. Every back end, structure and thread count gives the same bytes.
+#pragma once
+
+#include "Core/Buffer.h"
+#include "Core/Execution.h"
+#include "Core/Geometry.h"
+#include "Core/Progress.h"
+#include "Core/Volume.h"
+
+#include <optional>
+#include <vector>
+
+namespace voxelcut
+{
+
+enum class Structure
+{
+  Automatic,
+  None,
+  BrickList,
+  KdTree,
+  IntervalTree,
+  Quadtree,
+  Octree
+};
+
+enum class Precision
+{
+  Automatic, ///< Single, unless that cannot keep the points apart.
+  Single,
+  Double
+};
+
+/// Inclusive ranges of sample indices.
+struct Region
+{
+  std::array<int, 3> first{};
+  std::array<int, 3> last{};
+
+  bool operator==(const Region& other) const { return first == other.first && last == other.last; }
+};
+
+/// All of a volume. When `closed`, also one layer of outside samples around it.
+Region WholeRegion(const std::array<int, 3>& size, bool closed);
+
+struct IsosurfaceRequest
+{
+  std::vector<double> isovalues; ///< A sample is inside if it is at least the isovalue.
+  /// The samples to contour. It may reach one index past the volume, where everything is outside,
+  /// which caps the surface there. The default is the whole volume, left open.
+  std::optional<Region> region;
+  Geometry geometry;
+  Structure structure = Structure::Automatic;
+  Precision precision = Precision::Automatic;
+  bool wideIds = false; ///< 64-bit ids even where 32 bits would do.
+
+  // The optional arrays of Mesh.
+  bool normals = true;
+  bool gradients = false;
+  bool scalars = false;
+  bool offsets = false;
+  bool sources = false;
+};
+
+/// A point lies between two samples, given as offsets into the volume. On a cap they are the same.
+struct PointSource
+{
+  std::int64_t from;
+  std::int64_t to;
+  double weight; ///< Of `to`.
+};
+
+/// Arrays in host memory that all lie in `storage`. Those not asked for are null.
+struct Mesh
+{
+  Block storage;
+  std::size_t pointCount = 0;
+  std::size_t triangleCount = 0;
+  bool doublePoints = false;
+  bool wideIds = false;
+
+  void* points = nullptr;    ///< x, y, z as float or double.
+  void* triangles = nullptr; ///< Three int32 or int64 each, anticlockwise seen from outside.
+  void* offsets = nullptr;   ///< 0, 3, 6... in the ids' type, one more than there are triangles.
+  float* normals = nullptr;
+  float* gradients = nullptr;
+  void* scalars = nullptr; ///< Each point's isovalue, in the volume's type.
+  PointSource* pointSources = nullptr;
+  /// Each triangle's cell, in a grid of size + 1 cells a side whose first one ends at sample 0.
+  std::int64_t* triangleCells = nullptr;
+};
+
+/// Whether single precision keeps a surface's points apart anywhere in the region, whose indices
+/// count from geometry.firstIndex.
+bool SinglePrecisionSuffices(const Geometry& geometry, const Region& region);
+
+class IsosurfaceEngine;
+
+/// Keeps the last volume and its index, so that the next isovalue costs only its own surface.
+/// One extractor serves one thread at a time; separate extractors are independent.
+class IsosurfaceExtractor
+{
+public:
+  IsosurfaceExtractor();
+  ~IsosurfaceExtractor();
+  IsosurfaceExtractor(const IsosurfaceExtractor&) = delete;
+  IsosurfaceExtractor& operator=(const IsosurfaceExtractor&) = delete;
+
+  /// Other options than before drop what was kept.
+  void SetOptions(const ExecutionOptions& options);
+
+  /// Throws the types in Core/Errors.h, and is usable again afterwards.
+  Mesh Extract(
+    const Volume& volume, const IsosurfaceRequest& request, const Progress& progress = {});
+
+  /// For each isovalue, the bricks with samples on both sides of it, in ascending order.
+  std::vector<std::vector<std::uint32_t>> FindBricks(
+    const Volume& volume, const IsosurfaceRequest& request);
+
+  /// About the last call.
+  const ExecutionReport& Report() const { return report_; }
+
+private:
+  void RunOnBackend(const std::function<void(IsosurfaceEngine&)>& work);
+
+  ExecutionOptions options_;
+  ExecutionReport report_;
+  std::unique_ptr<IsosurfaceEngine> cuda_;
+  std::unique_ptr<IsosurfaceEngine> cpu_;
+};
+
+}

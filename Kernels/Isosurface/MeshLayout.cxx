@@ -1,0 +1,91 @@
+#include "Isosurface/MeshLayout.h"
+
+namespace voxelcut
+{
+namespace
+{
+
+template <class Id>
+void FillOffsets(Id* offsets, std::size_t count, const Threads& threads)
+{
+  threads.Generate(offsets, count, [](std::size_t i) { return static_cast<Id>(3 * i); });
+}
+
+}
+
+bool NeedsWideIds(const Counts& total)
+{
+  return total.points > INT32_MAX || 3 * total.triangles > INT32_MAX;
+}
+
+MeshLayout::MeshLayout(const IsosurfaceJob& job, const std::vector<Counts>& counts)
+  : job_(job)
+  , firsts_(1)
+{
+  for (const Counts& count : counts)
+  {
+    firsts_.push_back(firsts_.back() + count);
+  }
+  const auto [points, triangles] = firsts_.back();
+  const IsosurfaceRequest& request = job.request;
+  wideIds_ = request.wideIds || NeedsWideIds(firsts_.back());
+  const std::size_t idBytes = wideIds_ ? 8 : 4;
+
+  points_ = Append(true, 3 * points * (job.doublePoints ? sizeof(double) : sizeof(float)));
+  normals_ = Append(request.normals, 3 * points * sizeof(float));
+  gradients_ = Append(request.gradients, 3 * points * sizeof(float));
+  pointSources_ = Append(request.sources, points * sizeof(PointSource));
+  triangles_ = Append(true, 3 * triangles * idBytes);
+  triangleCells_ = Append(request.sources, triangles * sizeof(std::int64_t));
+  offsets_ = Append(request.offsets, (triangles + 1) * idBytes);
+  scalars_ = Append(request.scalars, points * SizeOf(job.volume.type));
+}
+
+MeshLayout::Array MeshLayout::Append(bool wanted, std::size_t bytes)
+{
+  constexpr std::size_t Alignment = 256;
+  const Array array = { (bytes_ + Alignment - 1) / Alignment * Alignment, wanted ? bytes : 0 };
+  bytes_ = array.offset + array.bytes;
+  return array;
+}
+
+MeshTarget MeshLayout::Target(std::byte* block, std::size_t isovalue) const
+{
+  return { job_.map, firsts_[isovalue], job_.doublePoints, wideIds_, points_.In(block),
+    normals_.In<float>(block), gradients_.In<float>(block), pointSources_.In<PointSource>(block),
+    triangles_.In(block), triangleCells_.In<std::int64_t>(block) };
+}
+
+void MeshLayout::FillRest(std::byte* block, const Threads& threads) const
+{
+  if (wideIds_)
+  {
+    FillOffsets(offsets_.In<std::int64_t>(block), offsets_.bytes / 8, threads);
+  }
+  else
+  {
+    FillOffsets(offsets_.In<std::int32_t>(block), offsets_.bytes / 4, threads);
+  }
+  for (std::size_t i = 0; scalars_.bytes > 0 && i + 1 < firsts_.size(); ++i)
+  {
+    DispatchScalarType(job_.volume.type,
+      [&](auto zero)
+      {
+        using T = decltype(zero);
+        const T value = SaturatingCast<T>(job_.request.isovalues[i]);
+        threads.Generate(scalars_.In<T>(block) + firsts_[i].points,
+          firsts_[i + 1].points - firsts_[i].points, [=](std::size_t) { return value; });
+      });
+  }
+}
+
+Mesh MeshLayout::MakeMesh(Block block) const
+{
+  std::byte* base = block.get();
+  return { std::move(block), firsts_.back().points, firsts_.back().triangles, job_.doublePoints,
+    wideIds_, points_.In(base), triangles_.In(base), offsets_.In(base), normals_.In<float>(base),
+    gradients_.In<float>(base), scalars_.In(base), pointSources_.In<PointSource>(base),
+    triangleCells_.In<std::int64_t>(base) };
+}
+
+}

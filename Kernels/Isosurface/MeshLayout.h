@@ -1,0 +1,51 @@
+// Packs a mesh's arrays into one block, so that one allocation and one download serve them all.
+#pragma once
+
+#include "Core/Threads.h"
+#include "Isosurface/Engine.h"
+#include "Isosurface/Passes.h"
+
+namespace voxelcut
+{
+
+/// Whether ids, or the offsets into the list of ids, outgrow 32 bits.
+bool NeedsWideIds(const Counts& total);
+
+class MeshLayout
+{
+public:
+  /// `counts` has one entry per isovalue of the job.
+  MeshLayout(const IsosurfaceJob& job, const std::vector<Counts>& counts);
+
+  /// The arrays that the passes write come first. The rest need no samples, so the host fills them.
+  std::size_t ComputedBytes() const { return offsets_.offset; }
+  std::size_t TotalBytes() const { return bytes_; }
+
+  MeshTarget Target(std::byte* block, std::size_t isovalue) const;
+  void FillRest(std::byte* block, const Threads& threads) const;
+  Mesh MakeMesh(Block block) const;
+
+private:
+  struct Array
+  {
+    std::size_t offset = 0;
+    std::size_t bytes = 0;
+
+    template <class T = void>
+    T* In(std::byte* block) const
+    {
+      return bytes == 0 ? nullptr : static_cast<T*>(static_cast<void*>(block + offset));
+    }
+  };
+
+  Array Append(bool wanted, std::size_t bytes);
+
+  const IsosurfaceJob& job_;
+  std::vector<Counts> firsts_; // Per isovalue, then the total.
+  bool wideIds_ = false;
+  std::size_t bytes_ = 0;
+  Array points_, normals_, gradients_, pointSources_, triangles_, triangleCells_;
+  Array offsets_, scalars_;
+};
+
+}

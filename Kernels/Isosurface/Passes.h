@@ -1,0 +1,96 @@
+// The passes over a volume's bricks. Each has one file per back end.
+#pragma once
+
+#include "Isosurface/BrickBits.h"
+#include "Isosurface/CaseTable.h"
+#include "Isosurface/Span.h"
+
+namespace voxelcut
+{
+
+class CpuExecutor;
+class CudaExecutor;
+
+/// Samples where an executor can read them, side by side.
+struct BrickedVolume
+{
+  const void* samples;
+  ScalarType type;
+  BrickGrid grid;
+};
+
+struct alignas(16) Counts
+{
+  std::uint64_t points;
+  std::uint64_t triangles;
+
+  VOXELCUT_HD Counts operator+(const Counts& other) const
+  {
+    return { points + other.points, triangles + other.triangles };
+  }
+};
+
+/// The bricks that straddle one isovalue, and what is known of each. A slot is a place in `list`.
+struct ActiveBricks
+{
+  static constexpr std::uint32_t Absent = 0xffffffff;
+
+  double isovalue;
+  std::uint32_t count;
+  const std::uint32_t* list;        ///< Brick numbers, ascending.
+  const std::uint32_t* marks;       ///< One bit per brick of the grid.
+  const std::uint32_t* marksBefore; ///< Per word of `marks`.
+  BrickBits* bits;                  ///< Per slot.
+  Counts* counts; ///< Per slot: its own after Classify, those before it after the scan.
+
+  VOXELCUT_HD std::uint32_t SlotOf(std::uint32_t brick) const
+  {
+    const std::uint32_t word = marks[brick / 32];
+    const int bit = static_cast<int>(brick % 32);
+    return (word >> bit & 1U) != 0 ? marksBefore[brick / 32] + PopCount(word & BitsBelow(bit))
+                                   : Absent;
+  }
+};
+
+/// Where the surface of one isovalue goes. The arrays are those of Mesh.
+struct MeshTarget
+{
+  WorldMap map;
+  Counts first; ///< The points and triangles of earlier isovalues.
+  bool doublePoints;
+  bool wideIds;
+  void* points;
+  float* normals;
+  float* gradients;
+  PointSource* pointSources;
+  void* triangles;
+  std::int64_t* triangleCells;
+};
+
+/// Finds the span of every brick.
+void MeasureSpans(CpuExecutor&, const BrickedVolume&, Span* spans, const Progress&);
+void MeasureSpans(CudaExecutor&, const BrickedVolume&, Span* spans, const Progress&);
+
+/// Fills the bits and counts of the active bricks.
+void Classify(
+  CpuExecutor&, const BrickedVolume&, const ActiveBricks&, const CaseTable*, const Progress&);
+void Classify(
+  CudaExecutor&, const BrickedVolume&, const ActiveBricks&, const CaseTable*, const Progress&);
+
+void EmitPoints(
+  CpuExecutor&, const BrickedVolume&, const ActiveBricks&, const MeshTarget&, const Progress&);
+void EmitPoints(
+  CudaExecutor&, const BrickedVolume&, const ActiveBricks&, const MeshTarget&, const Progress&);
+
+void EmitTriangles(CpuExecutor&, const BrickGrid&, const ActiveBricks&, const CaseTable*,
+  const MeshTarget&, const Progress&);
+void EmitTriangles(CudaExecutor&, const BrickGrid&, const ActiveBricks&, const CaseTable*,
+  const MeshTarget&, const Progress&);
+
+/// The CPU passes' task size.
+constexpr std::size_t BricksPerTask = 16;
+
+/// The CUDA passes give each brick a warp, and each block this many.
+constexpr unsigned BricksPerBlock = 4;
+
+}

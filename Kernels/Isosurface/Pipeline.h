@@ -1,0 +1,159 @@
+// The order of the passes, and what is kept between updates, for either executor.
+#pragma once
+
+#include "Isosurface/Index/BrickList.h"
+#include "Isosurface/Index/IntervalTree.h"
+#include "Isosurface/Index/KdTree.h"
+#include "Isosurface/Index/Octree.h"
+#include "Isosurface/Index/Quadtree.h"
+#include "Isosurface/MeshLayout.h"
+#include "Isosurface/Sweep.h"
+
+namespace voxelcut
+{
+
+template <class Executor>
+class Pipeline : public IsosurfaceEngine
+{
+public:
+  explicit Pipeline(const ExecutionOptions& options)
+    : executor_(options)
+  {
+  }
+
+  Mesh Extract(const IsosurfaceJob& job, StageClock& clock, const Progress& progress) override
+  {
+    const typename Executor::Scope scope(executor_);
+    const BrickedVolume volume = Prepare(job, clock, progress.Part(0, 0.3));
+    const std::vector<double>& isovalues = job.request.isovalues;
+    const auto share = [&](double from, double to, std::size_t i)
+    {
+      const double step = (to - from) / static_cast<double>(isovalues.size());
+      const double start = from + step * static_cast<double>(i);
+      return progress.Part(start, start + step);
+    };
+
+    std::vector<Sweep<Executor>> sweeps(isovalues.size());
+    std::vector<Counts> counts;
+    for (std::size_t i = 0; i < sweeps.size(); ++i)
+    {
+      const Progress part = share(0.3, 0.5, i);
+      sweeps[i].Search(executor_, *index_, volume.grid, isovalues[i], part.Part(0, 0.2));
+      clock.Lap("search");
+      counts.push_back(sweeps[i].Count(executor_, volume, table_.Data(), part.Part(0.2, 1)));
+      clock.Lap("count");
+    }
+
+    const MeshLayout layout(job, counts);
+    Block result = executor_.Result(layout.ComputedBytes(), layout.TotalBytes());
+    for (std::size_t i = 0; i < sweeps.size(); ++i)
+    {
+      const Progress part = share(0.5, 0.95, i);
+      const MeshTarget target = layout.Target(result.get(), i);
+      const ActiveBricks& active = sweeps[i].Active();
+      EmitPoints(executor_, volume, active, target, part.Part(0, 0.6));
+      EmitTriangles(executor_, volume.grid, active, table_.Data(), target, part.Part(0.6, 1));
+    }
+    executor_.Wait();
+    clock.Lap("emit");
+
+    result = executor_.Deliver(result, layout.ComputedBytes(), layout.TotalBytes(),
+      [&](std::byte* host) { layout.FillRest(host, executor_.HostThreads()); });
+    clock.Lap("deliver");
+    progress.Report();
+    return layout.MakeMesh(std::move(result));
+  }
+
+  std::vector<std::vector<std::uint32_t>> FindBricks(
+    const IsosurfaceJob& job, StageClock& clock) override
+  {
+    const typename Executor::Scope scope(executor_);
+    const BrickedVolume volume = Prepare(job, clock, {});
+    std::vector<std::vector<std::uint32_t>> found;
+    for (const double isovalue : job.request.isovalues)
+    {
+      Sweep<Executor> sweep;
+      sweep.Search(executor_, *index_, volume.grid, isovalue, {});
+      found.emplace_back(sweep.Active().count);
+      executor_.Read(sweep.Active().list, found.back().size(), found.back().data());
+      clock.Lap("search");
+    }
+    return found;
+  }
+
+  MemoryPeaks Peaks() const override { return executor_.Peaks(); }
+
+private:
+  /// Brings the samples and the index up to date. Whatever is stale is dropped first, so that a
+  /// failure or an abort leaves nothing half made.
+  BrickedVolume Prepare(const IsosurfaceJob& job, StageClock& clock, const Progress& progress)
+  {
+    if (table_.Data() == nullptr)
+    {
+      table_ = executor_.ScratchCopy(GetCaseTable());
+    }
+    if (!samples_ || !(loaded_ == job.volume))
+    {
+      index_.reset();
+      samples_.reset();
+      samples_ = executor_.Load(job.volume, progress.Part(0, 0.6));
+      loaded_ = job.volume;
+      clock.Lap("load");
+    }
+    const BrickedVolume volume = { samples_.get(), loaded_.type,
+      MakeBrickGrid(loaded_.size, job.region) };
+    if (!index_ || structure_ != job.structure || !(region_ == job.region))
+    {
+      index_.reset();
+      index_ = BuildIndex(job.structure, volume, progress.Part(0.6, 1));
+      structure_ = job.structure;
+      region_ = job.region;
+      executor_.Wait();
+      clock.Lap("index");
+    }
+    return volume;
+  }
+
+  std::unique_ptr<BrickIndex<Executor>> BuildIndex(
+    Structure structure, const BrickedVolume& volume, const Progress& progress)
+  {
+    switch (structure)
+    {
+      case Structure::None:
+        return std::make_unique<NoIndex<Executor>>(volume);
+      case Structure::KdTree:
+        return Build<KdTree<Executor>>(volume, progress);
+      case Structure::IntervalTree:
+        return Build<IntervalTree<Executor>>(volume, progress);
+      case Structure::Quadtree:
+        return Build<Quadtree<Executor>>(volume, progress);
+      case Structure::Octree:
+        return Build<Octree<Executor>>(volume, progress);
+      default:
+        return Build<BrickList<Executor>>(volume, progress);
+    }
+  }
+
+  template <class Index>
+  std::unique_ptr<Index> Build(const BrickedVolume& volume, const Progress& progress)
+  {
+    auto index = std::make_unique<Index>(executor_, volume, progress.Part(0, 0.7));
+    if constexpr (!std::is_same_v<Index, BrickList<Executor>>)
+    {
+      index->Build(executor_, progress.Part(0.7, 1));
+      // No later pass wants the sorts' working memory.
+      executor_.TrimScratch();
+    }
+    return index;
+  }
+
+  Executor executor_;
+  Buffer<CaseTable> table_;
+  Volume loaded_;
+  std::shared_ptr<const void> samples_;
+  Structure structure_ = Structure::None;
+  Region region_;
+  std::unique_ptr<BrickIndex<Executor>> index_;
+};
+
+}

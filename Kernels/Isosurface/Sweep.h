@@ -1,0 +1,69 @@
+// The work for one isovalue up to the point where its size is known.
+#pragma once
+
+#include "Isosurface/Index/BrickIndex.h"
+
+namespace voxelcut
+{
+
+template <class Executor>
+class Sweep
+{
+public:
+  /// Asks the index, and lists its answer in brick order. That order, and no atomic's, decides the
+  /// order of the output.
+  void Search(Executor& executor, const BrickIndex<Executor>& index, const BrickGrid& grid,
+    double isovalue, const Progress& progress)
+  {
+    const std::size_t words = MarkWords(grid.Count());
+    marks_ = executor.template Scratch<std::uint32_t>(2 * words + 1);
+    std::uint32_t* marks = marks_.Data();
+    std::uint32_t* before = marks + words;
+    index.Mark(executor, isovalue, marks, progress);
+    executor.ForEach(words + 1,
+      [=] VOXELCUT_LAMBDA(std::size_t i) { before[i] = i < words ? PopCount(marks[i]) : 0; });
+    executor.ExclusiveScan(before, words + 1);
+    const std::uint32_t count = executor.Read(before + words);
+
+    list_ = executor.template Scratch<std::uint32_t>(count);
+    std::uint32_t* list = list_.Data();
+    executor.ForEach(
+      words,
+      [=] VOXELCUT_LAMBDA(std::size_t i)
+      {
+        std::uint32_t slot = before[i];
+        for (std::uint32_t word = marks[i]; word != 0; word &= word - 1)
+        {
+          list[slot++] = static_cast<std::uint32_t>(32 * i + LowestBit(word));
+        }
+      },
+      2048);
+    active_ = { isovalue, count, list, marks, before, nullptr, nullptr };
+  }
+
+  /// Classifies the bricks found, and gives each its place in the output.
+  Counts Count(Executor& executor, const BrickedVolume& volume, const CaseTable* table,
+    const Progress& progress)
+  {
+    bits_ = executor.template Scratch<BrickBits>(active_.count);
+    counts_ = executor.template Scratch<Counts>(active_.count + 1);
+    active_.bits = bits_.Data();
+    active_.counts = counts_.Data();
+    Counts* total = active_.counts + active_.count;
+    executor.ForEach(1, [=] VOXELCUT_LAMBDA(std::size_t) { *total = {}; });
+    Classify(executor, volume, active_, table, progress);
+    executor.ExclusiveScan(active_.counts, active_.count + 1);
+    return executor.Read(total);
+  }
+
+  const ActiveBricks& Active() const { return active_; }
+
+private:
+  ActiveBricks active_{};
+  Buffer<std::uint32_t> marks_;
+  Buffer<std::uint32_t> list_;
+  Buffer<BrickBits> bits_;
+  Buffer<Counts> counts_;
+};
+
+}

@@ -1,0 +1,47 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="internal_filters">
+    <!-- The properties that every VoxelCut filter inherits. -->
+    <SourceProxy name="VoxelCutExecution">
+      <IntVectorProperty name="Backend" command="SetBackend" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry text="Automatic" value="0"/>
+          <Entry text="CUDA" value="1"/>
+          <Entry text="CPU" value="2"/>
+        </EnumerationDomain>
+        <Documentation>
+          Where the filter runs. Automatic uses a GPU where it can, and otherwise the CPU. CUDA
+          fails with the reason if no GPU can be used. The result is the same on both.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Devices" command="AddDevice" clean_command="RemoveAllDevices"
+                         repeat_command="1" number_of_elements_per_command="1"
+                         number_of_elements="0" panel_visibility="advanced">
+        <Documentation>
+          The numbers of the GPUs that may be used. The first is used; an empty list means GPU 0.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="MemoryLimit" command="SetMemoryLimit" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>The most GPU memory to hold, in MiB. 0 sets no limit.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="NumberOfThreads" command="SetNumberOfThreads" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>The most CPU threads to use. 0 means every core.</Documentation>
+      </IntVectorProperty>
+      <StringVectorProperty name="LastBackend" command="GetLastBackend" information_only="1"
+                            number_of_elements="1" default_values="" panel_visibility="never">
+        <SimpleStringInformationHelper/>
+        <Documentation>The back end of the last update: CUDA or CPU.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="ExecutionSummary" command="GetExecutionSummary"
+                            information_only="1" number_of_elements="1" default_values=""
+                            panel_visibility="never">
+        <SimpleStringInformationHelper/>
+        <Documentation>The back end of the last update, and its stages' times.</Documentation>
+      </StringVectorProperty>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

@@ -1,0 +1,11 @@
+// The benchmark's results as a table and as JSON.
+#pragma once
+
+#include "IsosurfaceBenchmark.h"
+
+void PrintMachine(const BenchmarkSettings& settings);
+void PrintTable(const WorkloadResult& result);
+
+/// Throws if the file cannot be written.
+void WriteJson(const std::string& path, const BenchmarkSettings& settings,
+  const std::vector<WorkloadResult>& results);

@@ -1,0 +1,24 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+set(VOXELCUT_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
+  "Real volumes for the tests, unless the environment's VOXELCUT_DATA names another folder")
+
+function(voxelcut_add_gtest target)
+  add_executable(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE GTest::gtest_main)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/Testing")
+  target_compile_definitions(${target} PRIVATE "VOXELCUT_DEFAULT_DATA=\"${VOXELCUT_DATA}\"")
+  # Tests spend their time in the library, and compile much faster this way.
+  target_compile_options(${target} PRIVATE -O1)
+  voxelcut_enable_warnings(${target})
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+endfunction()
+
+add_subdirectory(Kernels)
+if(TARGET VoxelCut::Filters)
+  add_subdirectory(Filters)
+  if(VOXELCUT_PYTHON)
+    add_subdirectory(ParaView)
+  endif()
+endif()

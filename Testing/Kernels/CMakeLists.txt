@@ -1,0 +1,12 @@
+find_package(TBB REQUIRED)
+find_package(hwy REQUIRED)
+find_package(ZLIB REQUIRED)
+
+voxelcut_add_gtest(voxelcut_kernel_tests
+  TestBlockPool.cxx
+  TestCaseTable.cxx
+  TestIsosurface.cxx
+  TestNrrd.cxx
+  TestPhantom.cxx
+  TestStructures.cxx)
+target_link_libraries(voxelcut_kernel_tests PRIVATE VoxelCut::Kernels TBB::tbb hwy::hwy ZLIB::ZLIB)
