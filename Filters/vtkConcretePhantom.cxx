@@ -44,10 +44,9 @@ int vtkConcretePhantom::RequestData(
   output->Initialize();
   const auto work = [&](const voxelcut::Progress& progress)
   {
-    const voxelcut::ConcretePhantom phantom = {
-      { this->Dimensions[0], this->Dimensions[1], this->Dimensions[2] },
-      static_cast<std::uint32_t>(this->Seed), this->Noise
-    };
+    const voxelcut::ConcretePhantom phantom = { { this->Dimensions[0], this->Dimensions[1],
+                                                  this->Dimensions[2] },
+      static_cast<std::uint32_t>(this->Seed), this->Noise };
     phantom.Check();
     std::array<int, 6> extent{};
     info->Get(vtkStreamingDemandDrivenPipeline::UPDATE_EXTENT(), extent.data());

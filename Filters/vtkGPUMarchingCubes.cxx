@@ -39,13 +39,15 @@ voxelcut::Region WholeExtentRegion(
 }
 
 /// The part of `whole` that this input covers. Only faces of the whole extent get caps.
-voxelcut::Region PieceRegion(const voxelcut::Region& whole, const std::array<int, 3>& size, bool closed)
+voxelcut::Region PieceRegion(
+  const voxelcut::Region& whole, const std::array<int, 3>& size, bool closed)
 {
   const voxelcut::Region open = voxelcut::WholeRegion(size, false);
   voxelcut::Region region = voxelcut::WholeRegion(size, closed);
   for (std::size_t axis = 0; axis < 3; ++axis)
   {
-    region.first[axis] = whole.first[axis] < region.first[axis] ? open.first[axis] : region.first[axis];
+    region.first[axis] =
+      whole.first[axis] < region.first[axis] ? open.first[axis] : region.first[axis];
     region.last[axis] = whole.last[axis] > region.last[axis] ? open.last[axis] : region.last[axis];
   }
   return region;
@@ -139,12 +141,12 @@ int vtkGPUMarchingCubes::RequestData(vtkInformation* /*request*/,
     vtkVoxelCut::SetMesh(mesh, request, surface);
     if (request.scalars)
     {
-      vtkVoxelCut::SetScalars(mesh, input.VTKType, array->GetName(), surface);
+      vtkVoxelCut::SetScalars(mesh, input.VTKType, input.Array->GetName(), surface);
     }
     if (request.sources)
     {
       vtkVoxelCut::AddAttributes(
-        mesh, input, image, array, voxelcut::Threads(this->GetNumberOfThreads()), surface);
+        mesh, input, image, voxelcut::Threads(this->GetNumberOfThreads()), surface);
     }
     surface->GetFieldData()->PassData(image->GetFieldData());
     output->ShallowCopy(surface);

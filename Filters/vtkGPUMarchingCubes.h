@@ -127,7 +127,10 @@ public:
   vtkSetClampMacro(AccelerationStructure, int, STRUCTURE_AUTOMATIC, STRUCTURE_OCTREE);
   vtkGetMacro(AccelerationStructure, int);
   const char* GetAccelerationStructureAsString() const;
-  void SetAccelerationStructureToAutomatic() { this->SetAccelerationStructure(STRUCTURE_AUTOMATIC); }
+  void SetAccelerationStructureToAutomatic()
+  {
+    this->SetAccelerationStructure(STRUCTURE_AUTOMATIC);
+  }
   void SetAccelerationStructureToNone() { this->SetAccelerationStructure(STRUCTURE_NONE); }
   void SetAccelerationStructureToBrickList()
   {

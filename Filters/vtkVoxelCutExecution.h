@@ -78,7 +78,10 @@ struct VTKVOXELCUTFILTERS_EXPORT vtkVoxelCutExecution
       this->Modified();                                                                            \
     }                                                                                              \
   }                                                                                                \
-  int Get##name() const { return this->Execution.name; }
+  int Get##name() const                                                                            \
+  {                                                                                                \
+    return this->Execution.name;                                                                   \
+  }
 
 /// For the public part of a filter that has a vtkVoxelCutExecution named Execution.
 #define vtkVoxelCutExecutionMacro()                                                                \
@@ -89,9 +92,18 @@ struct VTKVOXELCUTFILTERS_EXPORT vtkVoxelCutExecution
     BACKEND_CPU = 2                                                                                \
   };                                                                                               \
   vtkVoxelCutSettingMacro(Backend, BACKEND_CPU);                                                   \
-  void SetBackendToAutomatic() { this->SetBackend(BACKEND_AUTOMATIC); }                            \
-  void SetBackendToCUDA() { this->SetBackend(BACKEND_CUDA); }                                      \
-  void SetBackendToCPU() { this->SetBackend(BACKEND_CPU); }                                        \
+  void SetBackendToAutomatic()                                                                     \
+  {                                                                                                \
+    this->SetBackend(BACKEND_AUTOMATIC);                                                           \
+  }                                                                                                \
+  void SetBackendToCUDA()                                                                          \
+  {                                                                                                \
+    this->SetBackend(BACKEND_CUDA);                                                                \
+  }                                                                                                \
+  void SetBackendToCPU()                                                                           \
+  {                                                                                                \
+    this->SetBackend(BACKEND_CPU);                                                                 \
+  }                                                                                                \
   vtkVoxelCutSettingMacro(MemoryLimit, VTK_INT_MAX);                                               \
   vtkVoxelCutSettingMacro(NumberOfThreads, VTK_INT_MAX);                                           \
   void SetDevices(const std::vector<int>& devices)                                                 \
@@ -102,22 +114,58 @@ struct VTKVOXELCUTFILTERS_EXPORT vtkVoxelCutExecution
       this->Modified();                                                                            \
     }                                                                                              \
   }                                                                                                \
-  std::vector<int> GetDevices() const { return this->Execution.Devices; }                          \
+  std::vector<int> GetDevices() const                                                              \
+  {                                                                                                \
+    return this->Execution.Devices;                                                                \
+  }                                                                                                \
   void AddDevice(int device)                                                                       \
   {                                                                                                \
     this->Execution.Devices.push_back(device);                                                     \
     this->Modified();                                                                              \
   }                                                                                                \
-  void RemoveAllDevices() { this->SetDevices(std::vector<int>()); }                                \
-  const char* GetLastBackend() const { return this->Execution.LastBackend.c_str(); }               \
-  const char* GetFallbackReason() const { return this->Execution.FallbackReason.c_str(); }         \
-  const char* GetLastError() const { return this->Execution.LastError.c_str(); }                   \
-  const char* GetExecutionSummary() const { return this->Execution.Summary.c_str(); }              \
-  int GetNumberOfStages() const { return static_cast<int>(this->Execution.StageNames.size()); }    \
-  const char* GetStageName(int index) const { return this->Execution.GetStageName(index); }        \
-  double GetStageSeconds(const char* name) const { return this->Execution.GetStageSeconds(name); } \
-  vtkTypeUInt64 GetPeakVolumeBytes() const { return this->Execution.PeakVolumeBytes; }             \
-  vtkTypeUInt64 GetPeakScratchBytes() const { return this->Execution.PeakScratchBytes; }           \
-  vtkTypeUInt64 GetPeakOutputBytes() const { return this->Execution.PeakOutputBytes; }
+  void RemoveAllDevices()                                                                          \
+  {                                                                                                \
+    this->SetDevices(std::vector<int>());                                                          \
+  }                                                                                                \
+  const char* GetLastBackend() const                                                               \
+  {                                                                                                \
+    return this->Execution.LastBackend.c_str();                                                    \
+  }                                                                                                \
+  const char* GetFallbackReason() const                                                            \
+  {                                                                                                \
+    return this->Execution.FallbackReason.c_str();                                                 \
+  }                                                                                                \
+  const char* GetLastError() const                                                                 \
+  {                                                                                                \
+    return this->Execution.LastError.c_str();                                                      \
+  }                                                                                                \
+  const char* GetExecutionSummary() const                                                          \
+  {                                                                                                \
+    return this->Execution.Summary.c_str();                                                        \
+  }                                                                                                \
+  int GetNumberOfStages() const                                                                    \
+  {                                                                                                \
+    return static_cast<int>(this->Execution.StageNames.size());                                    \
+  }                                                                                                \
+  const char* GetStageName(int index) const                                                        \
+  {                                                                                                \
+    return this->Execution.GetStageName(index);                                                    \
+  }                                                                                                \
+  double GetStageSeconds(const char* name) const                                                   \
+  {                                                                                                \
+    return this->Execution.GetStageSeconds(name);                                                  \
+  }                                                                                                \
+  vtkTypeUInt64 GetPeakVolumeBytes() const                                                         \
+  {                                                                                                \
+    return this->Execution.PeakVolumeBytes;                                                        \
+  }                                                                                                \
+  vtkTypeUInt64 GetPeakScratchBytes() const                                                        \
+  {                                                                                                \
+    return this->Execution.PeakScratchBytes;                                                       \
+  }                                                                                                \
+  vtkTypeUInt64 GetPeakOutputBytes() const                                                         \
+  {                                                                                                \
+    return this->Execution.PeakOutputBytes;                                                        \
+  }
 
 #endif

@@ -24,7 +24,18 @@ std::string Describe(vtkAbstractArray* array)
   return array->GetName() ? Message("\"", array->GetName(), "\"") : "(unnamed)";
 }
 
-InvalidInput MissingArray(vtkAlgorithm* filter, vtkImageData* image)
+/// ParaView puts a vtkPVPostFilter before every filter, which makes a new shallow copy on every
+/// update. The time that says whether the samples changed is that of the image it copies.
+vtkMTimeType ImageTime(vtkAlgorithm* filter, vtkImageData* image)
+{
+  vtkAlgorithm* producer = filter->GetInputAlgorithm(0, 0);
+  vtkImageData* original = producer && producer->IsA("vtkPVPostFilter")
+    ? vtkImageData::SafeDownCast(producer->GetInputDataObject(0, 0))
+    : nullptr;
+  return (original ? original : image)->GetMTime();
+}
+
+InvalidInput MissingArray(const std::string& wanted, vtkImageData* image)
 {
   std::string present;
   for (const int association : { vtkDataObject::POINT, vtkDataObject::CELL })
@@ -40,9 +51,8 @@ InvalidInput MissingArray(vtkAlgorithm* filter, vtkImageData* image)
   {
     return InvalidInput("The input has no point or cell array. Give it scalars to work on.");
   }
-  const char* wanted = filter->GetInputArrayInformation(0)->Get(vtkDataObject::FIELD_NAME());
   return InvalidInput(Message("The input has no ",
-    wanted ? Message("array \"", wanted, "\" where it was sought") : "active scalar array",
+    wanted.empty() ? "active scalar array" : Message("array \"", wanted, "\" where it was sought"),
     ". Choose one with SetInputArrayToProcess: ", present, "."));
 }
 
@@ -56,10 +66,20 @@ void ImageInput::Set(vtkAlgorithm* filter, vtkImageData* image, vtkAbstractArray
   {
     throw InvalidInput("The input image is empty. Check that its file exists and was read whole.");
   }
+  const char* name = filter->GetInputArrayInformation(0)->Get(vtkDataObject::FIELD_NAME());
+  if (!array && name && !*name)
+  {
+    // ParaView leaves the name empty when a script adds a filter to a source that has not run.
+    const bool onPoints = image->GetPointData()->GetScalars() != nullptr;
+    association =
+      onPoints ? vtkDataObject::FIELD_ASSOCIATION_POINTS : vtkDataObject::FIELD_ASSOCIATION_CELLS;
+    array = image->GetAttributes(association)->GetScalars();
+  }
   if (!array)
   {
-    throw MissingArray(filter, image);
+    throw MissingArray(name ? name : "", image);
   }
+  this->Array = array;
   this->OnCells = association == vtkDataObject::FIELD_ASSOCIATION_CELLS;
   vtkDataArray* data = vtkDataArray::SafeDownCast(array);
   if (!data || !(this->OnCells || association == vtkDataObject::FIELD_ASSOCIATION_POINTS))
@@ -94,7 +114,7 @@ void ImageInput::Set(vtkAlgorithm* filter, vtkImageData* image, vtkAbstractArray
   }
 
   // People write through a pointer, and then call Modified() on either one.
-  volume.revision = { data->GetMTime(), image->GetMTime() };
+  volume.revision = { data->GetMTime(), ImageTime(filter, image) };
   if (Values(data))
   {
     this->Converted = nullptr;

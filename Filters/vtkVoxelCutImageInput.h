@@ -22,6 +22,8 @@ public:
   void Set(vtkAlgorithm* filter, vtkImageData* image, vtkAbstractArray* array, int association,
     int component);
 
+  /// The input's own array, valid during the update.
+  vtkAbstractArray* Array = nullptr;
   /// Cell data is sampled at the cells' centres.
   bool OnCells = false;
   int VTKType = VTK_VOID;

@@ -55,7 +55,8 @@ bool IsCarried(vtkDataSetAttributes* arrays, vtkAbstractArray* array, vtkIdType 
     array != arrays->GetGlobalIds() && array->GetNumberOfTuples() >= tuples;
 }
 
-void AddLike(vtkDataSetAttributes* from, int index, vtkAbstractArray* array, vtkDataSetAttributes* to)
+void AddLike(
+  vtkDataSetAttributes* from, int index, vtkAbstractArray* array, vtkDataSetAttributes* to)
 {
   array->SetName(from->GetArrayName(index));
   array->CopyComponentNames(from->GetAbstractArray(index));
@@ -148,8 +149,8 @@ void SetMesh(
   vtkNew<vtkCellArray> triangles;
   if (mesh.triangleCount > 0)
   {
-    (mesh.wideIds ? SetTriangles<vtkTypeInt64Array> : SetTriangles<vtkTypeInt32Array>)(
-      mesh, triangles);
+    (mesh.wideIds ? SetTriangles<vtkTypeInt64Array> : SetTriangles<vtkTypeInt32Array>)(mesh,
+      triangles);
   }
   output->SetPolys(triangles);
 
@@ -172,14 +173,14 @@ void SetScalars(const voxelcut::Mesh& mesh, int vtkType, const char* name, vtkPo
 }
 
 void AddAttributes(const voxelcut::Mesh& mesh, const ImageInput& input, vtkImageData* image,
-  vtkAbstractArray* contoured, const voxelcut::Threads& threads, vtkPolyData* output)
+  const voxelcut::Threads& threads, vtkPolyData* output)
 {
   const int besideType = input.OnCells ? vtkDataObject::CELL : vtkDataObject::POINT;
   vtkDataSetAttributes* beside = image->GetAttributes(besideType);
   for (int i = 0; i < beside->GetNumberOfArrays(); ++i)
   {
     vtkAbstractArray* array = beside->GetAbstractArray(i);
-    if (array != contoured && IsCarried(beside, array, image->GetNumberOfElements(besideType)) &&
+    if (array != input.Array && IsCarried(beside, array, image->GetNumberOfElements(besideType)) &&
       !(array->GetName() && output->GetPointData()->HasArray(array->GetName())))
     {
       AddLike(beside, i, AtPoints(mesh, array, threads), output->GetPointData());

@@ -5,7 +5,6 @@
 #include "Core/Threads.h"
 #include "Isosurface/Isosurface.h"
 
-class vtkAbstractArray;
 class vtkImageData;
 class vtkPolyData;
 
@@ -23,10 +22,10 @@ void SetMesh(
 
 void SetScalars(const voxelcut::Mesh& mesh, int vtkType, const char* name, vtkPolyData* output);
 
-/// Interpolates the arrays that lie beside `contoured` to the points, and copies those that lie
+/// Interpolates the arrays that lie beside the input's to the points, and copies those that lie
 /// between its samples to the triangles. The mesh must have its sources.
 void AddAttributes(const voxelcut::Mesh& mesh, const ImageInput& input, vtkImageData* image,
-  vtkAbstractArray* contoured, const voxelcut::Threads& threads, vtkPolyData* output);
+  const voxelcut::Threads& threads, vtkPolyData* output);
 
 }
 

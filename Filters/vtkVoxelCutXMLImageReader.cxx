@@ -96,9 +96,9 @@ public:
     }
     if (!this->Complaint->Text.empty() || this->DataError || this->InformationError)
     {
-      throw voxelcut::FileError(voxelcut::Message("\"", fileName,
-        "\" is truncated, damaged or no VTK image (", this->Complaint->Text,
-        "). Copy or save it again."));
+      throw voxelcut::FileError(
+        voxelcut::Message("\"", fileName, "\" is truncated, damaged or no VTK image (",
+          this->Complaint->Text, "). Copy or save it again."));
     }
   }
 

@@ -47,8 +47,8 @@ WorldMap MakeWorldMap(const Geometry& geometry)
   {
     if (!std::isnormal(spacing[axis]))
     {
-      throw InvalidInput(Message("The spacing is ", Quote(spacing),
-        ". Give every axis a finite spacing other than zero."));
+      throw InvalidInput(Message(
+        "The spacing is ", Quote(spacing), ". Give every axis a finite spacing other than zero."));
     }
     if (!std::isfinite(origin[axis]))
     {

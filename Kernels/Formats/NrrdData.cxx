@@ -62,10 +62,10 @@ public:
 private:
   [[noreturn]] void RejectAsTruncated() const
   {
-    throw FileError(Message("\"", header_.dataPath, "\" is truncated: it ends before the ",
-      header_.ValueCount(),
-      " values that the header describes are complete. Copy the file again, or correct its sizes "
-      "and type."));
+    throw FileError(
+      Message("\"", header_.dataPath, "\" is truncated: it ends before the ", header_.ValueCount(),
+        " values that the header describes are complete. Copy the file again, or correct its sizes "
+        "and type."));
   }
 
   std::size_t ReadSome(char* target, std::size_t bytes)

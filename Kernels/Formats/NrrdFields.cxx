@@ -228,8 +228,8 @@ double NrrdFields::Real(const std::string& name, const std::string& item) const
   double value = 0;
   if (!ParseNumber(item, value))
   {
-    Reject(name,
-      Message("Give a number, with a decimal point, in place of \"", Excerpt(item), "\"."));
+    Reject(
+      name, Message("Give a number, with a decimal point, in place of \"", Excerpt(item), "\"."));
   }
   return value;
 }
@@ -247,7 +247,8 @@ std::vector<double> NrrdFields::Vector(const std::string& name, const std::strin
 
 void NrrdFields::Reject(const std::string& name, const std::string& problem) const
 {
-  throw FileError(Message("\"", path_, "\" has \"", name, ": ", Excerpt(Text(name)), "\". ", problem));
+  throw FileError(
+    Message("\"", path_, "\" has \"", name, ": ", Excerpt(Text(name)), "\". ", problem));
 }
 
 }

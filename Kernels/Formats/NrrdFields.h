@@ -32,7 +32,8 @@ public:
   /// In lower case, without spaces, hyphens or underscores.
   std::string Keyword(const std::string& name) const;
 
-  /// Exactly `count` items in lower case: words, "quoted strings" or (vectors), without their marks.
+  /// Exactly `count` items in lower case: words, "quoted strings" or (vectors), without their
+  /// marks.
   std::vector<std::string> Items(const std::string& name, std::size_t count) const;
 
   std::int64_t Integer(const std::string& name, const std::string& item) const;

@@ -68,9 +68,8 @@ Axes ReadAxes(const NrrdFields& fields, NrrdHeader& header)
     fields.Reject("dimension", "Give a volume, with one axis of components at the most.");
   }
   Axes axes = { static_cast<std::size_t>(dimension), {} };
-  const auto itemsOr = [&](const std::string& name, const std::string& fallback) {
-    return fields.Has(name) ? fields.Items(name, axes.count) : std::vector(axes.count, fallback);
-  };
+  const auto itemsOr = [&](const std::string& name, const std::string& fallback)
+  { return fields.Has(name) ? fields.Items(name, axes.count) : std::vector(axes.count, fallback); };
   const auto sizes = fields.Items("sizes", axes.count);
   const auto kinds = itemsOr("kinds", "domain");
   const auto directions = itemsOr("space directions", "");
@@ -164,7 +163,8 @@ Geometry ReadGeometry(const NrrdFields& fields, const Axes& axes)
     const std::vector<double> values = fields.Vector(name, item);
     if (values.size() != coordinates)
     {
-      fields.Reject(name, Message("Give vectors of ", coordinates, " numbers, with commas between."));
+      fields.Reject(
+        name, Message("Give vectors of ", coordinates, " numbers, with commas between."));
     }
     std::array<double, 3> world{};
     for (std::size_t i = 0; i < coordinates; ++i)

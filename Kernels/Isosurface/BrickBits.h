@@ -34,7 +34,7 @@ struct LayerCorners
 struct alignas(16) LayerBits
 {
   std::uint64_t core;
-  std::uint32_t rim; ///< Bits 0 to 7 are the column x = 8, and bits 8 to 16 the row y = 8.
+  std::uint32_t rim;          ///< Bits 0 to 7 are the column x = 8, and bits 8 to 16 the row y = 8.
   std::uint32_t pointsBefore; ///< The brick's points in lower layers.
 
   VOXELCUT_HD LayerCorners Corners() const

@@ -135,8 +135,9 @@ void Classify(CpuExecutor& executor, const BrickedVolume& volume, const ActiveBr
 {
   executor.HostThreads().ForRanges(
     active.count, BricksPerTask,
-    [&](std::size_t begin, std::size_t end)
-    { HWY_DYNAMIC_DISPATCH(ClassifySlots)(volume, active, *table, begin, end); },
+    [&](std::size_t begin, std::size_t end) {
+      HWY_DYNAMIC_DISPATCH(ClassifySlots)(volume, active, *table, begin, end);
+    },
     progress);
 }
 

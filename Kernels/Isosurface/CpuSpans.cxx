@@ -114,8 +114,9 @@ void MeasureSpans(
   const auto bricksPerRow = static_cast<std::size_t>(volume.grid.x.bricks);
   executor.HostThreads().ForRanges(
     volume.grid.Count() / bricksPerRow, 1 + 128 / bricksPerRow,
-    [&](std::size_t begin, std::size_t end)
-    { HWY_DYNAMIC_DISPATCH(MeasureRows)(volume, begin, end, spans); },
+    [&](std::size_t begin, std::size_t end) {
+      HWY_DYNAMIC_DISPATCH(MeasureRows)(volume, begin, end, spans);
+    },
     progress);
 }
 

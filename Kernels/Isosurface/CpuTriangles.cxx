@@ -93,8 +93,9 @@ void EmitTriangles(CpuExecutor& executor, const BrickGrid& grid, const ActiveBri
 {
   executor.HostThreads().ForRanges(
     active.count, BricksPerTask,
-    [&](std::size_t begin, std::size_t end)
-    { HWY_DYNAMIC_DISPATCH(EmitSlots)(grid, active, table, target, begin, end); },
+    [&](std::size_t begin, std::size_t end) {
+      HWY_DYNAMIC_DISPATCH(EmitSlots)(grid, active, table, target, begin, end);
+    },
     progress);
 }
 

@@ -30,9 +30,9 @@ Region CheckedRegion(const Volume& volume, const IsosurfaceRequest& request)
     }
     if (region.first[axis] >= region.last[axis])
     {
-      throw InvalidInput(Message("The volume (", sizeText(), ") is a single slice along ",
-        "xyz"[axis],
-        ", so it has no cubes to contour. Turn CloseSurface on to get a slab one voxel thick."));
+      throw InvalidInput(
+        Message("The volume (", sizeText(), ") is a single slice along ", "xyz"[axis],
+          ", so it has no cubes to contour. Turn CloseSurface on to get a slab one voxel thick."));
     }
     bricks *= std::ceil(size[axis] / double{ BrickCells }) + 1;
   }
@@ -46,7 +46,8 @@ Region CheckedRegion(const Volume& volume, const IsosurfaceRequest& request)
 template <class T>
 bool Suffices(const WorldMap& map, const Region& region)
 {
-  const auto shifted = [&](const std::array<int, 3>& index) -> std::array<double, 3> {
+  const auto shifted = [&](const std::array<int, 3>& index) -> std::array<double, 3>
+  {
     return { index[0] + map.firstIndex.x, index[1] + map.firstIndex.y,
       index[2] + map.firstIndex.z };
   };

@@ -21,7 +21,8 @@ double TimeUpdate(Filter* filter, double isovalue)
   const auto start = std::chrono::steady_clock::now();
   filter->SetValue(0, isovalue);
   filter->Update();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+    .count();
 }
 
 /// A filter that has never run, on a copy of the image in newly allocated, pageable memory.
@@ -43,7 +44,8 @@ std::vector<double> SweepAround(const Workload& workload)
   std::vector<double> values(SweepLength);
   for (int i = 0; i < SweepLength; ++i)
   {
-    values[i] = workload.Isovalue + 0.02 * (range[1] - range[0]) * (2.0 * i / (SweepLength - 1) - 1);
+    values[i] =
+      workload.Isovalue + 0.02 * (range[1] - range[0]) * (2.0 * i / (SweepLength - 1) - 1);
   }
   return values;
 }

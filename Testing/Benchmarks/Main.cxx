@@ -188,7 +188,8 @@ int main(int argc, char** argv)
 try
 {
   const std::vector<std::string> words(argv + 1, argv + argc);
-  if (std::count(words.begin(), words.end(), "--help") + std::count(words.begin(), words.end(), "-h"))
+  if (std::count(words.begin(), words.end(), "--help") +
+    std::count(words.begin(), words.end(), "-h"))
   {
     std::cout << Usage;
     return 0;

@@ -107,8 +107,8 @@ void WriteJson(const std::string& path, const BenchmarkSettings& settings,
   const std::vector<WorkloadResult>& results)
 {
   Json report = { { "voxelcut", vtkVoxelCutRuntime::GetVersion() }, { "cpu", CpuName() },
-    { "gpu", vtkVoxelCutRuntime::GetDeviceDescription(0) },
-    { "vtk", vtkVersion::GetVTKVersion() }, { "smp_backend", vtkSMPTools::GetBackend() },
+    { "gpu", vtkVoxelCutRuntime::GetDeviceDescription(0) }, { "vtk", vtkVersion::GetVTKVersion() },
+    { "smp_backend", vtkSMPTools::GetBackend() },
     { "threads", vtkSMPTools::GetEstimatedNumberOfThreads() }, { "normals", settings.Normals } };
   for (const WorkloadResult& result : results)
   {

@@ -76,4 +76,5 @@ protected:
   using Suite = OnEachBackend;                                                                     \
   INSTANTIATE_TEST_SUITE_P(, Suite,                                                                \
     testing::Values(vtkGPUMarchingCubes::BACKEND_CPU, vtkGPUMarchingCubes::BACKEND_CUDA),          \
-    [](const auto& test) { return test.param == vtkGPUMarchingCubes::BACKEND_CPU ? "CPU" : "CUDA"; })
+    [](const auto& test)                                                                           \
+    { return test.param == vtkGPUMarchingCubes::BACKEND_CPU ? "CPU" : "CUDA"; })

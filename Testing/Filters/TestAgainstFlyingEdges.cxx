@@ -130,11 +130,11 @@ TEST_P(LikeFlyingEdges, OnRealVolumes)
   };
   this->Filter->ComputeGradientsOn();
   this->Filter->InterpolateAttributesOn();
-  for (const Case& scan : { Case{ "fuel.nrrd", 10, 11702 }, { "hydrogenAtom.nrrd", 20, 47864 },
-         { "nucleon.nrrd", 100, 8176 }, { "engine.nrrd", 155, 207914 },
-         { "bonsai.nrrd", 50, 669800 }, { "neghip.nrrd", 60, 28046 },
-         { "lobster.nrrd", 40, 322876 }, { "marschnerlobb.nrrd", 127, 21082 },
-         { "head_t1.nii.gz", 60, 0 } })
+  for (const Case& scan :
+    { Case{ "fuel.nrrd", 10, 11702 }, { "hydrogenAtom.nrrd", 20, 47864 },
+      { "nucleon.nrrd", 100, 8176 }, { "engine.nrrd", 155, 207914 }, { "bonsai.nrrd", 50, 669800 },
+      { "neghip.nrrd", 60, 28046 }, { "lobster.nrrd", 40, 322876 },
+      { "marschnerlobb.nrrd", 127, 21082 }, { "head_t1.nii.gz", 60, 0 } })
   {
     SCOPED_TRACE(scan.File);
     vtkNew<vtkScanReader> nrrd;

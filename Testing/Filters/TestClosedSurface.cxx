@@ -63,7 +63,8 @@ TEST_P(ClosedSurface, IsWatertightOnRandomVolumes)
         SCOPED_TRACE(++seed);
         std::mt19937 random(seed);
         const Image image = MakeImage(size, VTK_FLOAT,
-          [&](int x, int y, int z) { return x + y + z == 0 ? 1 : palette[random() % palette.size()]; });
+          [&](int x, int y, int z)
+          { return x + y + z == 0 ? 1 : palette[random() % palette.size()]; });
         Place(image, seed);
         vtkPolyData* mesh = this->Contour(image, 1);
         ASSERT_EQ(mesh->GetPoints()->GetDataType(), VTK_FLOAT);

@@ -70,14 +70,15 @@ TEST_P(BadInput, IsNamedAndLeavesAWorkingFilter)
   ExpectError(backend, "isovalue is NaN", [](auto* filter, auto*) { filter->SetValue(0, NAN); });
   ExpectError(backend, "is infinite", [](auto* filter, auto*) { filter->SetValue(0, INFINITY); });
   ExpectError(backend, "spacing is (1, 0, 1)", [](auto*, auto* i) { i->SetSpacing(1, 0, 1); });
-  ExpectError(backend, "origin is (0, 0, inf)", [](auto*, auto* i) { i->SetOrigin(0, 0, INFINITY); });
+  ExpectError(
+    backend, "origin is (0, 0, inf)", [](auto*, auto* i) { i->SetOrigin(0, 0, INFINITY); });
   ExpectError(backend, "Move its origin", [](auto*, auto* i) { i->SetOrigin(1e15, 0, 0); });
   ExpectError(backend, "determinant 0",
     [](auto*, auto* image) { image->SetDirectionMatrix(1, 1, 0, 1, 1, 0, 0, 0, 1); });
   ExpectError(backend, "has 1000 tuples, but the image has 1100 points",
     [](auto*, auto* image) { image->SetDimensions(10, 10, 11); });
-  ExpectError(backend, "single slice along y",
-    [](auto*, auto* image) { image->SetDimensions(100, 1, 10); });
+  ExpectError(
+    backend, "single slice along y", [](auto*, auto* image) { image->SetDimensions(100, 1, 10); });
 }
 
 TEST_P(BadInput, AGpuThatIsNotThereIsAnErrorOnlyWhenCudaIsDemanded)

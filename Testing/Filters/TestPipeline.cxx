@@ -96,7 +96,8 @@ TEST_P(Pipeline, AKeptOutputSurvivesLaterUpdatesAndTheFilter)
   const Image image = MakeImage(Small, VTK_FLOAT, Hills(4));
   vtkNew<vtkPolyData> kept;
   kept->ShallowCopy(this->Contour(image, 50));
-  const vtkSmartPointer<vtkDataArray> normals = this->Contour(image, 51)->GetPointData()->GetNormals();
+  const vtkSmartPointer<vtkDataArray> normals =
+    this->Contour(image, 51)->GetPointData()->GetNormals();
   const double normal = normals->GetComponent(7, 0);
   for (const double isovalue : { 52, 49, 48 })
   {

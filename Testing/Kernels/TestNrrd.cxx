@@ -113,7 +113,8 @@ TEST_F(Nrrd, ReadsAHeaderAsPeopleSaveIt)
 TEST_F(Nrrd, PutsComponentsSideBySide)
 {
   const std::string start = "NRRD0004\ntype: short\ndimension: 4\nendian: little\nencoding: raw\n";
-  EXPECT_EQ(Read(start + "sizes: 2 3 2 1\nkinds: vector domain domain domain\n\n" + Bytes(Expected)),
+  EXPECT_EQ(
+    Read(start + "sizes: 2 3 2 1\nkinds: vector domain domain domain\n\n" + Bytes(Expected)),
     Expected);
   EXPECT_EQ(header.components, 2);
   EXPECT_EQ(Read(start + "sizes: 3 2 1 2\nkinds: space space space list\n\n" + Bytes(Expected)),
@@ -124,8 +125,8 @@ TEST_F(Nrrd, PutsComponentsSideBySide)
 TEST_F(Nrrd, PlacesTheVolumeInLpsAndMillimetres)
 {
   EXPECT_EQ(GeometryOf("spacings: 0.5 nan 2\n").spacing, (Triple{ 0.5, 1, 2 }));
-  EXPECT_EQ(GeometryOf("spacings: 1 2 4\nunits: \"cm\" \"mm\" \"m\"\n").spacing,
-    (Triple{ 10, 2, 4000 }));
+  EXPECT_EQ(
+    GeometryOf("spacings: 1 2 4\nunits: \"cm\" \"mm\" \"m\"\n").spacing, (Triple{ 10, 2, 4000 }));
   EXPECT_EQ(GeometryOf("axis mins: 0 0 0\naxis maxs: 6 6 6\ncenters: cell node cell\n").origin,
     (Triple{ 1, 0, 1.5 }));
   const Geometry ras = GeometryOf("space: right-anterior-superior\nspace origin: (1, 2, 3)\n"

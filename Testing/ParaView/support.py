@@ -1,0 +1,70 @@
+"""Writers of scans and readers of results that share no code with the product."""
+
+from pathlib import Path
+
+import numpy as np
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkIOImage import vtkPNGReader
+from vtkmodules.vtkIOXML import vtkXMLPolyDataReader
+
+SAMPLES = Path(__file__).resolve().parents[2] / "Data"
+
+
+def write_nrrd(name, values, *fields):
+    """`values` is indexed [z, y, x]."""
+    kind = {"float32": "float", "float64": "double"}.get(values.dtype.name, values.dtype.name)
+    header = [
+        "NRRD0004",
+        f"type: {kind}",
+        f"dimension: {values.ndim}",
+        "sizes: " + " ".join(map(str, values.shape[::-1])),
+        "endian: little",
+        "encoding: raw",
+        *fields,
+    ]
+    Path(name).write_bytes("\n".join(header).encode() + b"\n\n" + values.tobytes())
+    return name
+
+
+def read_triangles(name):
+    """The corners of an STL, PLY or VTP file's triangles, as [triangle, corner, axis]."""
+    content = Path(name).read_bytes()
+    if name.lower().endswith(".stl"):
+        facets = np.frombuffer(content, [("v", "<f4", (4, 3)), ("a", "<u2")], offset=84)
+        assert len(facets) == int.from_bytes(content[80:84], "little")
+        return facets["v"][:, 1:].astype(float)
+    if name.endswith(".ply"):
+        header, body = content.split(b"end_header\n", 1)
+        lines = [line.split() for line in header.decode().splitlines()]
+        count = next(int(line[2]) for line in lines if line[:2] == ["element", "vertex"])
+        types = {"float": "<f4", "double": "<f8"}
+        vertex = [(line[2], types[line[1]]) for line in lines if line[1:2] and line[1] in types]
+        vertices = np.frombuffer(body, vertex, count)
+        faces = np.frombuffer(body, [("n", "u1"), ("ids", "<i4", 3)], offset=vertices.nbytes)
+        return np.stack([vertices[axis] for axis in "xyz"], 1).astype(float)[faces["ids"]]
+    reader = vtkXMLPolyDataReader()
+    reader.SetFileName(name)
+    reader.Update()
+    mesh = reader.GetOutput()
+    ids = vtk_to_numpy(mesh.GetPolys().GetConnectivityArray()).reshape(-1, 3)
+    return vtk_to_numpy(mesh.GetPoints().GetData()).astype(float)[ids]
+
+
+def is_watertight(triangles):
+    """After welding equal points: each side occurs once in each direction, and no area is zero."""
+    ids = np.unique(triangles.reshape(-1, 3), axis=0, return_inverse=True)[1].reshape(-1, 3)
+    starts, ends, step = ids.ravel(), np.roll(ids, 1, axis=1).ravel(), ids.max() + 1
+    sides = np.unique(starts * step + ends)
+    areas = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    return np.array_equal(sides, np.sort(ends * step + starts)) and areas.any(axis=1).all()
+
+
+def volume_of(triangles):
+    return np.linalg.det(triangles - triangles[0, 0]).sum() / 6
+
+
+def read_picture(name):
+    reader = vtkPNGReader()
+    reader.SetFileName(str(name))
+    reader.Update()
+    return vtk_to_numpy(reader.GetOutput().GetPointData().GetScalars())[:, :3].astype(int)

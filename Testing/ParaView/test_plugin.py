@@ -1,0 +1,131 @@
+import re
+import subprocess
+import textwrap
+from pathlib import Path
+
+from support import read_picture
+
+HERE = Path(__file__).parent
+PHANTOM = """
+phantom = ConcretePhantom(Dimensions=[48, 44, 40])
+contour = GPUMarchingCubes(Input=phantom, Isosurfaces=[25000])
+def triangles(source=contour):
+    source.UpdatePipeline()
+    return source.GetDataInformation().GetNumberOfCells()
+"""
+
+
+def run_script(*parts, launcher=("pvpython",)):
+    lines = ["from paraview.simple import *", *map(textwrap.dedent, parts), "print('finished')"]
+    Path("script.py").write_text("\n".join(lines))
+    result = subprocess.run([*launcher, "script.py"], capture_output=True, text=True, timeout=300)
+    assert result.returncode == 0, result.stderr
+    assert "finished" in result.stdout, result.stderr
+    return result
+
+
+def test_the_manuals_script_contours_and_draws_the_engine(real_data):
+    manual = (HERE.parents[1] / "README.md").read_text()
+    script = re.search(r"```python\n(from paraview.*?)```", manual, re.DOTALL).group(1)
+    Path("engine.nrrd").symlink_to(real_data.resolve() / "volumes" / "engine.nrrd")
+    result = run_script(script, launcher=("xvfb-run", "--auto-servernum", "pvpython"))
+    assert "207914" in result.stdout
+    pixels = read_picture("engine.png")
+    assert 0.1 < (pixels != pixels[0]).any(axis=1).mean() < 0.9
+
+
+def test_every_property_reaches_the_filter():
+    run_script(
+        PHANTOM,
+        """
+        import voxelcut
+        values = dict(
+            ArrayComponent=1, CloseSurface=1, ComputeGradients=1, ComputeNormals=0,
+            ComputeScalars=0, InterpolateAttributes=1, OutputPointsPrecision=1, Backend=2,
+            AccelerationStructure=4, MemoryLimit=77, NumberOfThreads=3, Devices=(2, 1))
+        inner = contour.GetClientSideObject()
+        fresh = voxelcut.vtkGPUMarchingCubes()
+        for name, value in values.items():
+            getter = 'Get' + name
+            assert getattr(inner, getter)() == getattr(fresh, getter)() != value, name
+            setattr(contour, name, value)
+            assert getattr(inner, getter)() == value, name
+        others = {'Input', 'ContourBy', 'Isosurfaces', 'LastBackend', 'ExecutionSummary'}
+        assert set(contour.ListProperties()) - others == set(values), contour.ListProperties()
+        phantom.Seed, phantom.Noise = 5, 20
+        assert phantom.GetClientSideObject().GetSeed() == 5
+        assert phantom.GetClientSideObject().GetNoise() == 20
+        """,
+    )
+
+
+def test_it_agrees_with_contour_and_keeps_its_index():
+    result = run_script(
+        PHANTOM,
+        """
+        import voxelcut
+        assert isinstance(contour.GetClientSideObject(), voxelcut.vtkGPUMarchingCubes)
+        assert triangles() > 0
+        defaults = GPUMarchingCubes(Input=phantom)
+        assert list(defaults.ContourBy) == ['POINTS', 'Density']
+        assert 20000 < defaults.Isosurfaces[0] < 40000
+        for values in [25000.5], [20000.5, 41000.5]:
+            contour.Isosurfaces = values
+            assert triangles() == triangles(Contour(Input=phantom, Isosurfaces=values)) > 0
+        contour.UpdatePropertyInformation()
+        summary = contour.GetPropertyValue('ExecutionSummary')
+        assert 'search' in summary and 'index' not in summary, summary
+        assert contour.GetPropertyValue('LastBackend') in ('CUDA', 'CPU')
+
+        image = phantom.GetClientSideObject().GetOutputDataObject(0)
+        memoryview(image.GetPointData().GetScalars())[0] = 65535
+        image.Modified()
+        contour.Isosurfaces = [65000]
+        assert triangles() == 1
+
+        cells = GPUMarchingCubes(
+            Input=PointDatatoCellData(Input=phantom), ContourBy=['CELLS', 'Density'],
+            Isosurfaces=[25000])
+        assert triangles(cells) > 0 and cells.GetDataInformation().GetBounds()[4] == 0.5
+        """,
+    )
+    assert result.stderr.count("Running on the CPU") <= 1
+    assert "ERR" not in result.stderr
+
+
+def test_an_error_empties_the_output_until_it_is_mended():
+    result = run_script(
+        PHANTOM,
+        """
+        before = triangles()
+        contour.ArrayComponent = 3
+        assert triangles() == 0
+        contour.ArrayComponent = 0
+        assert triangles() == before > 0
+        """,
+    )
+    assert "ArrayComponent is 3" in result.stderr
+
+
+def test_a_state_saved_by_version_0_1_opens_whole():
+    run_script(
+        f"""
+        LoadState({str(HERE / "states" / "marching-cubes-0.1.pvsm")!r})
+        contour = FindSource('Surface')
+        assert list(contour.Isosurfaces) == [25000, 41000] and contour.CloseSurface == 1
+        assert contour.AccelerationStructure == 'Octree' and contour.Backend == 'CPU'
+        assert list(contour.Input.Dimensions) == [48, 44, 40] and contour.Input.Seed == 7
+        contour.UpdatePipeline()
+        assert contour.GetDataInformation().GetBounds()[4:] == (-0.5, 39.5)
+        """
+    )
+
+
+def test_three_ranks_share_out_the_serial_triangles():
+    script = "contour.CloseSurface = 1; print('triangles', triangles())"
+    mpirun = ("mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "3", "pvbatch")
+    serial, parallel = (
+        re.search(r"triangles \d+", run_script(PHANTOM, script, launcher=launcher).stdout).group()
+        for launcher in (("pvpython",), mpirun)
+    )
+    assert serial == parallel

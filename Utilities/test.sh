@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds in build/, and runs the tests. Arguments go to ctest.
+set -euo pipefail
+# shellcheck source=Utilities/setup.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/setup.sh"
+
+install_packages build test
+build
+exec ctest --test-dir "$root/build" --output-on-failure --no-tests=error --timeout 600 \
+  --parallel "$(nproc)" "$@"

@@ -1,0 +1,51 @@
+"""`voxelcut demo`: a mesh and a picture of a synthetic concrete core."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from voxelcut import vtkConcretePhantom
+from voxelcut._files import replacing
+from voxelcut._mesh import MeshOptions, mesh_scan
+from voxelcut._pipeline import CommandError, update
+from voxelcut._scan import Scan
+
+_SOLID_FROM_AIR = 25000
+
+
+def _save_picture(mesh: Path, picture: Path) -> None:
+    # In a process of its own, because VTK aborts where it finds no display or no OpenGL.
+    commands: list[list[str]] = [[]] if os.environ.get("DISPLAY") else []
+    commands.append(["xvfb-run", "--auto-servernum"] if shutil.which("xvfb-run") else [])
+    with replacing(picture) as partial:
+        for prefix in commands:
+            script = Path(__file__).with_name("_picture.py")
+            result = subprocess.run(
+                [*prefix, sys.executable, script, mesh.absolute(), partial.absolute()],
+                capture_output=True,
+                text=True,
+                errors="replace",
+                check=False,
+            )
+            if result.returncode == 0 and partial.exists():
+                return
+        raise CommandError(
+            "The mesh is saved, but its picture needs a display with OpenGL, or the packages "
+            f"xvfb, xauth and libgl1-mesa-dri. The renderer said: {result.stderr.strip()[-400:]}"
+        )
+
+
+def run_demo(folder: Path, backend: str) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise CommandError(
+            f'Cannot create the folder "{folder}": {error.strerror}. Name another with -o.'
+        ) from error
+    image = update(vtkConcretePhantom())
+    print("Concrete phantom: {} x {} x {} samples".format(*image.GetDimensions()))
+    mesh_scan(Scan(image), MeshOptions(_SOLID_FROM_AIR, backend=backend), folder / "core.stl")
+    _save_picture(folder / "core.stl", folder / "core.png")
+    print(f"{folder / 'core.png'}: a picture of the mesh, with its pores in colour")

@@ -1,0 +1,33 @@
+"""Writing a file without ever leaving a partial one under its name."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from voxelcut._pipeline import CommandError
+
+
+def check_writable(path: Path) -> None:
+    """Raise CommandError before the work, rather than after it."""
+    if path.is_dir():
+        raise CommandError(f'"{path}" is a folder. Give the name of a file.')
+    if not path.parent.is_dir():
+        raise CommandError(f'The folder "{path.parent}" does not exist. Create it first.')
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary name, and rename that file to `path` if all went well."""
+    partial = path.with_name(f".voxelcut-{os.getpid()}{path.suffix}")
+    try:
+        yield partial
+        partial.replace(path)
+    except OSError as error:
+        raise CommandError(
+            f'Cannot write "{path}": {error.strerror or error}. '
+            "Check the folder's permissions and free space."
+        ) from error
+    finally:
+        if os.path.lexists(partial):
+            partial.unlink()

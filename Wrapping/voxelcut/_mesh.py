@@ -1,0 +1,73 @@
+"""`voxelcut mesh`: from a scan to a mesh file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from vtkmodules.vtkCommonCore import VTK_DOUBLE
+from vtkmodules.vtkCommonDataModel import vtkImageData
+
+from voxelcut import vtkGPUMarchingCubes
+from voxelcut._isovalue import check_isovalue
+from voxelcut._mesh_files import is_stl, write_mesh
+from voxelcut._pipeline import CommandError, update
+from voxelcut._scan import Scan
+
+BACKENDS: dict[str, int] = {
+    "automatic": vtkGPUMarchingCubes.BACKEND_AUTOMATIC,
+    "cuda": vtkGPUMarchingCubes.BACKEND_CUDA,
+    "cpu": vtkGPUMarchingCubes.BACKEND_CPU,
+}
+
+
+@dataclass(frozen=True)
+class MeshOptions:
+    isovalue: float
+    closed: bool = True
+    recenter: bool = False
+    backend: str = "automatic"
+
+
+def _recenter(image: vtkImageData) -> None:
+    shift = [0.0 - coordinate for coordinate in image.GetCenter()]
+    image.SetOrigin([a + b for a, b in zip(image.GetOrigin(), shift, strict=True)])
+    print(
+        "Shifted the mesh by {!r} {!r} {!r}. Subtract that to place it on the scan.".format(*shift)
+    )
+
+
+def mesh_scan(scan: Scan, options: MeshOptions, output: Path) -> None:
+    check_isovalue(scan.samples(), options.isovalue)
+    if options.recenter:
+        _recenter(scan.image)
+
+    contour = vtkGPUMarchingCubes()
+    contour.SetInputData(scan.image)
+    contour.SetArrayComponent(scan.component)
+    contour.SetValue(0, options.isovalue)
+    contour.SetCloseSurface(options.closed)
+    contour.SetComputeNormals(not is_stl(output))
+    contour.ComputeScalarsOff()
+    contour.SetBackend(BACKENDS[options.backend])
+    try:
+        mesh = update(contour)
+    except CommandError as error:
+        # The filter's remedies name its properties, which are flags here.
+        message = str(error).replace("Turn CloseSurface on", "Leave out --open")
+        raise CommandError(
+            message.replace("set Backend to CPU or Automatic", "use --backend cpu")
+        ) from error
+
+    if is_stl(output) and mesh.GetPoints().GetDataType() == VTK_DOUBLE:
+        reach = max(abs(bound) for bound in scan.image.GetBounds())
+        remedy = "" if options.recenter else ", or pass --recenter to move the mesh to the origin"
+        raise CommandError(
+            f"STL holds single precision, which would merge points of this scan: it reaches "
+            f"{reach:g} from the origin, with a spacing of "
+            f"{min(abs(step) for step in scan.image.GetSpacing()):g}. "
+            f"Write PLY (.ply) or VTP (.vtp), which hold double precision{remedy}."
+        )
+    write_mesh(mesh, output)
+    print(
+        f"{output}: {mesh.GetNumberOfPolys()} triangles, {mesh.GetNumberOfPoints()} points, "
+        f"{'closed' if options.closed else 'open'}\nSurface on {contour.GetExecutionSummary()}"
+    )

@@ -1,0 +1,28 @@
+"""Runs VTK algorithms for the command: errors become exceptions, and warnings plain lines."""
+
+import os
+import sys
+from typing import Any
+
+from vtkmodules.util.misc import calldata_type
+from vtkmodules.vtkCommonCore import VTK_STRING
+
+
+class CommandError(Exception):
+    """A failure whose message names the cause and the remedy."""
+
+
+@calldata_type(VTK_STRING)  # type: ignore[untyped-decorator]
+def _print_warning(_algorithm: object, _event: str, text: str) -> None:
+    # VTK puts its source file and the object's address first.
+    print(f"voxelcut: {text.partition('): ')[2].strip() or text}", file=sys.stderr)
+
+
+def update(algorithm: Any) -> Any:
+    """Update one of VoxelCut's algorithms, and return its output."""
+    algorithm.AddObserver("WarningEvent", _print_warning)
+    algorithm.AddObserver("ErrorEvent", lambda *_: None)
+    algorithm.Update()
+    if algorithm.GetLastError():
+        raise CommandError(os.fsdecode(algorithm.GetLastError()))
+    return algorithm.GetOutput()

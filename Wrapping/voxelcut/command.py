@@ -1,0 +1,123 @@
+"""The voxelcut command line."""
+
+import argparse
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from voxelcut import __version__
+from voxelcut._demo import run_demo
+from voxelcut._info import print_scan, print_system
+from voxelcut._mesh import BACKENDS, MeshOptions, mesh_scan
+from voxelcut._mesh_files import check_mesh_path
+from voxelcut._pipeline import CommandError
+from voxelcut._scan import read_scan
+
+_SCAN_HELP = "a .nrrd, .nhdr or .vti file"
+
+
+def _mesh(arguments: argparse.Namespace) -> None:
+    check_mesh_path(arguments.output)
+    options = MeshOptions(arguments.iso, not arguments.open, arguments.recenter, arguments.backend)
+    scan = read_scan(arguments.scan, arguments.array, arguments.component)
+    mesh_scan(scan, options, arguments.output)
+
+
+def _info(arguments: argparse.Namespace) -> None:
+    if arguments.scan:
+        print_scan(arguments.scan)
+    else:
+        print_system()
+
+
+def _add_backend(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--backend",
+        type=str.lower,
+        choices=BACKENDS,
+        default="automatic",
+        help="where to run; automatic uses a GPU if there is one",
+    )
+
+
+def _add_scan(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("scan", type=Path, metavar="SCAN", help=_SCAN_HELP)
+    parser.add_argument("--array", metavar="NAME", help="the array, if the scan has several")
+    parser.add_argument("--component", type=int, metavar="N", help="the array's component")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="voxelcut", description="From a CT or MRI volume to a mesh.", allow_abbrev=False
+    )
+    parser.add_argument("--version", action="version", version=f"voxelcut {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    mesh = commands.add_parser(
+        "mesh",
+        help="write the surface of a scan at an isovalue",
+        epilog="example: voxelcut mesh engine.nrrd --iso 155 -o engine.stl",
+        allow_abbrev=False,
+    )
+    mesh.add_argument(
+        "--iso", type=float, required=True, metavar="V", help="samples of at least V are inside"
+    )
+    mesh.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT", help="a .stl, .ply or .vtp file"
+    )
+    mesh.add_argument("--open", action="store_true", help="leave the surface open at the border")
+    mesh.add_argument(
+        "--recenter", action="store_true", help="move the scan's centre to 0, and print the shift"
+    )
+    _add_scan(mesh)
+    _add_backend(mesh)
+    mesh.set_defaults(run=_mesh)
+
+    info = commands.add_parser("info", help="show the build and the GPUs, or describe a scan")
+    info.add_argument("scan", type=Path, nargs="?", metavar="SCAN", help=_SCAN_HELP)
+    info.set_defaults(run=_info)
+
+    demo = commands.add_parser(
+        "demo", help="save a mesh and a picture of a synthetic scan", allow_abbrev=False
+    )
+    demo.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path("voxelcut-demo"),
+        metavar="FOLDER",
+        help="where the files go (default: %(default)s)",
+    )
+    _add_backend(demo)
+    demo.set_defaults(run=lambda arguments: run_demo(arguments.output, arguments.backend))
+    return parser
+
+
+def _attach_isovalue(words: Sequence[str]) -> list[str]:
+    """argparse would take the value of `--iso -1e3` for an option."""
+    attached = list(words)
+    if "--iso" in attached[:-1]:
+        at = attached.index("--iso")
+        attached[at : at + 2] = [f"--iso={attached[at + 1]}"]
+    return attached
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    arguments = _parser().parse_args(_attach_isovalue(sys.argv[1:] if words is None else words))
+    # As an exception, so that a partial file is removed on the way out.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        arguments.run(arguments)
+    except (CommandError, OSError) as error:
+        print(f"voxelcut: {error}", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("voxelcut: Main memory ran out. Use a smaller volume.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("voxelcut: Interrupted.", file=sys.stderr)
+        return 130
+    return 0
