@@ -55,6 +55,7 @@ protected:
     {
       // White space after the document is harmless, and ends the wait.
       const std::string padding(std::size_t{ 1 } << 16, ' ');
+      // NOLINTNEXTLINE(bugprone-parent-virtual-call): the override would search it for the tag.
       this->vtkXMLParser::ParseBuffer(padding.data(), static_cast<unsigned>(padding.size()));
     }
     return this->Superclass::ParsingComplete();

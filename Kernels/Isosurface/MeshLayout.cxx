@@ -31,22 +31,29 @@ MeshLayout::MeshLayout(const IsosurfaceJob& job, const std::vector<Counts>& coun
   wideIds_ = request.wideIds || NeedsWideIds(firsts_.back());
   const std::size_t idBytes = wideIds_ ? 8 : 4;
 
-  points_ = Append(true, 3 * points * (job.doublePoints ? sizeof(double) : sizeof(float)));
-  normals_ = Append(request.normals, 3 * points * sizeof(float));
-  gradients_ = Append(request.gradients, 3 * points * sizeof(float));
-  pointSources_ = Append(request.sources, points * sizeof(PointSource));
-  triangles_ = Append(true, 3 * triangles * idBytes);
-  triangleCells_ = Append(request.sources, triangles * sizeof(std::int64_t));
-  offsets_ = Append(request.offsets, (triangles + 1) * idBytes);
-  scalars_ = Append(request.scalars, points * SizeOf(job.volume.type));
-}
-
-MeshLayout::Array MeshLayout::Append(bool wanted, std::size_t bytes)
-{
-  constexpr std::size_t Alignment = 256;
-  const Array array = { (bytes_ + Alignment - 1) / Alignment * Alignment, wanted ? bytes : 0 };
-  bytes_ = array.offset + array.bytes;
-  return array;
+  const auto append = [&](Array& array, std::size_t count, std::size_t valueBytes, bool wanted)
+  {
+    array.offset = (bytes_ + valueBytes - 1) / valueBytes * valueBytes;
+    array.bytes = wanted ? count * valueBytes : 0;
+    bytes_ = wanted ? array.offset + array.bytes : bytes_;
+  };
+  // Wide values go first, so that the download has no gaps of padding in it.
+  append(pointSources_, points * sizeof(PointSource) / 8, 8, request.sources);
+  append(triangleCells_, triangles, 8, request.sources);
+  if (wideIds_)
+  {
+    append(triangles_, 3 * triangles, idBytes, true);
+  }
+  append(points_, 3 * points, job.doublePoints ? sizeof(double) : sizeof(float), true);
+  if (!wideIds_)
+  {
+    append(triangles_, 3 * triangles, idBytes, true);
+  }
+  append(normals_, 3 * points, sizeof(float), request.normals);
+  append(gradients_, 3 * points, sizeof(float), request.gradients);
+  computedBytes_ = bytes_;
+  append(offsets_, triangles + 1, idBytes, request.offsets);
+  append(scalars_, points, SizeOf(job.volume.type), request.scalars);
 }
 
 MeshTarget MeshLayout::Target(std::byte* block, std::size_t isovalue) const

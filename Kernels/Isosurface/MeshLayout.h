@@ -18,7 +18,7 @@ public:
   MeshLayout(const IsosurfaceJob& job, const std::vector<Counts>& counts);
 
   /// The arrays that the passes write come first. The rest need no samples, so the host fills them.
-  std::size_t ComputedBytes() const { return offsets_.offset; }
+  std::size_t ComputedBytes() const { return computedBytes_; }
   std::size_t TotalBytes() const { return bytes_; }
 
   MeshTarget Target(std::byte* block, std::size_t isovalue) const;
@@ -31,18 +31,17 @@ private:
     std::size_t offset = 0;
     std::size_t bytes = 0;
 
-    template <class T = void>
+    template <class T = std::byte>
     T* In(std::byte* block) const
     {
-      return bytes == 0 ? nullptr : static_cast<T*>(static_cast<void*>(block + offset));
+      return bytes == 0 ? nullptr : reinterpret_cast<T*>(block + offset);
     }
   };
-
-  Array Append(bool wanted, std::size_t bytes);
 
   const IsosurfaceJob& job_;
   std::vector<Counts> firsts_; // Per isovalue, then the total.
   bool wideIds_ = false;
+  std::size_t computedBytes_ = 0;
   std::size_t bytes_ = 0;
   Array points_, normals_, gradients_, pointSources_, triangles_, triangleCells_;
   Array offsets_, scalars_;

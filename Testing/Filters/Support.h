@@ -73,7 +73,7 @@ protected:
 };
 
 #define VOXELCUT_TEST_ON_EACH_BACKEND(Suite)                                                       \
-  using Suite = OnEachBackend;                                                                     \
+  using Suite = OnEachBackend; /* NOLINT(bugprone-macro-parentheses) */                            \
   INSTANTIATE_TEST_SUITE_P(, Suite,                                                                \
     testing::Values(vtkGPUMarchingCubes::BACKEND_CPU, vtkGPUMarchingCubes::BACKEND_CUDA),          \
     [](const auto& test)                                                                           \
