@@ -11,6 +11,8 @@ vtk_module_add_module(VoxelCut::Filters
     vtkVoxelCutGuard
     vtkVoxelCutImageInput
     vtkVoxelCutMeshOutput
+    vtkVoxelCutPiece
+    vtkVoxelCutXMLImageHeader
     vtkVoxelCutXMLImageReader)
 vtk_module_link(VoxelCut::Filters PRIVATE "$<BUILD_INTERFACE:VoxelCut::Kernels>")
 vtk_module_definitions(VoxelCut::Filters PRIVATE "VOXELCUT_VERSION=\"${PROJECT_VERSION}\"")

@@ -3,6 +3,7 @@
 #include "vtkVoxelCutGuard.h"
 #include "vtkVoxelCutImageInput.h"
 #include "vtkVoxelCutMeshOutput.h"
+#include "vtkVoxelCutPiece.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
@@ -10,7 +11,6 @@
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkPolyData.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
 
 vtkStandardNewMacro(vtkGPUMarchingCubes);
 
@@ -19,41 +19,6 @@ struct vtkGPUMarchingCubes::vtkInternals
   vtkVoxelCut::ImageInput Input;
   voxelcut::IsosurfaceExtractor Extractor;
 };
-
-namespace
-{
-
-/// The whole extent, counted from the input's first sample.
-voxelcut::Region WholeExtentRegion(
-  vtkInformation* inInfo, vtkImageData* image, const std::array<int, 3>& size, bool closed)
-{
-  const int* extent = image->GetExtent();
-  const int* whole = inInfo->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
-  voxelcut::Region region = voxelcut::WholeRegion(size, closed);
-  for (std::size_t axis = 0; whole && axis < 3; ++axis)
-  {
-    region.first[axis] -= std::max(0, extent[2 * axis] - whole[2 * axis]);
-    region.last[axis] += std::max(0, whole[2 * axis + 1] - extent[2 * axis + 1]);
-  }
-  return region;
-}
-
-/// The part of `whole` that this input covers. Only faces of the whole extent get caps.
-voxelcut::Region PieceRegion(
-  const voxelcut::Region& whole, const std::array<int, 3>& size, bool closed)
-{
-  const voxelcut::Region open = voxelcut::WholeRegion(size, false);
-  voxelcut::Region region = voxelcut::WholeRegion(size, closed);
-  for (std::size_t axis = 0; axis < 3; ++axis)
-  {
-    region.first[axis] =
-      whole.first[axis] < region.first[axis] ? open.first[axis] : region.first[axis];
-    region.last[axis] = whole.last[axis] > region.last[axis] ? open.last[axis] : region.last[axis];
-  }
-  return region;
-}
-
-}
 
 vtkGPUMarchingCubes::vtkGPUMarchingCubes()
   : Internals(std::make_unique<vtkInternals>())
@@ -85,8 +50,7 @@ int vtkGPUMarchingCubes::FillInputPortInformation(int /*port*/, vtkInformation* 
 int vtkGPUMarchingCubes::RequestUpdateExtent(
   vtkInformation* /*request*/, vtkInformationVector** inputVector, vtkInformationVector* /*output*/)
 {
-  // An exact extent would make the pipeline crop a copy of the input.
-  inputVector[0]->GetInformationObject(0)->Remove(vtkStreamingDemandDrivenPipeline::EXACT_EXTENT());
+  vtkVoxelCut::RequestPiece(inputVector[0]->GetInformationObject(0));
   return 1;
 }
 
@@ -101,8 +65,7 @@ int vtkGPUMarchingCubes::RequestData(vtkInformation* /*request*/,
 
   const auto work = [&](const voxelcut::Progress& progress)
   {
-    const bool isPiece =
-      inInfo->Get(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES()) > 1;
+    const bool isPiece = vtkVoxelCut::IsPiece(inInfo);
     if (isPiece && image->GetNumberOfPoints() == 0)
     {
       return;
@@ -113,13 +76,18 @@ int vtkGPUMarchingCubes::RequestData(vtkInformation* /*request*/,
     input.Set(this, image, array, association, this->ArrayComponent);
 
     const bool closed = this->CloseSurface != 0;
-    const voxelcut::Region whole = WholeExtentRegion(inInfo, image, input.Volume.size, closed);
+    const auto [whole, owned] = vtkVoxelCut::FindRegions(inInfo, image, input, closed);
+    const std::array<int, 3> ownedSize = owned.Size();
+    if (isPiece && *std::min_element(ownedSize.begin(), ownedSize.end()) < 2)
+    {
+      return;
+    }
     const bool single = this->OutputPointsPrecision == DEFAULT_PRECISION
       ? SinglePrecisionSuffices(input.Geometry, whole)
       : this->OutputPointsPrecision == SINGLE_PRECISION;
     voxelcut::IsosurfaceRequest request;
     request.isovalues.assign(this->GetValues(), this->GetValues() + this->GetNumberOfContours());
-    request.region = PieceRegion(whole, input.Volume.size, closed);
+    request.region = owned;
     request.geometry = input.Geometry;
     request.structure = static_cast<voxelcut::Structure>(this->AccelerationStructure);
     request.precision = single ? voxelcut::Precision::Single : voxelcut::Precision::Double;

@@ -1,7 +1,10 @@
 #include "vtkVoxelCutXMLImageReader.h"
 
+#include "vtkVoxelCutXMLImageHeader.h"
+
 #include "Core/Errors.h"
 
+#include <vtkAbstractArray.h>
 #include <vtkCommand.h>
 #include <vtkExecutive.h>
 #include <vtkImageData.h>
@@ -9,6 +12,7 @@
 #include <vtkNew.h>
 #include <vtkObjectFactory.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkXMLDataElement.h>
 #include <vtkXMLDataParser.h>
 #include <vtkXMLImageDataReader.h>
 
@@ -32,6 +36,7 @@ public:
       const std::string text = message ? static_cast<const char*>(message) : "unknown";
       const std::size_t start = text.find("): ");
       this->Text = start == std::string::npos ? text : text.substr(start + 3);
+      this->Text = this->Text.substr(0, this->Text.find('\n'));
       this->Text.erase(this->Text.find_last_not_of(" .\n") + 1);
     }
   }
@@ -80,30 +85,65 @@ public:
 
   void Run(const char* fileName, bool withData)
   {
+    const auto require = [&](const std::string& problem)
+    {
+      if (!problem.empty() || this->DataError || this->InformationError)
+      {
+        throw voxelcut::FileError(voxelcut::Message("\"", fileName,
+          "\" is truncated, damaged or no VTK image (", problem, "). Copy or save it again."));
+      }
+    };
     this->SetFileName(fileName);
     this->AddObserver(vtkCommand::ErrorEvent, this->Complaint);
     this->GetExecutive()->AddObserver(vtkCommand::ErrorEvent, this->Complaint);
-    if (EndsWithClosingTag(fileName))
-    {
-      this->UpdateInformation();
-    }
-    else
-    {
-      this->Complaint->Text = "it does not end with </VTKFile>";
-    }
-    if (withData && this->Complaint->Text.empty())
+    require(EndsWithClosingTag(fileName) ? "" : "it does not end with </VTKFile>");
+    this->UpdateInformation();
+    require(this->Complaint->Text);
+    require(FindXMLImageProblem(this->XMLParser->GetRootElement()));
+    if (withData)
     {
       this->Update();
-    }
-    if (!this->Complaint->Text.empty() || this->DataError || this->InformationError)
-    {
-      throw voxelcut::FileError(
-        voxelcut::Message("\"", fileName, "\" is truncated, damaged or no VTK image (",
-          this->Complaint->Text, "). Copy or save it again."));
+      require(this->Complaint->Text);
     }
   }
 
 protected:
+  /// VTK takes the first values of an array that is too long, which shears the volume.
+  int ReadArrayForPoints(vtkXMLDataElement* element, vtkAbstractArray* array) override
+  {
+    return this->Superclass::ReadArrayForPoints(element, array) &&
+      this->EndsAfter(element, array, this->PiecePointDimensions + 3 * this->Piece);
+  }
+
+  int ReadArrayForCells(vtkXMLDataElement* element, vtkAbstractArray* array) override
+  {
+    return this->Superclass::ReadArrayForCells(element, array) &&
+      this->EndsAfter(element, array, this->PieceCellDimensions + 3 * this->Piece);
+  }
+
+  bool EndsAfter(vtkXMLDataElement* element, vtkAbstractArray* array, const int* size)
+  {
+    const int type = array->GetDataType();
+    if (!array->IsNumeric() || type == VTK_BIT)
+    {
+      return true;
+    }
+    const vtkTypeUInt64 count =
+      static_cast<vtkTypeUInt64>(array->GetNumberOfComponents()) * size[0] * size[1] * size[2];
+    const char* format = element->GetAttribute("format");
+    const bool ascii = format && std::string(format) == "ascii";
+    vtkTypeInt64 offset = 0;
+    vtkTypeUInt64 value = 0;
+    const std::size_t more = element->GetScalarAttribute("offset", offset)
+      ? this->XMLParser->ReadAppendedData(offset, &value, count, 1, type)
+      : this->XMLParser->ReadInlineData(element, ascii, &value, count, 1, type);
+    if (more > 0)
+    {
+      this->Complaint->Text = "an array has more values than its extent";
+    }
+    return more == 0;
+  }
+
   void CreateXMLParser() override
   {
     this->Superclass::CreateXMLParser();
@@ -127,8 +167,14 @@ void DescribeXMLImage(const char* fileName, vtkInformation* info)
   info->CopyEntry(found, vtkDataObject::ORIGIN());
   info->CopyEntry(found, vtkDataObject::SPACING());
   info->CopyEntry(found, vtkDataObject::DIRECTION());
-  info->CopyEntry(found, vtkDataObject::POINT_DATA_VECTOR(), 1);
-  info->CopyEntry(found, vtkDataObject::CELL_DATA_VECTOR(), 1);
+  for (auto* arrays : { vtkDataObject::POINT_DATA_VECTOR(), vtkDataObject::CELL_DATA_VECTOR() })
+  {
+    info->Remove(arrays);
+    if (found->Has(arrays))
+    {
+      info->CopyEntry(found, arrays, 1);
+    }
+  }
 }
 
 vtkSmartPointer<vtkImageData> ReadXMLImage(const char* fileName)

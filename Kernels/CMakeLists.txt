@@ -21,7 +21,11 @@ add_library(VoxelCutKernels STATIC
   Isosurface/CpuTriangles.cxx
   Isosurface/Isosurface.cxx
   Isosurface/MeshLayout.cxx
-  Phantom/ConcretePhantom.cxx)
+  Phantom/ConcretePhantom.cxx
+  Segmentation/Cut/CpuDischarge.cxx
+  Segmentation/Cut/CpuRelabel.cxx
+  Segmentation/Cut/CpuRounds.cxx
+  Segmentation/Cut/GridCut.cxx)
 add_library(VoxelCut::Kernels ALIAS VoxelCutKernels)
 target_include_directories(VoxelCutKernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(VoxelCutKernels PRIVATE TBB::tbb hwy::hwy ZLIB::ZLIB)
@@ -43,7 +47,8 @@ if(VOXELCUT_HAS_CUDA)
     Isosurface/CudaEngine.cu
     Isosurface/CudaPoints.cu
     Isosurface/CudaSpans.cu
-    Isosurface/CudaTriangles.cu)
+    Isosurface/CudaTriangles.cu
+    Segmentation/Cut/CudaRounds.cu)
   target_compile_definitions(VoxelCutKernels PRIVATE VOXELCUT_HAS_CUDA)
   target_link_libraries(VoxelCutKernels PRIVATE CUDA::cudart_static)
 endif()

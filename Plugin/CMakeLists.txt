@@ -6,4 +6,5 @@ paraview_add_plugin(VoxelCut
   SERVER_MANAGER_XML
     ConcretePhantom.xml
     Execution.xml
-    GPUMarchingCubes.xml)
+    GPUMarchingCubes.xml
+    ScanReader.xml)

@@ -9,6 +9,7 @@ namespace voxelcut
 
 CpuExecutor::CpuExecutor(const ExecutionOptions& options)
   : threads_(options.threads)
+  , resident_(std::make_shared<BlockPool>(HostSource(), 0, 0))
   , scratch_(std::make_shared<BlockPool>(HostSource(), 0.125))
 {
 }
@@ -19,8 +20,7 @@ std::shared_ptr<const void> CpuExecutor::Load(const Volume& volume, const Progre
   {
     return { Block(), volume.data };
   }
-  const Block packed = std::make_shared<BlockPool>(HostSource(), 0)->Acquire(volume.PackedBytes());
-  volumePeak_ = std::max(volumePeak_, volume.PackedBytes());
+  const Block packed = resident_->Acquire(volume.PackedBytes());
   threads_.PackSamples(volume, 0, volume.SampleCount(), packed.get());
   progress.Report();
   return packed;

@@ -33,10 +33,25 @@ public:
   /// The samples, side by side, where the passes can read them. No copy unless they are strided.
   std::shared_ptr<const void> Load(const Volume& volume, const Progress& progress);
 
+  /// Has `fill` write `count` items of `itemBytes` each, some at a time, for `target`.
+  static void Upload(void* target, std::size_t count, std::size_t /*itemBytes*/,
+    const Threads::FillFunction& fill, const Progress& progress)
+  {
+    fill(0, count, target);
+    progress.Report();
+  }
+
   template <class T>
   Buffer<T> Scratch(std::size_t count)
   {
     return Buffer<T>(scratch_->Acquire(count * sizeof(T)));
+  }
+
+  /// Like Scratch, for what is too large and too lasting to be given headroom.
+  template <class T>
+  Buffer<T> Resident(std::size_t count)
+  {
+    return Buffer<T>(resident_->Acquire(count * sizeof(T)));
   }
 
   template <class T>
@@ -112,12 +127,15 @@ public:
 
   void Wait() const {}
 
-  MemoryPeaks Peaks() const { return { volumePeak_, scratch_->PeakBytes(), resultPeak_ }; }
+  MemoryPeaks Peaks() const
+  {
+    return { resident_->PeakBytes(), scratch_->PeakBytes(), resultPeak_ };
+  }
 
 private:
   Threads threads_;
+  std::shared_ptr<BlockPool> resident_;
   std::shared_ptr<BlockPool> scratch_;
-  std::size_t volumePeak_ = 0;
   std::size_t resultPeak_ = 0;
 };
 

@@ -184,30 +184,37 @@ void CudaContext::Wait() const
 
 std::shared_ptr<const void> CudaContext::Load(const Volume& volume, const Progress& progress)
 {
-  const std::size_t bytes = volume.PackedBytes();
-  Block resident = Acquire(*volume_, bytes);
+  Block resident = Acquire(*volume_, volume.PackedBytes());
   volume_->Trim();
+  const auto pack = [&](std::size_t begin, std::size_t end, void* staging)
+  { threads_.PackSamples(volume, begin, end - begin, staging); };
+  Upload(resident.get(), volume.SampleCount(), SizeOf(volume.type), pack, progress);
+  return resident;
+}
 
+void CudaContext::Upload(void* target, std::size_t count, std::size_t itemBytes,
+  const Threads::FillFunction& fill, const Progress& progress)
+{
   constexpr std::size_t Slots = 3;
   constexpr std::size_t Mebibyte = std::size_t{ 1 } << 20;
-  const std::size_t chunk = std::clamp<std::size_t>(bytes / 16 / Mebibyte, 1, 16) * Mebibyte;
-  const std::size_t sampleBytes = SizeOf(volume.type);
-  const Block ring = PinnedPool().Acquire(std::min(bytes, Slots * chunk));
+  const std::size_t slotBytes =
+    std::clamp<std::size_t>(count * itemBytes / 8 / Mebibyte, 1, 16) * Mebibyte;
+  const std::size_t chunk = std::max<std::size_t>(1, slotBytes / itemBytes);
+  const Block ring = PinnedPool().Acquire(std::min(count, Slots * chunk) * itemBytes);
   const std::array<Event, Slots> sent = { MakeEvent(), MakeEvent(), MakeEvent() };
   const DrainOnExit drain(stream_);
-  for (std::size_t done = 0; done < bytes; done += chunk)
+  for (std::size_t begin = 0; begin < count; begin += chunk)
   {
-    const std::size_t slot = done / chunk % Slots;
-    const std::size_t length = std::min(chunk, bytes - done);
-    std::byte* staging = ring.get() + slot * chunk;
+    const std::size_t slot = begin / chunk % Slots;
+    const std::size_t end = std::min(count, begin + chunk);
+    std::byte* staging = ring.get() + slot * chunk * itemBytes;
     CheckCuda(cudaEventSynchronize(sent[slot].get()), "uploading");
-    threads_.PackSamples(volume, done / sampleBytes, length / sampleBytes, staging);
-    Copy(resident.get() + done, staging, length);
+    fill(begin, end, staging);
+    Copy(static_cast<std::byte*>(target) + begin * itemBytes, staging, (end - begin) * itemBytes);
     CheckCuda(cudaEventRecord(sent[slot].get(), stream_), "uploading");
-    progress.Report(done + length, bytes);
+    progress.Report(end, count);
   }
   Wait();
-  return resident;
 }
 
 Block CudaContext::Result(std::size_t computedBytes, std::size_t /*hostBytes*/)

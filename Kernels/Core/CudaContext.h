@@ -40,8 +40,17 @@ public:
   const Threads& HostThreads() const { return threads_; }
   cudaStream_t Stream() const { return stream_; }
 
-  /// Uploads through a ring of pinned buffers: a copy from pageable memory is 15 times slower.
   std::shared_ptr<const void> Load(const Volume& volume, const Progress& progress);
+
+  /// Goes through a ring of pinned buffers: a copy from pageable memory is 15 times slower.
+  void Upload(void* target, std::size_t count, std::size_t itemBytes,
+    const Threads::FillFunction& fill, const Progress& progress);
+
+  template <class T>
+  Buffer<T> Resident(std::size_t count)
+  {
+    return Buffer<T>(Acquire(*volume_, count * sizeof(T)));
+  }
 
   template <class T>
   Buffer<T> Scratch(std::size_t count)

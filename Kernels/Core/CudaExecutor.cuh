@@ -39,6 +39,28 @@ public:
     }
   }
 
+  /// Runs at most `blocks` blocks, and no more than fit at once, so that they can wait for each
+  /// other.
+  template <class Argument>
+  void LaunchTogether(
+    void (*kernel)(Argument), std::size_t blocks, unsigned threadsPerBlock, Argument argument)
+  {
+    int device = 0;
+    int processors = 0;
+    int blocksPerProcessor = 0;
+    CheckCuda(cudaGetDevice(&device), "launching a kernel");
+    CheckCuda(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device),
+      "launching a kernel");
+    CheckCuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+                &blocksPerProcessor, kernel, static_cast<int>(threadsPerBlock), 0),
+      "launching a kernel");
+    const auto count =
+      static_cast<unsigned>(std::min<std::size_t>(blocks, processors * blocksPerProcessor));
+    void* arguments[] = { &argument };
+    CheckCuda(cudaLaunchCooperativeKernel(kernel, count, threadsPerBlock, arguments, 0, Stream()),
+      "launching a kernel");
+  }
+
   template <class Function>
   void ForEach(std::size_t count, const Function& function, std::size_t /*grain*/ = 0)
   {

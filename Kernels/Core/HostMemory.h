@@ -9,6 +9,13 @@ namespace voxelcut
 /// Ordinary memory, on huge pages where the system offers them.
 BlockPool::Source HostSource();
 
+/// Uninitialised, and in no pool.
+template <class T>
+Buffer<T> HostArray(std::size_t count)
+{
+  return Buffer<T>(std::make_shared<BlockPool>(HostSource(), 0, 0)->Acquire(count * sizeof(T)));
+}
+
 std::size_t PhysicalMemoryBytes();
 
 /// A pool for results, which may outlive every filter and even main(). It is never destroyed, and

@@ -39,13 +39,29 @@ VOXELCUT_HD std::uint64_t BitsBelow(int position)
   return (std::uint64_t{ 1 } << position) - 1;
 }
 
-VOXELCUT_HD void AtomicOr(std::uint32_t& word, std::uint32_t bits)
+/// Returns the former value.
+VOXELCUT_HD std::uint32_t AtomicOr(std::uint32_t& word, std::uint32_t bits)
 {
 #ifdef __CUDA_ARCH__
-  atomicOr(&word, bits);
+  return atomicOr(&word, bits);
 #else
-  __atomic_fetch_or(&word, bits, __ATOMIC_RELAXED);
+  return __atomic_fetch_or(&word, bits, __ATOMIC_RELAXED);
 #endif
 }
+
+/// Returns the former value.
+VOXELCUT_HD std::int32_t AtomicAdd(std::int32_t& sum, std::int32_t value)
+{
+#ifdef __CUDA_ARCH__
+  return atomicAdd(&sum, value);
+#else
+  return __atomic_fetch_add(&sum, value, __ATOMIC_RELAXED);
+#endif
+}
+
+struct Int3
+{
+  int x, y, z;
+};
 
 }

@@ -23,6 +23,8 @@ public:
 
   using RangeFunction = std::function<void(std::size_t begin, std::size_t end)>;
 
+  using FillFunction = std::function<void(std::size_t begin, std::size_t end, void* target)>;
+
   /// Covers [0, count) with ranges of about `grain` items or more. A grain should be worth some
   /// tens of microseconds.
   void ForRanges(std::size_t count, std::size_t grain, const RangeFunction& function,

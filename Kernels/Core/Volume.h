@@ -10,6 +10,25 @@
 namespace voxelcut
 {
 
+/// Inclusive ranges of sample indices.
+struct Region
+{
+  std::array<int, 3> first{};
+  std::array<int, 3> last{};
+
+  std::array<int, 3> Size() const
+  {
+    return { last[0] - first[0] + 1, last[1] - first[1] + 1, last[2] - first[2] + 1 };
+  }
+
+  bool operator==(const Region& other) const { return first == other.first && last == other.last; }
+};
+
+inline std::size_t VoxelCount(const std::array<int, 3>& size)
+{
+  return static_cast<std::size_t>(size[0]) * size[1] * size[2];
+}
+
 /// One component of a 3D array in host memory, with x running fastest.
 struct Volume
 {
@@ -21,12 +40,7 @@ struct Volume
   /// are reused for as long as the whole view compares equal.
   std::array<std::uint64_t, 2> revision{};
 
-  std::size_t SampleCount() const
-  {
-    return static_cast<std::size_t>(size[0]) * static_cast<std::size_t>(size[1]) *
-      static_cast<std::size_t>(size[2]);
-  }
-
+  std::size_t SampleCount() const { return VoxelCount(size); }
   std::size_t PackedBytes() const { return SampleCount() * SizeOf(type); }
 
   bool operator==(const Volume& other) const

@@ -52,9 +52,16 @@ public:
     }
     std::string rest(4096, '\0');
     rest.resize(ReadSome(rest.data(), rest.size()));
-    if (header_.encoding == NrrdHeader::Encoding::Gzip && rest.size() < 4096 && !memberEnded_)
+    if (header_.encoding == NrrdHeader::Encoding::Gzip)
     {
-      RejectAsTruncated();
+      std::string ignored(rest.size(), '\0');
+      while (!rest.empty() && Inflate(ignored.data(), ignored.size()) > 0)
+      {
+      }
+      if (!memberEnded_)
+      {
+        RejectAsTruncated();
+      }
     }
     return !rest.empty() && rest != "\n" && rest != "\r\n";
   }
@@ -145,7 +152,10 @@ private:
       const char* end = word.data() + word.size();
       const auto [stop, error] =
         std::from_chars(word.data() + (word[0] == '+' ? 1 : 0), end, value);
-      if (error != std::errc() || stop != end)
+      const bool underflow = std::is_floating_point_v<T> &&
+        error == std::errc::result_out_of_range && word.find('-', 1) != std::string::npos;
+      value = underflow ? 0 : value;
+      if ((error != std::errc() && !underflow) || stop != end)
       {
         throw FileError(Message("\"", header_.dataPath, "\" holds \"", word,
           "\", which is no value of the header's type. Give plain numbers, separated by spaces."));

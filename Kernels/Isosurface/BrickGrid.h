@@ -15,11 +15,6 @@ constexpr int BrickCells = 8;
 constexpr int BrickSamples = BrickCells + 1;
 constexpr std::uint32_t MaxBricks = std::uint32_t{ 1 } << 30;
 
-struct Int3
-{
-  int x, y, z;
-};
-
 /// An inclusive range of sample indices.
 struct Interval
 {

@@ -59,7 +59,11 @@ void EmitTypedSlots(
       {
         const int bit = LowestBit(left);
         const unsigned cellCase = CellCase(corners[z], corners[z + 1], bit);
-        writer.Write(triangle, numbering, brick, z, bit, cellCase);
+        if (!writer.Write(triangle, numbering, brick, z, bit, cellCase))
+        {
+          throw InvalidInput("The samples changed after they were indexed. After writing to them, "
+                             "call Modified() on their array or image.");
+        }
         triangle += writer.table->counts[cellCase];
       }
     }

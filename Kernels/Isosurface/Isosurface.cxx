@@ -1,6 +1,5 @@
 #include "Isosurface/Isosurface.h"
 
-#include "Core/Devices.h"
 #include "Isosurface/Engine.h"
 #include "Isosurface/Point.h"
 
@@ -80,6 +79,17 @@ IsosurfaceJob MakeJob(const Volume& volume, const IsosurfaceRequest& request)
   return { volume, request, region, map, structure, doublePoints };
 }
 
+std::unique_ptr<IsosurfaceEngine> MakeEngine(const ExecutionOptions& options)
+{
+#ifdef VOXELCUT_HAS_CUDA
+  if (options.backend == Backend::Cuda)
+  {
+    return MakeCudaEngine(options);
+  }
+#endif
+  return MakeCpuEngine(options);
+}
+
 }
 
 Region WholeRegion(const std::array<int, 3>& size, bool closed)
@@ -94,71 +104,16 @@ bool SinglePrecisionSuffices(const Geometry& geometry, const Region& region)
   return Suffices<float>(MakeWorldMap(geometry), region);
 }
 
-IsosurfaceExtractor::IsosurfaceExtractor() = default;
+IsosurfaceExtractor::IsosurfaceExtractor()
+  : engines_(MakeEngine)
+{
+}
+
 IsosurfaceExtractor::~IsosurfaceExtractor() = default;
 
 void IsosurfaceExtractor::SetOptions(const ExecutionOptions& options)
 {
-  if (!(options == options_))
-  {
-    options_ = options;
-    cuda_.reset();
-    cpu_.reset();
-  }
-}
-
-void IsosurfaceExtractor::RunOnBackend(const std::function<void(IsosurfaceEngine&)>& work)
-{
-  const auto run = [&](Backend backend, IsosurfaceEngine& engine)
-  {
-    report_.stages.clear();
-    work(engine);
-    report_.backend = backend;
-    report_.memory = engine.Peaks();
-  };
-  const auto giveUpOnGpu = [&](const Error& error)
-  {
-    cuda_.reset();
-    report_.fallbackReason = options_.backend == Backend::Automatic ? error.what() : "";
-    return options_.backend == Backend::Automatic;
-  };
-  const std::string alternative = " Or set Backend to CPU or Automatic.";
-
-  if (options_.backend != Backend::Cpu)
-  {
-    try
-    {
-      RequireDevice(options_.device);
-#ifdef VOXELCUT_HAS_CUDA
-      if (!cuda_)
-      {
-        cuda_ = MakeCudaEngine(options_);
-      }
-      run(Backend::Cuda, *cuda_);
-      cpu_.reset();
-      return;
-#endif
-    }
-    catch (const DeviceError& error)
-    {
-      if (!giveUpOnGpu(error))
-      {
-        throw DeviceError(Message("The CUDA back end cannot run. ", error.what(), alternative));
-      }
-    }
-    catch (const OutOfMemory& error)
-    {
-      if (!giveUpOnGpu(error))
-      {
-        throw OutOfMemory(error.what() + alternative);
-      }
-    }
-  }
-  if (!cpu_)
-  {
-    cpu_ = MakeCpuEngine(options_);
-  }
-  run(Backend::Cpu, *cpu_);
+  engines_.SetOptions(options);
 }
 
 Mesh IsosurfaceExtractor::Extract(
@@ -167,12 +122,9 @@ Mesh IsosurfaceExtractor::Extract(
   report_ = {};
   const IsosurfaceJob job = MakeJob(volume, request);
   Mesh mesh;
-  RunOnBackend(
-    [&](IsosurfaceEngine& engine)
-    {
-      StageClock clock(report_.stages);
-      mesh = engine.Extract(job, clock, progress);
-    });
+  engines_.Run(report_,
+    [&](IsosurfaceEngine& engine, StageClock& clock)
+    { mesh = engine.Extract(job, clock, progress); });
   return mesh;
 }
 
@@ -182,12 +134,8 @@ std::vector<std::vector<std::uint32_t>> IsosurfaceExtractor::FindBricks(
   report_ = {};
   const IsosurfaceJob job = MakeJob(volume, request);
   std::vector<std::vector<std::uint32_t>> bricks;
-  RunOnBackend(
-    [&](IsosurfaceEngine& engine)
-    {
-      StageClock clock(report_.stages);
-      bricks = engine.FindBricks(job, clock);
-    });
+  engines_.Run(report_,
+    [&](IsosurfaceEngine& engine, StageClock& clock) { bricks = engine.FindBricks(job, clock); });
   return bricks;
 }
 

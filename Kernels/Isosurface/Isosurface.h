@@ -6,7 +6,7 @@
 #pragma once
 
 #include "Core/Buffer.h"
-#include "Core/Execution.h"
+#include "Core/Engines.h"
 #include "Core/Geometry.h"
 #include "Core/Progress.h"
 #include "Core/Volume.h"
@@ -33,15 +33,6 @@ enum class Precision
   Automatic, ///< Single, unless that cannot keep the points apart.
   Single,
   Double
-};
-
-/// Inclusive ranges of sample indices.
-struct Region
-{
-  std::array<int, 3> first{};
-  std::array<int, 3> last{};
-
-  bool operator==(const Region& other) const { return first == other.first && last == other.last; }
 };
 
 /// All of a volume. When `closed`, also one layer of outside samples around it.
@@ -125,12 +116,8 @@ public:
   const ExecutionReport& Report() const { return report_; }
 
 private:
-  void RunOnBackend(const std::function<void(IsosurfaceEngine&)>& work);
-
-  ExecutionOptions options_;
+  Engines<IsosurfaceEngine> engines_;
   ExecutionReport report_;
-  std::unique_ptr<IsosurfaceEngine> cuda_;
-  std::unique_ptr<IsosurfaceEngine> cpu_;
 };
 
 }

@@ -13,19 +13,18 @@ public:
   /// The brick itself, and its neighbours in x, in y, and in both.
   static constexpr int Owners = 4;
 
-  /// Enters layer `z`, from 0 to 8, of one owner. An owner that is not active has no crossed edge,
-  /// so its entries are never read.
+  /// Enters layer `z`, from 0 to 8, of one owner.
   VOXELCUT_HD void Fill(const BrickGrid& grid, const ActiveBricks& active, std::uint64_t firstPoint,
     const Int3& brick, int owner, int z)
   {
     const Int3 other = { brick.x + (owner & 1), brick.y + (owner >> 1), brick.z + z / BrickCells };
-    if (other.x >= grid.x.bricks || other.y >= grid.y.bricks || other.z >= grid.z.bricks)
-    {
-      return;
-    }
-    const std::uint32_t slot = active.SlotOf(grid.Number(other));
+    const bool exists =
+      other.x < grid.x.bricks && other.y < grid.y.bricks && other.z < grid.z.bricks;
+    const std::uint32_t slot = exists ? active.SlotOf(grid.Number(other)) : ActiveBricks::Absent;
+    Run* runs = runs_[z][owner];
     if (slot == ActiveBricks::Absent)
     {
+      runs[0] = runs[1] = runs[2] = {};
       return;
     }
     const BrickBits& bits = active.bits[slot];
@@ -33,19 +32,21 @@ public:
     const LayerEdges edges = BrickMask(grid, other).CrossedEdges(bits, layer);
     const std::uint64_t first =
       firstPoint + active.counts[slot].points + bits.layers[layer].pointsBefore;
-    Run* runs = runs_[z][owner];
     runs[0] = { edges.x, first };
     runs[1] = { edges.y, first + PopCount(edges.x) };
     runs[2] = { edges.z, first + PopCount(edges.x) + PopCount(edges.y) };
   }
 
-  /// The point on an edge, coded as in CaseTable, of the cell at `bit` of layer `z`.
-  VOXELCUT_HD std::uint64_t Id(int z, int bit, int edge) const
+  /// The point on an edge, coded as in CaseTable, of the cell at `bit` of layer `z`. Clears
+  /// `found` if the edge's owner has no such point.
+  VOXELCUT_HD std::uint64_t Id(int z, int bit, int edge, std::uint64_t& found) const
   {
     const int x = (bit & 7) + (edge & 1);
     const int y = (bit >> 3) + (edge >> 1 & 1);
     const Run& run = runs_[z + (edge >> 2 & 1)][(y >> 3) * 2 + (x >> 3)][edge >> 3 & 3];
-    return run.firstId + PopCount(run.edges & BitsBelow((y & 7) * 8 + (x & 7)));
+    const int place = (y & 7) * 8 + (x & 7);
+    found &= run.edges >> place;
+    return run.firstId + PopCount(run.edges & BitsBelow(place));
   }
 
 private:
@@ -66,18 +67,21 @@ struct TriangleWriter
   MeshTarget target;
 
   /// Writes the triangles of the cell at `bit` of layer `z`, from triangle number `first` on.
-  VOXELCUT_HD void Write(std::uint64_t first, const PointNumbering& numbering, const Int3& brick,
+  /// Returns false if a point is missing, which means that the index is older than the samples.
+  VOXELCUT_HD bool Write(std::uint64_t first, const PointNumbering& numbering, const Int3& brick,
     int z, int bit, unsigned cellCase) const
   {
     const int count = table->counts[cellCase];
+    std::uint64_t found = 1;
     const int second = target.map.mirrored ? 2 : 1;
     Id* ids = static_cast<Id*>(target.triangles) + 3 * first;
     for (int i = 0; i < count; ++i, ids += 3)
     {
       const int edges = table->triangles[cellCase][i];
-      ids[0] = static_cast<Id>(numbering.Id(z, bit, edges));
-      ids[second] = static_cast<Id>(numbering.Id(z, bit, edges >> CaseTable::EdgeBits));
-      ids[3 - second] = static_cast<Id>(numbering.Id(z, bit, edges >> 2 * CaseTable::EdgeBits));
+      ids[0] = static_cast<Id>(numbering.Id(z, bit, edges, found));
+      ids[second] = static_cast<Id>(numbering.Id(z, bit, edges >> CaseTable::EdgeBits, found));
+      ids[3 - second] =
+        static_cast<Id>(numbering.Id(z, bit, edges >> 2 * CaseTable::EdgeBits, found));
     }
     if (target.triangleCells != nullptr)
     {
@@ -88,6 +92,7 @@ struct TriangleWriter
         target.triangleCells[first + i] = row * (grid.x.size + 1) + cell.x + 1;
       }
     }
+    return found != 0;
   }
 };
 

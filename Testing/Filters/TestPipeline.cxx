@@ -4,6 +4,8 @@
 
 #include <vtkCallbackCommand.h>
 #include <vtkFloatArray.h>
+#include <vtkIdList.h>
+#include <vtkPointDataToCellData.h>
 #include <vtkSOADataArrayTemplate.h>
 
 #include <thread>
@@ -203,22 +205,66 @@ TEST_P(Pipeline, ReportsProgressAndStopsWhenAborted)
   EXPECT_TRUE(Contents(this->Contour(image, 55)) == FreshSurface(image, 55));
 }
 
-TEST_P(Pipeline, PiecesGetCapsOnTheWholeExtentAlone)
+/// Each triangle's points and normals, in an order of their own.
+void CollectTriangles(vtkPolyData* mesh, std::vector<std::vector<double>>& triangles)
+{
+  vtkNew<vtkIdList> ids;
+  for (vtkIdType cell = 0; cell < mesh->GetNumberOfPolys(); ++cell)
+  {
+    mesh->GetPolys()->GetCellAtId(cell, ids);
+    std::vector<double>& triangle = triangles.emplace_back();
+    for (const vtkIdType id : *ids)
+    {
+      std::copy_n(mesh->GetPoint(id), 3, std::back_inserter(triangle));
+      std::copy_n(
+        mesh->GetPointData()->GetNormals()->GetTuple3(id), 3, std::back_inserter(triangle));
+    }
+  }
+  std::sort(triangles.begin(), triangles.end());
+}
+
+TEST_P(Pipeline, PiecesShareOutTheSerialTrianglesAndNormals)
 {
   vtkNew<vtkConcretePhantom> phantom;
-  phantom->SetDimensions(50, 40, 60);
-  this->Filter->SetInputConnection(phantom->GetOutputPort());
+  phantom->SetDimensions(30, 25, 35);
+  vtkNew<vtkPointDataToCellData> cells;
+  cells->SetInputConnection(phantom->GetOutputPort());
   this->Filter->SetValue(0, 25000);
-  this->Filter->CloseSurfaceOn();
-  vtkIdType triangles = 0;
-  for (int piece = 0; piece < 5; ++piece)
+  for (int variant = 0; variant < 4; ++variant)
   {
-    this->Filter->UpdatePiece(piece, 5, 0);
-    triangles += this->Filter->GetOutput()->GetNumberOfPolys();
+    this->Filter->SetInputConnection(
+      variant < 2 ? phantom->GetOutputPort() : cells->GetOutputPort());
+    this->Filter->SetCloseSurface(variant % 2);
+    std::vector<std::vector<double>> serial;
+    this->Filter->UpdatePiece(0, 1, 0);
+    CollectTriangles(this->Filter->GetOutput(), serial);
+    ASSERT_FALSE(serial.empty());
+    for (const int pieces : { 2, 5 })
+    {
+      std::vector<std::vector<double>> shared;
+      for (int piece = 0; piece < pieces; ++piece)
+      {
+        this->Filter->UpdatePiece(piece, pieces, piece % 2);
+        CollectTriangles(this->Filter->GetOutput(), shared);
+      }
+      EXPECT_TRUE(shared == serial) << variant << " " << pieces;
+    }
   }
-  this->Filter->UpdatePiece(0, 1, 0);
-  ExpectWatertight(this->Filter->GetOutput());
-  EXPECT_EQ(triangles, this->Filter->GetOutput()->GetNumberOfPolys());
+}
+
+TEST(CpuPipeline, SamplesChangedWithoutModifiedGiveAnErrorRatherThanATornMesh)
+{
+  const Image image = MakeImage({ 64, 64, 64 }, VTK_FLOAT, Sphere(64, 20));
+  vtkNew<vtkGPUMarchingCubes> filter;
+  Complaints errors(filter, vtkCommand::ErrorEvent);
+  filter->SetBackendToCPU();
+  filter->SetInputData(image);
+  filter->Update();
+  float* samples = vtkFloatArray::SafeDownCast(image->GetPointData()->GetScalars())->GetPointer(0);
+  std::for_each_n(samples, image->GetNumberOfPoints(), [](float& sample) { sample += 2; });
+  filter->SetValue(0, 0.01);
+  filter->Update();
+  EXPECT_TRUE(Contains(errors.Take(), "Modified()"));
 }
 
 }

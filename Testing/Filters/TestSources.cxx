@@ -85,6 +85,34 @@ TEST(ScanReader, ReadsEveryFormOfVtiAndRefusesItsTruncations)
   }
 }
 
+TEST(ScanReader, ReadsAHandwrittenVtiOrNamesItsFault)
+{
+  const TemporaryFolder folder;
+  const auto errorFor = [&](const std::string& image, const std::string& piece, const char* values)
+  {
+    std::ofstream(folder / "a.vti")
+      << R"(<VTKFile type="ImageData"><ImageData )" << image << "><Piece Extent=\"" << piece
+      << R"("><PointData><DataArray type="Float32" Name="s" format="ascii">)" << values
+      << "</DataArray></PointData></Piece></ImageData></VTKFile>";
+    vtkNew<vtkScanReader> reader;
+    Complaints errors(reader, vtkCommand::ErrorEvent);
+    reader->SetFileName((folder / "a.vti").c_str());
+    reader->Update();
+    EXPECT_EQ(reader->GetOutput()->GetNumberOfPoints(), *reader->GetLastError() ? 0 : 8);
+    return errors.Take();
+  };
+  const std::string cube = "0 1 0 1 0 1";
+  const std::string whole = "WholeExtent=\"" + cube + "\" ";
+  const std::string huge = "0 99999 0 99999 0 99999";
+  const char* eight = "1 2 3 4 5 6 7 8";
+  EXPECT_EQ(errorFor(whole, cube, eight), "");
+  EXPECT_TRUE(Contains(errorFor(whole, cube, "1 2 3 4 5 6 7 8 9"), "more values"));
+  EXPECT_TRUE(Contains(errorFor(whole, cube, "1 2 3"), "truncated"));
+  EXPECT_TRUE(Contains(errorFor(whole + R"(Spacing="0,5 1 1")", cube, eight), "Spacing"));
+  EXPECT_TRUE(Contains(errorFor(R"(WholeExtent="0 9 0 9 0 9")", cube, eight), "cover"));
+  EXPECT_TRUE(Contains(errorFor("WholeExtent=\"" + huge + "\"", huge, eight), "memory"));
+}
+
 TEST_P(Sources, AMissingOrTruncatedFileEmptiesTheSurfaceUntilItIsMended)
 {
   const TemporaryFolder folder;

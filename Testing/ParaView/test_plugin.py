@@ -3,7 +3,8 @@ import subprocess
 import textwrap
 from pathlib import Path
 
-from support import read_picture
+import numpy as np
+from support import read_picture, write_nrrd
 
 HERE = Path(__file__).parent
 PHANTOM = """
@@ -18,7 +19,7 @@ def triangles(source=contour):
 def run_script(*parts, launcher=("pvpython",)):
     lines = ["from paraview.simple import *", *map(textwrap.dedent, parts), "print('finished')"]
     Path("script.py").write_text("\n".join(lines))
-    result = subprocess.run([*launcher, "script.py"], capture_output=True, text=True, timeout=300)
+    result = subprocess.run([*launcher, "script.py"], capture_output=True, text=True, timeout=90)
     assert result.returncode == 0, result.stderr
     assert "finished" in result.stdout, result.stderr
     return result
@@ -105,6 +106,20 @@ def test_an_error_empties_the_output_until_it_is_mended():
         """,
     )
     assert "ArrayComponent is 3" in result.stderr
+
+
+def test_a_truncated_scan_gives_an_error_and_no_surface():
+    scan = Path(write_nrrd("scan.nrrd", np.arange(1000, dtype=np.int16).reshape(10, 10, 10)))
+    Path("short.nrrd").write_bytes(scan.read_bytes()[:-100])
+    result = run_script(
+        """
+        for name, triangles in ('scan.nrrd', 162), ('short.nrrd', 0):
+            surface = GPUMarchingCubes(Input=OpenDataFile(name), Isosurfaces=[199.5])
+            surface.UpdatePipeline()
+            assert surface.GetDataInformation().GetNumberOfCells() == triangles
+        """
+    )
+    assert "truncated" in result.stderr
 
 
 def test_a_state_saved_by_version_0_1_opens_whole():

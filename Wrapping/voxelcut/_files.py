@@ -19,10 +19,11 @@ def check_writable(path: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary name, and rename that file to `path` if all went well."""
-    partial = path.with_name(f".voxelcut-{os.getpid()}{path.suffix}")
+    target = path.resolve()  # Through a link, not over it.
+    partial = target.with_name(f".voxelcut-{os.getpid()}{path.suffix}")
     try:
         yield partial
-        partial.replace(path)
+        partial.replace(target)
     except OSError as error:
         raise CommandError(
             f'Cannot write "{path}": {error.strerror or error}. '

@@ -44,10 +44,11 @@ def check_isovalue(samples: NDArray[Any], isovalue: float) -> None:
     if low < isovalue <= high or (isovalue <= low and np.isnan(samples).any()):
         return
     suggestion = suggest_isovalue(samples)
-    remedy = "No isovalue divides it."
+    remedy = "No isovalue divides it." if low == high else "Try a value between those."
     if suggestion is not None:
         remedy = f"Try --iso {repr(suggestion).removesuffix('.0')}"
     raise CommandError(
-        f"{'Every' if isovalue <= low else 'No'} sample is inside at isovalue {isovalue:g} "
-        f"(inside means at least the isovalue). The data ranges from {low:g} to {high:g}. {remedy}"
+        f"{'Every' if isovalue <= low else 'No'} sample is inside at isovalue {isovalue:.15g} "
+        f"(inside means at least the isovalue). "
+        f"The data ranges from {low:.15g} to {high:.15g}. {remedy}"
     )

@@ -13,7 +13,8 @@ class CommandError(Exception):
 
 
 @calldata_type(VTK_STRING)  # type: ignore[untyped-decorator]
-def _print_warning(_algorithm: object, _event: str, text: str) -> None:
+def _print_warning(_algorithm: object, _event: str, text: str | None) -> None:
+    text = text or "There is a warning about the file, whose name is not UTF-8."
     # VTK puts its source file and the object's address first.
     print(f"voxelcut: {text.partition('): ')[2].strip() or text}", file=sys.stderr)
 

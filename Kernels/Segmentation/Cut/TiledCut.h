@@ -1,0 +1,325 @@
+// Moves capacities into a FlowGraph, runs rounds until the flow is maximal, and reads the cut.
+#pragma once
+
+#include "Core/Threads.h"
+#include "Segmentation/Cut/Rounds.h"
+
+#include <atomic>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+namespace voxelcut
+{
+
+/// A terminal beyond the sum of a voxel's links decides its side, so clamping it changes no cut.
+constexpr std::int32_t MaxTerminal = 1 << 20;
+static_assert(MaxTerminal > Directions * GridCut::MaxLink);
+
+/// Turns a tile's terminals into excess, by taking away the flow that leaves each voxel.
+VOXELCUT_HD void SubtractOutflow(const FlowGraph& graph, int tile, int begin, int end)
+{
+  std::int32_t* excess = graph.excess + FlowGraph::First(tile);
+  for (int direction = 0; direction < Directions; ++direction)
+  {
+    const int other = graph.NeighbourTile(tile, direction);
+    const std::uint16_t* out = graph.Residual(tile, direction);
+    const std::uint16_t* backWithin = graph.Residual(tile, direction ^ 1);
+    const std::uint16_t* backAcross = other < 0 ? nullptr : graph.Residual(other, direction ^ 1);
+    for (int voxel = begin; voxel < end; ++voxel)
+    {
+      const std::uint16_t* back = LeavesTile(voxel, direction) ? backAcross : backWithin;
+      excess[voxel] -=
+        back != nullptr ? (back[NeighbourVoxel(voxel, direction)] - out[voxel]) / 2 : 0;
+    }
+  }
+}
+
+/// Copies the links that were given, along +x, +y and +z, to their opposite directions.
+VOXELCUT_HD void MirrorLinks(const FlowGraph& graph, int tile, int begin, int end)
+{
+  for (int direction = 1; direction < Directions; direction += 2)
+  {
+    const int other = graph.NeighbourTile(tile, direction);
+    for (int voxel = begin; voxel < end; ++voxel)
+    {
+      const int owner = LeavesTile(voxel, direction) ? other : tile;
+      graph.Residual(tile, direction)[voxel] =
+        owner < 0 ? 0 : graph.Residual(owner, direction ^ 1)[NeighbourVoxel(voxel, direction)];
+    }
+  }
+}
+
+// Members that hold a VOXELCUT_LAMBDA are public because nvcc demands it.
+template <class Executor>
+class TiledCut : public GridCut
+{
+public:
+  explicit TiledCut(const ExecutionOptions& options)
+    : executor_(options)
+  {
+  }
+
+  void SetLinks(
+    const std::array<int, 3>& size, const LinkRows& links, const Progress& progress) override
+  {
+    const typename Executor::Scope scope(executor_);
+    hasLinks_ = false;
+    Allocate(size);
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      const auto checked = [&](int y, int z, std::uint16_t* row)
+      {
+        links(axis, y, z, row);
+        const bool isLastRow = (axis == 1 && y + 1 == size[1]) || (axis == 2 && z + 1 == size[2]);
+        std::fill(row + (isLastRow ? 0 : size[0] - (axis == 0 ? 1 : 0)), row + size[0], 0);
+        int allBits = 0;
+        for (int x = 0; x < size[0]; ++x)
+        {
+          allBits |= row[x];
+        }
+        if (allBits > MaxLink)
+        {
+          throw InvalidInput(Message("A link has capacity ", *std::max_element(row, row + size[0]),
+            ". Scale the capacities down to ", MaxLink, " at the most."));
+        }
+      };
+      UploadRows(
+        graph_.Residual(0, 2 * axis), checked, progress.Part(axis / 3.0, (axis + 1) / 3.0));
+    }
+    const FlowGraph graph = graph_;
+    ForVoxels(
+      [=] VOXELCUT_LAMBDA(int tile, int begin, int end) { MirrorLinks(graph, tile, begin, end); });
+    hasLinks_ = true;
+    hasFlow_ = false;
+  }
+
+  std::int64_t Solve(
+    const TerminalRows& terminals, std::uint8_t* sourceSide, const Progress& progress) override
+  {
+    if (!hasLinks_)
+    {
+      throw InvalidInput("The cut has no graph. Call SetLinks first.");
+    }
+    const typename Executor::Scope scope(executor_);
+    std::atomic<std::int64_t> supply = 0;
+    const auto clamped = [&](int y, int z, std::int32_t* row)
+    {
+      terminals(y, z, row);
+      std::int64_t sum = 0;
+      for (int x = 0, width = size_[0]; x < width; ++x)
+      {
+        row[x] = std::clamp(row[x], -MaxTerminal, MaxTerminal);
+        sum += std::max(row[x], 0);
+      }
+      return sum;
+    };
+    UploadRows(graph_.excess, clamped, progress.Part(0, 0.1), &supply);
+    const FlowGraph graph = graph_;
+    if (std::exchange(hasFlow_, true))
+    {
+      ForVoxels([=] VOXELCUT_LAMBDA(int tile, int begin, int end)
+        { SubtractOutflow(graph, tile, begin, end); });
+    }
+    Saturate(progress.Part(0.1, 0.9));
+    MarkAllStale();
+    FindSourceSide(executor_, graph_, progress.Part(0.9, 1));
+    return supply - ReadResults(sourceSide);
+  }
+
+  MemoryPeaks Peaks() const override { return executor_.Peaks(); }
+
+  void MarkAllStale()
+  {
+    std::uint32_t* flags = graph_.flags;
+    executor_.ForEach(graph_.tileCount, [=] VOXELCUT_LAMBDA(std::size_t i) { flags[i] = Stale; });
+  }
+
+  /// Calls function(tile, begin, end) for all voxels: a tile at a time on a CPU, one on a GPU.
+  template <class Function>
+  void ForVoxels(const Function& function)
+  {
+    constexpr int Share = Executor::Lanes == 1 ? TileVoxels : 1;
+    executor_.ForEach(
+      FlowGraph::First(graph_.tileCount) / Share,
+      [=] VOXELCUT_LAMBDA(std::size_t i)
+      {
+        const auto begin = static_cast<int>(i * Share % TileVoxels);
+        function(static_cast<int>(i * Share / TileVoxels), begin, begin + Share);
+      },
+      8);
+  }
+
+private:
+  void Allocate(const std::array<int, 3>& size)
+  {
+    const double voxels = (size[0] + 7.0) * (size[1] + 7.0) * (size[2] + 7.0);
+    if (*std::min_element(size.begin(), size.end()) < 1 || voxels > 0x1p39)
+    {
+      throw InvalidInput(Message("A grid of ", size[0], " x ", size[1], " x ", size[2],
+        " cannot be cut. Give it from 1 to 2^39 voxels."));
+    }
+    if (memory_.Data() != nullptr && size == size_)
+    {
+      return;
+    }
+    memory_ = {};
+    memory_ = executor_.template Resident<std::byte>(BytesNeeded(size));
+    size_ = size;
+    graph_.tiles = { TilesFor(size[0]), TilesFor(size[1]), TilesFor(size[2]) };
+    graph_.tileCount = graph_.tiles.x * graph_.tiles.y * graph_.tiles.z;
+    const auto tiles = static_cast<std::size_t>(graph_.tileCount);
+    std::byte* next = memory_.Data();
+    const auto carve = [&](auto*& array, std::size_t count)
+    {
+      array = reinterpret_cast<std::remove_reference_t<decltype(array)>>(next);
+      next += count * sizeof(*array);
+    };
+    carve(graph_.excess, tiles * TileVoxels);
+    carve(graph_.height, tiles * TileVoxels);
+    carve(graph_.residual, tiles * TileVoxels * Directions);
+    carve(graph_.flags, tiles);
+    carve(graph_.lists, tiles * StepQueue::Lists);
+    carve(graph_.results, tiles);
+    carve(graph_.queue, 1);
+  }
+
+  /// Visits the 64 rows of voxels of one row of tiles, as visit(y, z, row within the tile).
+  template <class Visit>
+  void ForRowsOf(std::size_t tileRow, const Visit& visit) const
+  {
+    for (int row = 0; row < TileSide * TileSide; ++row)
+    {
+      visit(static_cast<int>(tileRow % graph_.tiles.y) * TileSide + row % TileSide,
+        static_cast<int>(tileRow / graph_.tiles.y) * TileSide + row / TileSide, row);
+    }
+  }
+
+  std::size_t TileRowsPerTask() const { return 1 + 15 / graph_.tiles.x; }
+
+  /// Fills an array of the graph, with zeros past the grid. Adds up what `source` returns, if any.
+  template <class T, class Source>
+  void UploadRows(T* array, const Source& source, const Progress& progress,
+    std::atomic<std::int64_t>* total = nullptr)
+  {
+    const std::size_t perTileRow = FlowGraph::First(graph_.tiles.x);
+    const auto fillTileRow = [&](std::size_t tileRow, T* tiles)
+    {
+      std::vector<T> values(graph_.tiles.x * TileSide);
+      std::int64_t sum = 0;
+      ForRowsOf(tileRow,
+        [&](int y, int z, int row)
+        {
+          if (y >= size_[1] || z >= size_[2])
+          {
+            std::fill(values.begin(), values.end(), 0);
+          }
+          else if constexpr (std::is_void_v<decltype(source(y, z, values.data()))>)
+          {
+            source(y, z, values.data());
+          }
+          else
+          {
+            sum += source(y, z, values.data());
+          }
+          for (int tile = 0; tile < graph_.tiles.x; ++tile)
+          {
+            std::memcpy(tiles + FlowGraph::First(tile) + row * TileSide, &values[tile * TileSide],
+              TileSide * sizeof(T));
+          }
+        });
+      if (total != nullptr)
+      {
+        *total += sum;
+      }
+    };
+    const auto fill = [&](std::size_t first, std::size_t last, void* target)
+    {
+      executor_.HostThreads().ForRanges(last - first, TileRowsPerTask(),
+        [&](std::size_t begin, std::size_t end)
+        {
+          for (std::size_t i = begin; i < end; ++i)
+          {
+            fillTileRow(first + i, static_cast<T*>(target) + i * perTileRow);
+          }
+        });
+    };
+    executor_.Upload(
+      array, graph_.tileCount / graph_.tiles.x, perTileRow * sizeof(T), fill, progress);
+  }
+
+  /// Short paths come first, under a ceiling that rises: most flow crosses only a few voxels, and
+  /// the inside of a large object is then never touched.
+  void Saturate(const Progress& progress)
+  {
+    MarkAllStale();
+    std::int32_t ceiling = 8;
+    for (std::size_t round = 1;; ++round)
+    {
+      const int steps = std::min(24, 2 + ceiling / 2);
+      // How many rounds there will be is not known.
+      const double done = 1 - 20.0 / (20.0 + static_cast<double>(round));
+      const RoundReport report =
+        RunRound(executor_, graph_, ceiling, steps, progress.Part(done, done));
+      if (report.activeTiles == 0 && report.tilesAtCeiling == 0)
+      {
+        return;
+      }
+      if (report.tilesAtCeiling != 0)
+      {
+        const std::int64_t raised = std::int64_t{ ceiling } * (report.activeTiles == 0 ? 4 : 2);
+        ceiling = static_cast<std::int32_t>(std::min<std::int64_t>(raised, Unreached));
+      }
+    }
+  }
+
+  /// Returns the excess that is left.
+  std::int64_t ReadResults(std::uint8_t* sourceSide)
+  {
+    results_.resize(graph_.tileCount);
+    executor_.Read(graph_.results, results_.size(), results_.data());
+    const auto expandTileRow = [&](std::size_t tileRow)
+    {
+      const TileResult* tiles = &results_[tileRow * graph_.tiles.x];
+      ForRowsOf(tileRow,
+        [&](int y, int z, int row)
+        {
+          const int width = y < size_[1] && z < size_[2] ? size_[0] : 0;
+          const std::size_t start = (static_cast<std::size_t>(z) * size_[1] + y) * size_[0];
+          for (int x = 0; x < width; x += TileSide)
+          {
+            // Spreads eight bits over eight bytes.
+            const std::uint64_t copies = tiles[x / TileSide].sourceRows[row] * 0x0101010101010101U;
+            const std::uint64_t bytes =
+              ((copies & 0x8040201008040201U) + 0x7f7f7f7f7f7f7f7fU) >> 7 & 0x0101010101010101U;
+            std::memcpy(
+              sourceSide + start + x, &bytes, width - x >= TileSide ? TileSide : width - x);
+          }
+        });
+    };
+    executor_.HostThreads().ForRanges(graph_.tileCount / graph_.tiles.x, 4 * TileRowsPerTask(),
+      [&](std::size_t begin, std::size_t end)
+      {
+        for (std::size_t tileRow = begin; tileRow < end; ++tileRow)
+        {
+          expandTileRow(tileRow);
+        }
+      });
+    std::int64_t excess = 0;
+    for (const TileResult& tile : results_)
+    {
+      excess += tile.excess;
+    }
+    return excess;
+  }
+
+  Executor executor_;
+  std::array<int, 3> size_{};
+  Buffer<std::byte> memory_;
+  FlowGraph graph_{};
+  std::vector<TileResult> results_;
+  bool hasLinks_ = false;
+  bool hasFlow_ = false;
+};
+
+}
