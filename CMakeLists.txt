@@ -8,7 +8,7 @@ set(VOXELCUT_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO (if nvcc is f
 set_property(CACHE VOXELCUT_CUDA PROPERTY STRINGS AUTO ON OFF)
 option(VOXELCUT_PYTHON "Build the Python package and the voxelcut command" ON)
 option(VOXELCUT_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
-option(BUILD_TESTING "Build the tests" ON)
+option(BUILD_TESTING "Build the tests and the benchmark" ON)
 
 if(NOT VOXELCUT_HOST MATCHES "^(ParaView|VTK|None)$")
   message(FATAL_ERROR "VOXELCUT_HOST is '${VOXELCUT_HOST}'. Set it to ParaView, VTK or None.")
@@ -37,7 +37,6 @@ if(NOT VOXELCUT_HOST STREQUAL "None")
   if(VOXELCUT_PYTHON)
     add_subdirectory(Wrapping)
   endif()
-  add_subdirectory(Testing/Benchmarks)
 endif()
 
 if(BUILD_TESTING)

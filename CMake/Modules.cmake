@@ -7,8 +7,8 @@ if(VOXELCUT_HOST STREQUAL "ParaView")
   endif()
   find_package(ParaView REQUIRED)
 else()
-  set(_components CommonCore CommonDataModel CommonExecutionModel FiltersCore IOGeometry IOImage IOXML
-    IOXMLParser)
+  set(_components CommonCore CommonDataModel CommonExecutionModel CommonTransforms FiltersCore IOGeometry IOImage IOXML
+    IOXMLParser RenderingCore)
   if(VOXELCUT_PYTHON)
     list(APPEND _components Python WrappingPythonCore)
   endif()

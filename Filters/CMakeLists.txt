@@ -1,6 +1,7 @@
 vtk_module_add_module(VoxelCut::Filters
   CLASSES
     vtkConcretePhantom
+    vtkGPUGrabCut
     vtkGPUMarchingCubes
     vtkScanReader
     vtkVoxelCutRuntime
@@ -8,6 +9,7 @@ vtk_module_add_module(VoxelCut::Filters
     vtkVoxelCutExecution
   PRIVATE_CLASSES
     vtkVoxelCutArrays
+    vtkVoxelCutGrabCutInput
     vtkVoxelCutGuard
     vtkVoxelCutImageInput
     vtkVoxelCutMeshOutput

@@ -104,9 +104,8 @@ vtkSmartPointer<vtkDataArray> Allocate(
   const vtkIdType count = tuples * components;
   if (count > 0)
   {
-    const auto pool = std::make_shared<voxelcut::BlockPool>(voxelcut::HostSource(), 0, 0);
     const voxelcut::Block block =
-      pool->Acquire(static_cast<std::size_t>(count) * array->GetDataTypeSize());
+      voxelcut::HostBlock(static_cast<std::size_t>(count) * array->GetDataTypeSize());
     Adopt(array, block.get(), count, block);
   }
   return array;

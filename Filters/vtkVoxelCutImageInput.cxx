@@ -26,9 +26,9 @@ std::string Describe(vtkAbstractArray* array)
 
 /// ParaView puts a vtkPVPostFilter before every filter, which makes a new shallow copy on every
 /// update. The time that says whether the samples changed is that of the image it copies.
-vtkMTimeType ImageTime(vtkAlgorithm* filter, vtkImageData* image)
+vtkMTimeType ImageTime(vtkAlgorithm* filter, int port, vtkImageData* image)
 {
-  vtkAlgorithm* producer = filter->GetInputAlgorithm(0, 0);
+  vtkAlgorithm* producer = filter->GetInputAlgorithm(port, 0);
   vtkImageData* original = producer && producer->IsA("vtkPVPostFilter")
     ? vtkImageData::SafeDownCast(producer->GetInputDataObject(0, 0))
     : nullptr;
@@ -59,7 +59,7 @@ InvalidInput MissingArray(const std::string& wanted, vtkImageData* image)
 }
 
 void ImageInput::Set(vtkAlgorithm* filter, vtkImageData* image, vtkAbstractArray* array,
-  int association, int component)
+  int association, int component, int port)
 {
   const int* extent = image->GetExtent();
   if (extent[0] > extent[1] || extent[2] > extent[3] || extent[4] > extent[5])
@@ -114,7 +114,7 @@ void ImageInput::Set(vtkAlgorithm* filter, vtkImageData* image, vtkAbstractArray
   }
 
   // People write through a pointer, and then call Modified() on either one.
-  volume.revision = { data->GetMTime(), ImageTime(filter, image) };
+  volume.revision = { data->GetMTime(), ImageTime(filter, port, image) };
   if (Values(data))
   {
     this->Converted = nullptr;

@@ -20,7 +20,7 @@ class ImageInput
 public:
   /// `array` and `association` are what GetInputAbstractArrayToProcess gave. Throws InvalidInput.
   void Set(vtkAlgorithm* filter, vtkImageData* image, vtkAbstractArray* array, int association,
-    int component);
+    int component, int port = 0);
 
   /// The input's own array, valid during the update.
   vtkAbstractArray* Array = nullptr;

@@ -25,7 +25,21 @@ add_library(VoxelCutKernels STATIC
   Segmentation/Cut/CpuDischarge.cxx
   Segmentation/Cut/CpuRelabel.cxx
   Segmentation/Cut/CpuRounds.cxx
-  Segmentation/Cut/GridCut.cxx)
+  Segmentation/Cut/GridCut.cxx
+  Segmentation/Appearance.cxx
+  Segmentation/CodedImage.cxx
+  Segmentation/Components.cxx
+  Segmentation/Energy.cxx
+  Segmentation/GrabCut.cxx
+  Segmentation/Hints.cxx
+  Segmentation/Lattice.cxx
+  Segmentation/Mixture.cxx
+  Segmentation/Outline.cxx
+  Segmentation/Plausibility.cxx
+  Segmentation/SeedPull.cxx
+  Segmentation/Stages.cxx
+  Segmentation/Starts.cxx
+  Segmentation/Window.cxx)
 add_library(VoxelCut::Kernels ALIAS VoxelCutKernels)
 target_include_directories(VoxelCutKernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(VoxelCutKernels PRIVATE TBB::tbb hwy::hwy ZLIB::ZLIB)

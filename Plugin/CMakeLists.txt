@@ -6,5 +6,6 @@ paraview_add_plugin(VoxelCut
   SERVER_MANAGER_XML
     ConcretePhantom.xml
     Execution.xml
+    GPUGrabCut.xml
     GPUMarchingCubes.xml
     ScanReader.xml)

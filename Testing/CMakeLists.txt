@@ -1,5 +1,8 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
+# Under the GPL: a peer for tests and benchmarks, and never part of the product.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Maxflow REQUIRED IMPORTED_TARGET maxflow)
 
 set(VOXELCUT_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
   "Real volumes for the tests, unless the environment's VOXELCUT_DATA names another folder")
@@ -17,6 +20,11 @@ endfunction()
 
 add_subdirectory(Kernels)
 if(TARGET VoxelCut::Filters)
+  add_library(voxelcut_segmentation_cases STATIC SegmentationCases.cxx)
+  target_link_libraries(voxelcut_segmentation_cases PUBLIC VoxelCut::Filters VTK::IOImage)
+  target_include_directories(voxelcut_segmentation_cases PUBLIC .)
+  voxelcut_enable_warnings(voxelcut_segmentation_cases)
+  add_subdirectory(Benchmarks)
   add_subdirectory(Filters)
   if(VOXELCUT_PYTHON)
     add_subdirectory(ParaView)

@@ -62,6 +62,7 @@ public:
     return copy;
   }
 
+  void TrimResident() { resident_->Trim(); }
   void TrimScratch() { scratch_->Trim(); }
 
   /// A block of `hostBytes` for the caller, of which the passes write the first `computedBytes`.

@@ -66,6 +66,7 @@ public:
     return copy;
   }
 
+  void TrimResident() { volume_->Trim(); }
   void TrimScratch() { scratch_->Trim(); }
 
   Block Result(std::size_t computedBytes, std::size_t hostBytes);

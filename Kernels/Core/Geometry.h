@@ -15,6 +15,12 @@ struct Geometry
   std::array<double, 3> spacing{ 1, 1, 1 };
   std::array<double, 9> direction{ 1, 0, 0, 0, 1, 0, 0, 0, 1 }; ///< Row by row.
   std::array<double, 3> firstIndex{};
+
+  bool operator==(const Geometry& other) const
+  {
+    return origin == other.origin && spacing == other.spacing && direction == other.direction &&
+      firstIndex == other.firstIndex;
+  }
 };
 
 struct Vector3
@@ -48,6 +54,20 @@ struct WorldMap
   {
     const Vector3 offset = toWorld * index;
     return { origin.x + offset.x, origin.y + offset.y, origin.z + offset.z };
+  }
+
+  Matrix3 ToIndex() const
+  {
+    const auto& [x, y, z] = gradientToWorld.rows;
+    return { { { x.x, y.x, z.x }, { x.y, y.y, z.y }, { x.z, y.z, z.z } } };
+  }
+
+  /// The continuous index of a position, counted from the first sample.
+  Vector3 SampleIndex(const Vector3& position) const
+  {
+    const Vector3 index =
+      ToIndex() * Vector3{ position.x - origin.x, position.y - origin.y, position.z - origin.z };
+    return { index.x - firstIndex.x, index.y - firstIndex.y, index.z - firstIndex.z };
   }
 };
 

@@ -59,6 +59,11 @@ BlockPool::Source HostSource()
   return { Allocate, [](std::byte* data, std::size_t) { std::free(data); } };
 }
 
+Block HostBlock(std::size_t bytes)
+{
+  return std::make_shared<BlockPool>(HostSource(), 0, 0)->Acquire(bytes);
+}
+
 std::size_t PhysicalMemoryBytes()
 {
   return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) *

@@ -10,10 +10,12 @@ namespace voxelcut
 BlockPool::Source HostSource();
 
 /// Uninitialised, and in no pool.
+Block HostBlock(std::size_t bytes);
+
 template <class T>
 Buffer<T> HostArray(std::size_t count)
 {
-  return Buffer<T>(std::make_shared<BlockPool>(HostSource(), 0, 0)->Acquire(count * sizeof(T)));
+  return Buffer<T>(HostBlock(count * sizeof(T)));
 }
 
 std::size_t PhysicalMemoryBytes();

@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
-add_executable(voxelcut_bench IsosurfaceBenchmark.cxx Main.cxx Report.cxx)
+add_executable(voxelcut_bench
+  CutBenchmark.cxx GrabCutBenchmark.cxx IsosurfaceBenchmark.cxx Main.cxx QualityReport.cxx Report.cxx)
 target_link_libraries(voxelcut_bench PRIVATE
-  VoxelCut::Filters VTK::FiltersCore nlohmann_json::nlohmann_json)
+  voxelcut_segmentation_cases VoxelCut::Kernels PkgConfig::Maxflow VTK::FiltersCore nlohmann_json::nlohmann_json)
 voxelcut_enable_warnings(voxelcut_bench)

@@ -21,8 +21,7 @@ double TimeUpdate(Filter* filter, double isovalue)
   const auto start = std::chrono::steady_clock::now();
   filter->SetValue(0, isovalue);
   filter->Update();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-    .count();
+  return MillisecondsSince(start);
 }
 
 /// A filter that has never run, on a copy of the image in newly allocated, pageable memory.

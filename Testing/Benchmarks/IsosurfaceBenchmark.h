@@ -4,8 +4,15 @@
 #include <vtkImageData.h>
 #include <vtkSmartPointer.h>
 
+#include <chrono>
 #include <string>
 #include <vector>
+
+inline double MillisecondsSince(std::chrono::steady_clock::time_point start)
+{
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+    .count();
+}
 
 /// Milliseconds.
 struct Timing

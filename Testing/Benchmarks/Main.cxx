@@ -1,3 +1,4 @@
+#include "GrabCutBenchmark.h"
 #include "Report.h"
 
 #include "vtkConcretePhantom.h"
@@ -29,6 +30,11 @@ A VOLUME is one of
                     NAME.nrrd in $VOXELCUT_DATA/volumes (default ../shared/data)
   FILE:ISOVALUE     a .nrrd, .nhdr or .vti file
 The default is engine and bonsai where they are found, and core.
+
+In place of a VOLUME, these use the data in $VOXELCUT_DATA:
+  cuts              minimum cuts beside libmaxflow, which is stopped after 30 s
+  grabcut           a whole GrabCut on engine, and one more seed
+  quality           GrabCut's Dice on the sample scans
 
   --backends LIST    CUDA,CPU (default: those present)
   --structures LIST  Automatic,None,BrickList,KdTree,IntervalTree,Quadtree,Octree (default: all)
@@ -66,10 +72,15 @@ std::vector<int> ParseChoices(const std::string& list, const std::vector<std::st
   return chosen;
 }
 
-std::string SamplePath(const std::string& name)
+std::string DataFolder()
 {
   const char* folder = std::getenv("VOXELCUT_DATA");
-  return std::string(folder ? folder : "../shared/data") + "/volumes/" + name + ".nrrd";
+  return folder ? folder : "../shared/data";
+}
+
+std::string SamplePath(const std::string& name)
+{
+  return DataFolder() + "/volumes/" + name + ".nrrd";
 }
 
 template <class Source>
@@ -197,12 +208,23 @@ try
   const Arguments arguments = ParseArguments(words);
   UseAllCores();
   PrintMachine(arguments.Settings);
+  const std::map<std::string, decltype(&RunCutBenchmark)> segmentation = {
+    { "cuts", RunCutBenchmark }, { "grabcut", RunGrabCutBenchmark }, { "quality", RunQualityReport }
+  };
+  auto others = nlohmann::ordered_json::object();
   std::vector<WorkloadResult> results;
   for (const std::string& name : arguments.Volumes)
   {
-    results.push_back(RunIsosurfaceBenchmark(Load(name), arguments.Settings));
-    PrintTable(results.back());
-    WriteJson(arguments.JsonPath, arguments.Settings, results);
+    if (segmentation.count(name) != 0)
+    {
+      others[name] = segmentation.at(name)(DataFolder(), arguments.Settings);
+    }
+    else
+    {
+      results.push_back(RunIsosurfaceBenchmark(Load(name), arguments.Settings));
+      PrintTable(results.back());
+    }
+    WriteJson(arguments.JsonPath, arguments.Settings, results, others);
   }
   return 0;
 }

@@ -104,7 +104,7 @@ void PrintTable(const WorkloadResult& result)
 }
 
 void WriteJson(const std::string& path, const BenchmarkSettings& settings,
-  const std::vector<WorkloadResult>& results)
+  const std::vector<WorkloadResult>& results, const nlohmann::ordered_json& others)
 {
   Json report = { { "voxelcut", vtkVoxelCutRuntime::GetVersion() }, { "cpu", CpuName() },
     { "gpu", vtkVoxelCutRuntime::GetDeviceDescription(0) }, { "vtk", vtkVersion::GetVTKVersion() },
@@ -124,6 +124,8 @@ void WriteJson(const std::string& path, const BenchmarkSettings& settings,
     }
     report["volumes"].push_back(volume);
   }
+
+  report.update(others);
 
   const std::string partial = path + ".partial";
   std::ofstream file(partial);

@@ -3,9 +3,11 @@
 
 #include "IsosurfaceBenchmark.h"
 
+#include <nlohmann/json.hpp>
+
 void PrintMachine(const BenchmarkSettings& settings);
 void PrintTable(const WorkloadResult& result);
 
-/// Throws if the file cannot be written.
+/// `others` is an object of further results. Throws if the file cannot be written.
 void WriteJson(const std::string& path, const BenchmarkSettings& settings,
-  const std::vector<WorkloadResult>& results);
+  const std::vector<WorkloadResult>& results, const nlohmann::ordered_json& others);

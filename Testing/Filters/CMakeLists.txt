@@ -3,10 +3,12 @@ voxelcut_add_gtest(voxelcut_filter_tests
   TestAgainstFlyingEdges.cxx
   TestClosedSurface.cxx
   TestErrors.cxx
+  TestGrabCut.cxx
+  TestGrabCutQuality.cxx
   TestPipeline.cxx
   TestSources.cxx)
 target_link_libraries(voxelcut_filter_tests PRIVATE
-  VoxelCut::Filters VTK::FiltersCore VTK::IOGeometry VTK::IOImage VTK::IOXML)
+  voxelcut_segmentation_cases VTK::FiltersCore VTK::IOGeometry VTK::IOXML VTK::RenderingCore)
 
 # A host that loads the filters as ParaView does, and exits while they are still in use.
 add_library(voxelcut_exit_module MODULE ExitModule.cxx)

@@ -72,8 +72,10 @@ protected:
   vtkSmartPointer<vtkGPUMarchingCubes> Filter;
 };
 
-#define VOXELCUT_TEST_ON_EACH_BACKEND(Suite)                                                       \
-  using Suite = OnEachBackend; /* NOLINT(bugprone-macro-parentheses) */                            \
+#define VOXELCUT_TEST_ON_EACH_BACKEND(Suite) VOXELCUT_TEST_WITH_FIXTURE(Suite, OnEachBackend)
+
+#define VOXELCUT_TEST_WITH_FIXTURE(Suite, Fixture)                                                 \
+  using Suite = Fixture; /* NOLINT(bugprone-macro-parentheses) */                                  \
   INSTANTIATE_TEST_SUITE_P(, Suite,                                                                \
     testing::Values(vtkGPUMarchingCubes::BACKEND_CPU, vtkGPUMarchingCubes::BACKEND_CUDA),          \
     [](const auto& test)                                                                           \

@@ -5,8 +5,10 @@ find_package(ZLIB REQUIRED)
 voxelcut_add_gtest(voxelcut_kernel_tests
   TestBlockPool.cxx
   TestCaseTable.cxx
+  TestGridCut.cxx
   TestIsosurface.cxx
   TestNrrd.cxx
   TestPhantom.cxx
   TestStructures.cxx)
-target_link_libraries(voxelcut_kernel_tests PRIVATE VoxelCut::Kernels TBB::tbb hwy::hwy ZLIB::ZLIB)
+target_link_libraries(voxelcut_kernel_tests PRIVATE
+  VoxelCut::Kernels PkgConfig::Maxflow TBB::tbb hwy::hwy ZLIB::ZLIB)

@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import re
@@ -160,6 +161,34 @@ def test_a_full_disk_keeps_the_old_file(name):
     words = ("mesh", write_nrrd("a.nrrd", ties()), "--iso", "1", "-o", name)
     assert "Cannot write" in refusal(*words, preexec_fn=limit_file_size)
     assert Path(name).read_text() == "old"
+
+
+def test_segment_writes_a_mask_on_the_scans_grid_or_its_surface():
+    z, y, x = np.mgrid[:24, :26, :28]
+    ball = np.hypot(np.hypot(x - 14, y - 12), z - 11) < 7
+    noisy = np.random.default_rng(3).normal(100 * ball, 10).astype(np.int16)
+    place = ("space: RAS", "space directions: (0,1,0) (1,0,0) (0,0,1.1)", "space origin: (5,6,7)")
+    scan = write_nrrd("scan.nrrd", noisy, *place)
+    words = ("segment", scan, "--box", "6", "22", "4", "20", "3", "19")
+    for name in ("mask.nrrd", "mask.vti", "ball.stl"):
+        assert run(*words, "-o", name).returncode == 0
+    mask = np.frombuffer(gzip.decompress(Path("mask.nrrd").read_bytes().split(b"\n\n", 1)[1]), "u1")
+    assert np.count_nonzero(mask != ball.ravel()) < 0.05 * ball.sum()
+    outline = mesh("mask.nrrd", 0.5, "a.stl")
+    assert np.array_equal(outline, mesh("mask.vti", 0.5, "b.stl"))
+    surface = read_triangles("ball.stl")
+    assert is_watertight(surface)
+    for triangles in (outline, surface):
+        assert triangles.mean(axis=(0, 1)) == pytest.approx([-17, -20, 19.1], abs=0.2)
+
+    seeds = ("--object", "-17", "-20", "19", "2", "--background", "-17", "-20", "19", "1")
+    assert run("segment", scan, *seeds, "-o", "hollow.stl").returncode == 0
+    assert 0.8 < volume_of(read_triangles("hollow.stl")) / volume_of(surface) < 1.1
+
+    assert "the scan itself" in refusal(*words, "-o", scan)
+    assert "names no format" in refusal(*words, "-o", "mask.png")
+    assert "--box or --object" in refusal("segment", scan, "-o", "m.nrrd")
+    assert "outside the volume" in refusal(*words[:3], "40", "50", *words[5:], "-o", "m.nrrd")
 
 
 def test_info_describes_the_machine_and_a_scan():

@@ -4,7 +4,7 @@ import textwrap
 from pathlib import Path
 
 import numpy as np
-from support import read_picture, write_nrrd
+from support import SAMPLES, read_picture, write_nrrd
 
 HERE = Path(__file__).parent
 PHANTOM = """
@@ -33,6 +33,48 @@ def test_the_manuals_script_contours_and_draws_the_engine(real_data):
     assert "207914" in result.stdout
     pixels = read_picture("engine.png")
     assert 0.1 < (pixels != pixels[0]).any(axis=1).mean() < 0.9
+
+
+def test_the_manuals_script_draws_the_lungs_over_a_slice(real_data):
+    manual = (HERE.parents[1] / "docs" / "grabcut.md").read_text()
+    script = re.search(r"```python\n(.*?)```", manual, re.DOTALL).group(1)
+    Path("image.nrrd").symlink_to(real_data.resolve() / "segmentation/lungs_ct/image.nrrd")
+    check = """
+        cut.UpdatePropertyInformation()
+        assert abs(cut.GetPropertyValue('ObjectVoxelCount') / 68150 - 1) < 0.1
+        """
+    run_script(script, check, launcher=("xvfb-run", "--auto-servernum", "pvpython"))
+    pixels = read_picture("object.png")
+    assert 0.1 < (pixels != pixels[0]).any(axis=1).mean() < 0.9
+
+
+def test_grabcut_takes_a_world_box_seeds_and_maps_and_survives_a_saved_state():
+    result = run_script(
+        f"""
+        ball = OpenDataFile({str(SAMPLES / "ball.nhdr")!r})
+        cut = GPUGrabCut(
+            registrationName='Cut', Input=ball, BoxPosition=[-16, -26, 24], BoxLength=[12, 12, 12])
+        def voxels():
+            cut.UpdatePipeline()
+            cut.UpdatePropertyInformation()
+            return cut.GetPropertyValue('ObjectVoxelCount')
+        whole = voxels()
+        assert 'Mask' in cut.PointData.keys() and whole > 300
+        cut.Seeds = [-10, -20, 30, 3, 0, -10, -20, 30, 1, 1]
+        hollow = voxels()
+        assert 0 < hollow < whole
+        assert cut.GetPropertyValue('ExecutionSummary').count('(seeds') == 1
+        SaveState('cut.pvsm')
+        Delete(cut)
+        LoadState('cut.pvsm')
+        cut = FindSource('Cut')
+        assert voxels() == hollow
+        cut.Seeds = []
+        cut.OpacityFunction = CreatePiecewiseFunction(Points=[2000, 0, 0.5, 0, 2001, 1, 0.5, 0])
+        assert 0 < voxels() != whole
+        """
+    )
+    assert "ERR" not in result.stderr
 
 
 def test_every_property_reaches_the_filter():

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from voxelcut._pipeline import CommandError
 
@@ -32,3 +33,18 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         if os.path.lexists(partial):
             partial.unlink()
+
+
+def write_xml(writer: Any, data: Any, path: Path) -> None:
+    """Run one of VTK's XML writers, and raise OSError if it fails."""
+    path.touch()  # Fails with the system's reason, which VTK would not pass on.
+    writer.SetInputData(data)
+    writer.SetFileName(os.fsencode(path))
+    # Some ParaView builds cannot read VTK's default, appended data.
+    writer.SetDataModeToBinary()
+    writer.SetHeaderTypeToUInt64()
+    writer.SetCompressionLevel(1)
+    for source in (writer, writer.GetExecutive()):
+        source.AddObserver("ErrorEvent", lambda *_: None)
+    if not writer.Write() or writer.GetErrorCode():
+        raise OSError("writing stopped part of the way")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vtkmodules.vtkCommonCore import VTK_DOUBLE
-from vtkmodules.vtkCommonDataModel import vtkImageData
+from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPolyData
 
 from voxelcut import vtkGPUMarchingCubes
 from voxelcut._isovalue import check_isovalue
@@ -27,18 +27,32 @@ class MeshOptions:
     backend: str = "automatic"
 
 
-def _recenter(image: vtkImageData) -> None:
+def recenter(image: vtkImageData) -> list[float]:
+    """Move the image's centre to the origin, and return the shift."""
     shift = [0.0 - coordinate for coordinate in image.GetCenter()]
     image.SetOrigin([a + b for a, b in zip(image.GetOrigin(), shift, strict=True)])
     print(
         "Shifted the mesh by {!r} {!r} {!r}. Subtract that to place it on the scan.".format(*shift)
     )
+    return shift
+
+
+def check_precision(mesh: vtkPolyData, image: vtkImageData, output: Path, recentred: bool) -> None:
+    if is_stl(output) and mesh.GetPoints().GetDataType() == VTK_DOUBLE:
+        reach = max(abs(bound) for bound in image.GetBounds())
+        remedy = "" if recentred else ", or pass --recenter to move the mesh to the origin"
+        raise CommandError(
+            f"STL holds single precision, which would merge points of this scan: it reaches "
+            f"{reach:g} from the origin, with a spacing of "
+            f"{min(abs(step) for step in image.GetSpacing()):g}. "
+            f"Write PLY (.ply) or VTP (.vtp), which hold double precision{remedy}."
+        )
 
 
 def mesh_scan(scan: Scan, options: MeshOptions, output: Path) -> None:
     check_isovalue(scan.samples(), options.isovalue)
     if options.recenter:
-        _recenter(scan.image)
+        recenter(scan.image)
 
     contour = vtkGPUMarchingCubes()
     contour.SetInputData(scan.image)
@@ -48,24 +62,8 @@ def mesh_scan(scan: Scan, options: MeshOptions, output: Path) -> None:
     contour.SetComputeNormals(not is_stl(output))
     contour.ComputeScalarsOff()
     contour.SetBackend(BACKENDS[options.backend])
-    try:
-        mesh = update(contour)
-    except CommandError as error:
-        # The filter's remedies name its properties, which are flags here.
-        message = str(error).replace("Turn CloseSurface on", "Leave out --open")
-        raise CommandError(
-            message.replace("set Backend to CPU or Automatic", "use --backend cpu")
-        ) from error
-
-    if is_stl(output) and mesh.GetPoints().GetDataType() == VTK_DOUBLE:
-        reach = max(abs(bound) for bound in scan.image.GetBounds())
-        remedy = "" if options.recenter else ", or pass --recenter to move the mesh to the origin"
-        raise CommandError(
-            f"STL holds single precision, which would merge points of this scan: it reaches "
-            f"{reach:g} from the origin, with a spacing of "
-            f"{min(abs(step) for step in scan.image.GetSpacing()):g}. "
-            f"Write PLY (.ply) or VTP (.vtp), which hold double precision{remedy}."
-        )
+    mesh = update(contour)
+    check_precision(mesh, scan.image, output, options.recenter)
     write_mesh(mesh, output)
     print(
         f"{output}: {mesh.GetNumberOfPolys()} triangles, {mesh.GetNumberOfPoints()} points, "

@@ -1,6 +1,5 @@
 """Writes a triangle mesh as binary STL, PLY or VTP."""
 
-import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkPolyData
 from vtkmodules.vtkIOXML import vtkXMLPolyDataWriter
 
-from voxelcut._files import check_writable, replacing
+from voxelcut._files import check_writable, replacing, write_xml
 from voxelcut._pipeline import CommandError
 
 _CHUNK = 1 << 16
@@ -73,18 +72,7 @@ def _write_ply(mesh: vtkPolyData, path: Path) -> None:
 
 
 def _write_vtp(mesh: vtkPolyData, path: Path) -> None:
-    path.touch()  # Fails with the system's reason, which VTK would not pass on.
-    writer = vtkXMLPolyDataWriter()
-    writer.SetInputData(mesh)
-    writer.SetFileName(os.fsencode(path))
-    # Some ParaView builds cannot read VTK's default, appended data.
-    writer.SetDataModeToBinary()
-    writer.SetHeaderTypeToUInt64()
-    writer.SetCompressionLevel(1)
-    for source in (writer, writer.GetExecutive()):
-        source.AddObserver("ErrorEvent", lambda *_: None)
-    if not writer.Write() or writer.GetErrorCode():
-        raise OSError("writing stopped part of the way")
+    write_xml(vtkXMLPolyDataWriter(), mesh, path)
 
 
 _WRITERS: dict[str, Callable[[vtkPolyData, Path], None]] = {
@@ -94,8 +82,12 @@ _WRITERS: dict[str, Callable[[vtkPolyData, Path], None]] = {
 }
 
 
+def is_mesh_path(path: Path) -> bool:
+    return path.suffix.lower() in _WRITERS
+
+
 def check_mesh_path(path: Path) -> None:
-    if path.suffix.lower() not in _WRITERS:
+    if not is_mesh_path(path):
         raise CommandError(f'"{path}" names no mesh format. End it in .stl, .ply or .vtp.')
     check_writable(path)
 

@@ -7,6 +7,13 @@ from typing import Any
 from vtkmodules.util.misc import calldata_type
 from vtkmodules.vtkCommonCore import VTK_STRING
 
+# The filters' remedies name their settings, which are flags here.
+_FLAGS = {
+    "Turn CloseSurface on": "Leave out --open",
+    "set Backend to CPU or Automatic": "use --backend cpu",
+    "a box, an object seed or a trimap": "--box or --object",
+}
+
 
 class CommandError(Exception):
     """A failure whose message names the cause and the remedy."""
@@ -25,5 +32,8 @@ def update(algorithm: Any) -> Any:
     algorithm.AddObserver("ErrorEvent", lambda *_: None)
     algorithm.Update()
     if algorithm.GetLastError():
-        raise CommandError(os.fsdecode(algorithm.GetLastError()))
+        message = os.fsdecode(algorithm.GetLastError())
+        for setting, flag in _FLAGS.items():
+            message = message.replace(setting, flag)
+        raise CommandError(message)
     return algorithm.GetOutput()

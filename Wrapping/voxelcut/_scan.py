@@ -59,11 +59,15 @@ def _choose_array(image: vtkImageData, path: Path, name: str | None) -> tuple[in
     raise CommandError(f'"{path}" has {lack}. Choose one of {names} with --array.')
 
 
-def read_scan(path: Path, array_name: str | None, component: int | None) -> Scan:
+def read_scan(
+    path: Path, array_name: str | None, component: int | None, colour: bool = False
+) -> Scan:
+    """With `colour`, an array of 3 or 4 components needs no choice of one."""
     whole = read_image(path)
     association, array = _choose_array(whole, path, array_name)
     count = array.GetNumberOfComponents()
-    if count > 1 if component is None else not 0 <= component < count:
+    needs_choice = count > 1 and not (colour and count in (3, 4))
+    if needs_choice if component is None else not 0 <= component < count:
         raise CommandError(
             f'The array "{array.GetName()}" has {count} component{"s" if count > 1 else ""}. '
             f"Choose one from 0 to {count - 1} with --component."

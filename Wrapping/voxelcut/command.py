@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from voxelcut import __version__
 from voxelcut._demo import run_demo
@@ -13,6 +14,7 @@ from voxelcut._mesh import BACKENDS, MeshOptions, mesh_scan
 from voxelcut._mesh_files import check_mesh_path
 from voxelcut._pipeline import CommandError
 from voxelcut._scan import read_scan
+from voxelcut._segment import MODELS, Seed, SegmentOptions, check_output, segment_scan
 
 _SCAN_HELP = "a .nrrd, .nhdr or .vti file"
 
@@ -22,6 +24,29 @@ def _mesh(arguments: argparse.Namespace) -> None:
     options = MeshOptions(arguments.iso, not arguments.open, arguments.recenter, arguments.backend)
     scan = read_scan(arguments.scan, arguments.array, arguments.component)
     mesh_scan(scan, options, arguments.output)
+
+
+def _segment(arguments: argparse.Namespace) -> None:
+    check_output(arguments.output, arguments.scan)
+    options = SegmentOptions(
+        box=arguments.box,
+        seeds=arguments.seeds,
+        model=arguments.model,
+        as_colour=arguments.component is None,
+        recenter=arguments.recenter,
+        backend=arguments.backend,
+    )
+    scan = read_scan(arguments.scan, arguments.array, arguments.component, colour=True)
+    segment_scan(scan, options, arguments.output)
+
+
+class _AddSeed(argparse.Action):
+    """Keeps object and background seeds in one list, in the order they were given."""
+
+    def __call__(
+        self, parser: object, namespace: argparse.Namespace, values: Any, option: str | None = None
+    ) -> None:
+        namespace.seeds = [*namespace.seeds, Seed(self.const, values[:3], values[3])]
 
 
 def _info(arguments: argparse.Namespace) -> None:
@@ -47,6 +72,47 @@ def _add_scan(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--component", type=int, metavar="N", help="the array's component")
 
 
+def _add_recenter(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--recenter", action="store_true", help="move the scan's centre to 0, and print the shift"
+    )
+
+
+def _describe_segment(segment: argparse.ArgumentParser) -> None:
+    segment.add_argument(
+        "--box",
+        type=int,
+        nargs=6,
+        metavar=("I0", "I1", "J0", "J1", "K0", "K1"),
+        help="inclusive voxel indices, a little wider than the object",
+    )
+    for name, is_object in (("object", True), ("background", False)):
+        segment.add_argument(
+            f"--{name}",
+            action=_AddSeed,
+            const=is_object,
+            dest="seeds",
+            default=[],
+            type=float,
+            nargs=4,
+            metavar=("X", "Y", "Z", "RADIUS"),
+            help=f"a seed of {name}, in world coordinates; a later one wins",
+        )
+    segment.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="OUT",
+        help="a mask (.nrrd, .vti) or a mesh (.stl, .ply, .vtp)",
+    )
+    segment.add_argument("--model", type=str.lower, choices=MODELS, default="guided")
+    _add_recenter(segment)
+    _add_scan(segment)
+    _add_backend(segment)
+    segment.set_defaults(run=_segment)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="voxelcut", description="From a CT or MRI volume to a mesh.", allow_abbrev=False
@@ -67,12 +133,19 @@ def _parser() -> argparse.ArgumentParser:
         "-o", "--output", type=Path, required=True, metavar="OUT", help="a .stl, .ply or .vtp file"
     )
     mesh.add_argument("--open", action="store_true", help="leave the surface open at the border")
-    mesh.add_argument(
-        "--recenter", action="store_true", help="move the scan's centre to 0, and print the shift"
-    )
+    _add_recenter(mesh)
     _add_scan(mesh)
     _add_backend(mesh)
     mesh.set_defaults(run=_mesh)
+
+    _describe_segment(
+        commands.add_parser(
+            "segment",
+            help="cut one object out of a scan",
+            epilog="example: voxelcut segment ct.nrrd --box 40 120 60 150 10 45 -o mask.nrrd",
+            allow_abbrev=False,
+        )
+    )
 
     info = commands.add_parser("info", help="show the build and the GPUs, or describe a scan")
     info.add_argument("scan", type=Path, nargs="?", metavar="SCAN", help=_SCAN_HELP)
@@ -111,6 +184,8 @@ def main(words: Sequence[str] | None = None) -> int:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         arguments.run(arguments)
+    except BrokenPipeError:
+        return 1
     except (CommandError, OSError) as error:
         print(f"voxelcut: {error}", file=sys.stderr)
         return 1

@@ -35,6 +35,9 @@ public:
 
   virtual ~GridCut() = default;
 
+  /// Takes the memory now rather than in SetLinks, or throws OutOfMemory with the size needed.
+  virtual void Reserve(const std::array<int, 3>& size) = 0;
+
   /// Starts a new graph, without flow. Throws InvalidInput for a link above MaxLink.
   virtual void SetLinks(
     const std::array<int, 3>& size, const LinkRows& links, const Progress& progress = {}) = 0;

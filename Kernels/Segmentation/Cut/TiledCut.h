@@ -60,12 +60,18 @@ public:
   {
   }
 
-  void SetLinks(
-    const std::array<int, 3>& size, const LinkRows& links, const Progress& progress) override
+  void Reserve(const std::array<int, 3>& size) override
   {
     const typename Executor::Scope scope(executor_);
     hasLinks_ = false;
     Allocate(size);
+  }
+
+  void SetLinks(
+    const std::array<int, 3>& size, const LinkRows& links, const Progress& progress) override
+  {
+    const typename Executor::Scope scope(executor_);
+    Reserve(size);
     for (int axis = 0; axis < 3; ++axis)
     {
       const auto checked = [&](int y, int z, std::uint16_t* row)
@@ -165,6 +171,7 @@ private:
     }
     memory_ = {};
     memory_ = executor_.template Resident<std::byte>(BytesNeeded(size));
+    executor_.TrimResident();
     size_ = size;
     graph_.tiles = { TilesFor(size[0]), TilesFor(size[1]), TilesFor(size[2]) };
     graph_.tileCount = graph_.tiles.x * graph_.tiles.y * graph_.tiles.z;

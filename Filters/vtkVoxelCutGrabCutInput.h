@@ -1,0 +1,26 @@
+// Turns vtkGPUGrabCut's boxes, transfer functions and trimap into what the kernels take.
+#ifndef vtkVoxelCutGrabCutInput_h
+#define vtkVoxelCutGrabCutInput_h
+
+#include "Segmentation/GrabCut.h"
+
+class vtkGPUGrabCut;
+class vtkImageData;
+
+namespace vtkVoxelCut
+{
+
+class ImageInput;
+
+/// Counted from the input's first sample.
+std::optional<voxelcut::Region> BoxOf(vtkGPUGrabCut* filter, const ImageInput& input);
+
+voxelcut::TransferFunction TransferFunctionOf(vtkGPUGrabCut* filter);
+
+/// Has `trimap` read the image of input 1. Throws InvalidInput unless it is on the input's grid.
+void ReadTrimap(
+  vtkGPUGrabCut* filter, vtkImageData* image, const ImageInput& input, ImageInput& trimap);
+
+}
+
+#endif

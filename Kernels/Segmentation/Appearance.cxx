@@ -1,0 +1,58 @@
+#include "Segmentation/Appearance.h"
+
+#include "Segmentation/Mixture.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace voxelcut
+{
+
+LogRatios FitLogRatios(const Palette& palette, const ClassHistograms& classes, float limit)
+{
+  const double minWidth = std::max<double>({ 0.005, palette.step / 2, classes.blur });
+  const Mixture object(palette, classes.object, minWidth);
+  const Mixture background(palette, classes.background, minWidth);
+  LogRatios ratios(palette.features.size());
+  for (Code code = 0; code < palette.Missing(); ++code)
+  {
+    const Feature& feature = palette.features[code];
+    const auto ratio =
+      static_cast<float>(std::log(object.Density(feature) / background.Density(feature)));
+    ratios[code] = std::clamp(ratio, -limit, limit);
+  }
+  // Enough to keep a stretch of NaN out, and little enough for neighbours to take a single one in.
+  ratios[palette.Missing()] = -2;
+  return ratios;
+}
+
+double Contrast(const Palette& palette, const ClassHistograms& classes)
+{
+  const double objects = Total(classes.object);
+  const double backgrounds = Total(classes.background);
+  double square = 0;
+  for (int i = 0; objects > 0 && backgrounds > 0 && i < palette.dimensions; ++i)
+  {
+    double difference = 0;
+    for (Code code = 0; code < palette.Missing(); ++code)
+    {
+      difference += palette.features[code][i] *
+        (classes.object[code] / objects - classes.background[code] / backgrounds);
+    }
+    square += difference * difference;
+  }
+  return std::sqrt(square);
+}
+
+double Total(const Histogram& histogram)
+{
+  return std::accumulate(histogram.begin(), histogram.end(), 0.0);
+}
+
+void Accumulate(Histogram& sum, const Histogram& part, double weight)
+{
+  std::transform(sum.begin(), sum.end(), part.begin(), sum.begin(),
+    [=](double a, double b) { return a + weight * b; });
+}
+
+}

@@ -1,0 +1,82 @@
+// An image as 16-bit codes into a palette, so that every model is a table over the codes.
+#pragma once
+
+#include "Core/Buffer.h"
+#include "Segmentation/GrabCut.h"
+#include "Segmentation/Grid.h"
+
+namespace voxelcut
+{
+
+using Code = std::uint16_t;
+using Feature = std::array<float, 4>;
+
+/// Features run from 0 to 1. The last code stands for NaN, and so does its feature.
+struct Palette
+{
+  int dimensions = 1;
+  float step = 0; ///< The quantisation of a feature.
+  std::vector<Feature> features;
+
+  Code Missing() const { return static_cast<Code>(features.size() - 1); }
+};
+
+/// The codes of a box. The voxels just past a face can be read too, unless the face is open: on the
+/// border of the volume.
+struct CodedBox
+{
+  const Code* origin = nullptr;
+  Index3 size{};
+  std::array<std::ptrdiff_t, 3> steps{};
+  std::array<std::array<bool, 2>, 3> open{}; ///< By axis, the low face and the high face.
+  std::array<double, 3> spacing{};
+
+  const Code* At(int x, int y, int z) const { return origin + x + y * steps[1] + z * steps[2]; }
+  const Code* At(const Index3& voxel) const { return At(voxel[0], voxel[1], voxel[2]); }
+
+  /// The spacing of a single slice says nothing, so it does not count.
+  double FinestStep() const
+  {
+    double finest = *std::max_element(spacing.begin(), spacing.end());
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      finest = size[axis] > 1 ? std::min(finest, spacing[axis]) : finest;
+    }
+    return finest;
+  }
+};
+
+using Histogram = std::vector<double>;
+
+/// The distance between neighbouring voxels along each axis.
+std::array<double, 3> VoxelSteps(const Geometry& geometry);
+
+/// The samples of one row, from 0 to 1 across `low` to `high`, and premultiplied by any alpha.
+void ReadScaledRow(const GrabCutImage& image, int channel, double low, double high,
+  const Index3& first, int count, float* row);
+
+class CodedImage
+{
+public:
+  /// Codes `context`, which holds `box` and any voxel next to it.
+  CodedImage(const GrabCutImage& image, const Region& box, const Region& context, bool smooth,
+    const Threads& threads, const Progress& progress);
+
+  const Palette& Colours() const { return palette_; }
+  const CodedBox& Box() const { return box_; }
+
+  /// Of the context around the box.
+  const Histogram& Surroundings() const { return surroundings_; }
+
+private:
+  Palette palette_;
+  Buffer<Code> codes_;
+  CodedBox box_;
+  Histogram surroundings_;
+};
+
+/// Counts codes in parallel. `countRow(y, z, counts)` adds a row to a task's own counts.
+Histogram CountRows(const Threads& threads, const Index3& size, std::size_t bins,
+  const std::function<void(int y, int z, std::uint32_t* counts)>& countRow);
+
+}

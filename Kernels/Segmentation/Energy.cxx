@@ -1,0 +1,155 @@
+#include "Segmentation/Energy.h"
+
+#include <cmath>
+
+namespace voxelcut
+{
+
+Likeness::Likeness(const Palette& palette, const CodedBox& box, bool robust)
+  : features_(palette.features.data())
+{
+  // The mean is taken around the points of a lattice, which is enough, and serial, which is exact.
+  const std::array<std::vector<int>, 3> at = { EvenPositions(box.size[0], 32),
+    EvenPositions(box.size[1], 32), EvenPositions(box.size[2], 32) };
+  const auto count = [&](int axis) { return static_cast<int>(at[axis].size()); };
+  double sum = 0;
+  double pairs = 0;
+  ForVoxels(AllOf({ count(0), count(1), count(2) }),
+    [&](const Index3& point)
+    {
+      const Index3 voxel = { at[0][point[0]], at[1][point[1]], at[2][point[2]] };
+      const Code* code = box.At(voxel);
+      for (int direction = 0; direction < 6; ++direction)
+      {
+        const int axis = direction / 2;
+        const int step = direction % 2 == 0 ? 1 : -1;
+        if (voxel[axis] + step >= 0 && voxel[axis] + step < box.size[axis])
+        {
+          const float square = SquaredDistance(*code, code[step * box.steps[axis]]);
+          sum += std::isnan(square) ? 0 : robust ? std::sqrt(square) : square;
+          ++pairs;
+        }
+      }
+    });
+  constexpr double LargestExponent = 10;
+  const double meanSquare = std::max(std::pow(sum / std::max(pairs, 1.0), robust ? 2 : 1), 1e-12);
+  scale_ = static_cast<float>(Steps / LargestExponent / (2 * meanSquare));
+  for (int i = 0; i <= Steps; ++i)
+  {
+    table_[i] = static_cast<float>(std::exp(-LargestExponent * i / Steps));
+  }
+}
+
+Energy::Energy(const Palette& palette, const CodedBox& box, const Smoothness& smoothness,
+  GridCut& cut, const Threads& threads, const Progress& progress)
+  : codeCount_(palette.features.size())
+  , box_(box)
+  , likeness_(palette, box, smoothness.robust)
+  , cut_(cut)
+  , threads_(threads)
+{
+  const double finest = box.FinestStep();
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    // A link stands for a face of a voxel, whose area falls as its axis' spacing grows.
+    weights_[axis] =
+      UnitsPerNat * smoothness.nats * static_cast<float>(std::min(finest / box.spacing[axis], 1.0));
+  }
+  const auto links = [&](int axis, int y, int z, std::uint16_t* capacities)
+  {
+    const bool isLastRow =
+      (axis == 1 && y + 1 == box_.size[1]) || (axis == 2 && z + 1 == box_.size[2]);
+    const Code* row = box_.At(0, y, z);
+    for (int x = 0, count = isLastRow ? 0 : box_.size[0] - (axis == 0 ? 1 : 0); x < count; ++x)
+    {
+      capacities[x] = static_cast<std::uint16_t>(Link(axis, row + x, box_.steps[axis]));
+    }
+  };
+  cut_.SetLinks(box_.size, links, progress);
+}
+
+/// A link to the background past a face is a link to the sink.
+void Energy::ChargeFaces(int y, int z, std::int32_t* terminals) const
+{
+  const Code* row = box_.At(0, y, z);
+  const int width = box_.size[0];
+  for (int side = 0; side < 2; ++side)
+  {
+    const auto outwards = [&](int axis)
+    { return side == 0 ? -box_.steps[axis] : box_.steps[axis]; };
+    const auto face = [&](int axis) { return side == 0 ? 0 : box_.size[axis] - 1; };
+    terminals[face(0)] -= box_.open[0][side] ? 0 : Link(0, row + face(0), outwards(0));
+    for (int axis = 1; axis < 3; ++axis)
+    {
+      const bool onFace = (axis == 1 ? y : z) == face(axis) && !box_.open[axis][side];
+      for (int x = 0; onFace && x < width; ++x)
+      {
+        terminals[x] -= Link(axis, row + x, outwards(axis));
+      }
+    }
+  }
+}
+
+double Energy::Minimise(const LogRatios& ratios, const PriorRows& prior, const Mask& hints,
+  Mask& mask, const Progress& progress)
+{
+  const auto terminalsOf = [&](int y, int z, std::int32_t* terminals)
+  {
+    const int width = box_.size[0];
+    std::vector<float> places(width);
+    if (prior)
+    {
+      prior(y, z, places.data());
+    }
+    const Code* row = box_.At(0, y, z);
+    for (int x = 0; x < width; ++x)
+    {
+      terminals[x] = static_cast<std::int32_t>(UnitsPerNat * (ratios[row[x]] + places[x]));
+    }
+    ChargeFaces(y, z, terminals);
+    if (!hints.empty())
+    {
+      const std::uint8_t* said = &hints[OffsetIn(box_.size, 0, y, z)];
+      for (int x = 0; x < width; ++x)
+      {
+        const std::int32_t forced =
+          said[x] == static_cast<int>(Hint::Object) ? INT32_MAX : INT32_MIN;
+        terminals[x] = said[x] == static_cast<int>(Hint::Unknown) ? terminals[x] : forced;
+      }
+    }
+  };
+  mask.resize(VoxelCount(box_.size));
+  return static_cast<double>(cut_.Solve(terminalsOf, mask.data(), progress)) / UnitsPerNat;
+}
+
+ClassHistograms Energy::Count(const Mask& mask, bool borderOnly) const
+{
+  const Histogram both = CountRows(threads_, box_.size, 2 * codeCount_,
+    [&](int y, int z, std::uint32_t* counts)
+    {
+      const Code* row = box_.At(0, y, z);
+      const std::uint8_t* sides = &mask[OffsetIn(box_.size, 0, y, z)];
+      const int width = box_.size[0];
+      const auto rowAt = [&](int j, int k)
+      {
+        return &mask[OffsetIn(
+          box_.size, 0, std::clamp(j, 0, box_.size[1] - 1), std::clamp(k, 0, box_.size[2] - 1))];
+      };
+      const std::uint8_t* around[4] = { rowAt(y - 1, z), rowAt(y + 1, z), rowAt(y, z - 1),
+        rowAt(y, z + 1) };
+      for (int x = 0; x < width; ++x)
+      {
+        if (!borderOnly ||
+          around[0][x] + around[1][x] + around[2][x] + around[3][x] + sides[std::max(x - 1, 0)] +
+              sides[std::min(x + 1, width - 1)] !=
+            6 * sides[x])
+        {
+          ++counts[sides[x] * codeCount_ + row[x]];
+        }
+      }
+    });
+  const auto middle = both.begin() + static_cast<std::ptrdiff_t>(codeCount_);
+  return { { middle, both.end() }, { both.begin(), middle } };
+}
+
+}

@@ -1,0 +1,122 @@
+#include "Segmentation/GrabCut.h"
+
+#include "Core/HostMemory.h"
+#include "Segmentation/Stages.h"
+
+namespace voxelcut
+{
+
+class GrabCutEngine
+{
+public:
+  explicit GrabCutEngine(const ExecutionOptions& options)
+    : options_(options)
+    , threads_(options.threads)
+    , cut_(GridCut::Create(options))
+  {
+  }
+
+  Segmentation Segment(const GrabCutImage& image, const GrabCutRequest& request,
+    const std::vector<PlacedSeed>& seeds, const Region& region, StageClock& clock,
+    const Progress& progress)
+  {
+    if (!stages_ || !stages_->Serves(image, request, region))
+    {
+      stages_.reset();
+      CheckMemory(region);
+      cut_->Reserve(region.Size());
+      stages_ = std::make_unique<Stages>(
+        image, request, region, *cut_, threads_, clock, progress.Part(0, seeds.empty() ? 1 : 0.7));
+    }
+    return stages_->Finish(seeds, clock, progress.Part(seeds.empty() ? 1 : 0.7, 1));
+  }
+
+  MemoryPeaks Peaks() const { return cut_->Peaks(); }
+
+private:
+  void CheckMemory(const Region& region) const
+  {
+    const Index3 size = region.Size();
+    constexpr std::size_t HostBytesPerVoxel = 14;
+    const std::size_t graph = GridCut::BytesNeeded(size);
+    const std::size_t host =
+      HostBytesPerVoxel * VoxelCount(size) + (options_.backend == Backend::Cpu ? graph : 0);
+    if (host > PhysicalMemoryBytes())
+    {
+      throw OutOfMemory(Message("A region of ", size[0], " x ", size[1], " x ", size[2],
+        " voxels needs ", Mebibytes(host), " MiB of main memory, and this machine has ",
+        Mebibytes(PhysicalMemoryBytes()), " MiB. Give a smaller box, or subsample the volume."));
+    }
+  }
+
+  ExecutionOptions options_;
+  Threads threads_;
+  std::unique_ptr<GridCut> cut_;
+  std::unique_ptr<Stages> stages_;
+};
+
+namespace
+{
+
+void Check(const GrabCutImage& image, const GrabCutRequest& request)
+{
+  const Volume& volume = image.volume;
+  if (volume.data == nullptr || *std::min_element(volume.size.begin(), volume.size.end()) < 1)
+  {
+    throw InvalidInput("The volume has no samples. Check its source.");
+  }
+  if ((image.channels != 1 && image.channels != 3 && image.channels != 4) ||
+    image.channels > volume.stride)
+  {
+    throw InvalidInput(
+      Message("The image cannot have ", image.channels, " channels. Give 1, 3 or 4."));
+  }
+  const TransferFunction& transfer = image.transfer;
+  if (!transfer.rgba.empty() &&
+    (transfer.rgba.size() != TransferFunction::Entries || !(transfer.range[0] < transfer.range[1])))
+  {
+    throw InvalidInput(Message("The transfer function runs from ", transfer.range[0], " to ",
+      transfer.range[1], ". Give it two points or more, at different values."));
+  }
+  if (!(request.smoothness >= 0 && request.smoothness <= GrabCutRequest::MaxSmoothness))
+  {
+    throw InvalidInput(Message("The smoothness is ", request.smoothness, ". Give 0 to ",
+      GrabCutRequest::MaxSmoothness, "."));
+  }
+  if (request.trimap && (request.trimap->size != volume.size || request.trimap->data == nullptr))
+  {
+    throw InvalidInput(
+      "The trimap has another size than the volume. Resample it to the same grid.");
+  }
+}
+
+}
+
+GrabCut::GrabCut()
+  : engines_(
+      [](const ExecutionOptions& options) { return std::make_unique<GrabCutEngine>(options); })
+{
+}
+
+GrabCut::~GrabCut() = default;
+
+void GrabCut::SetOptions(const ExecutionOptions& options)
+{
+  engines_.SetOptions(options);
+}
+
+Segmentation GrabCut::Segment(
+  const GrabCutImage& image, const GrabCutRequest& request, const Progress& progress)
+{
+  report_ = {};
+  Check(image, request);
+  const std::vector<PlacedSeed> seeds = PlaceSeeds(image, request.seeds);
+  const Region region = ChooseRegion(image, request, seeds);
+  Segmentation result;
+  engines_.Run(report_,
+    [&](GrabCutEngine& engine, StageClock& clock)
+    { result = engine.Segment(image, request, seeds, region, clock, progress); });
+  return result;
+}
+
+}

@@ -1,0 +1,108 @@
+// 3D GrabCut: from a box, seeds or a trimap to the mask of one object.
+//
+// The Classic model is that of P. Temoche, "3D-GrabCut: GrabCut en Volúmenes empleando programación
+// paralela en el GPU con CUDA", Universidad Central de Venezuela, 2011.
+#pragma once
+
+#include "Core/Engines.h"
+#include "Core/Geometry.h"
+#include "Core/Progress.h"
+#include "Core/Volume.h"
+
+#include <optional>
+#include <vector>
+
+namespace voxelcut
+{
+
+enum class GrabCutModel
+{
+  Guided,
+  Classic
+};
+
+/// What the user says of a voxel. These are a trimap's values.
+enum class Hint : std::uint8_t
+{
+  Background = 0,
+  Object = 1,
+  Unknown = 2
+};
+
+struct Seed
+{
+  bool object = true;
+  std::array<double, 3> position{}; ///< In the world.
+  double radius = 0;                ///< In world units. The nearest voxel is always covered.
+};
+
+/// The colours and opacities, from 0 to 1, of evenly spaced grey values.
+struct TransferFunction
+{
+  static constexpr int Entries = 1024;
+
+  std::array<double, 2> range{};
+  std::vector<std::array<float, 4>> rgba; ///< Empty for none.
+
+  bool operator==(const TransferFunction& other) const
+  {
+    return range == other.range && rgba == other.rgba;
+  }
+};
+
+/// The samples, and how to look at them.
+struct GrabCutImage
+{
+  Volume volume;
+  int channels = 1; ///< 3 or 4 read RGB or RGBA, starting with the volume's component.
+  Geometry geometry;
+  TransferFunction transfer;
+};
+
+struct GrabCutRequest
+{
+  static constexpr double MaxSmoothness = 6;
+
+  GrabCutModel model = GrabCutModel::Guided;
+  double smoothness = 1;     ///< A multiple of the model's own.
+  std::optional<Region> box; ///< It may reach past the volume.
+  std::vector<Seed> seeds;   ///< A later one wins, and all win over the trimap.
+  std::optional<Volume> trimap;
+};
+
+struct Segmentation
+{
+  Region region;                  ///< All beyond it is background.
+  std::vector<std::uint8_t> mask; ///< 0 or 1 for each voxel of the region.
+  std::size_t objectVoxels = 0;
+  int iterations = 0;
+  double energy = 0; ///< The value of the last cut, in nats.
+};
+
+class GrabCutEngine;
+
+/// The result depends on the arguments alone. What the box gave, and the flow, are kept to make the
+/// next call fast if only the seeds differ.
+class GrabCut
+{
+public:
+  GrabCut();
+  ~GrabCut();
+  GrabCut(const GrabCut&) = delete;
+  GrabCut& operator=(const GrabCut&) = delete;
+
+  void SetOptions(const ExecutionOptions& options);
+
+  /// Throws the types in Core/Errors.h, and is usable again afterwards.
+  Segmentation Segment(
+    const GrabCutImage& image, const GrabCutRequest& request, const Progress& progress = {});
+
+  /// About the last call.
+  const ExecutionReport& Report() const { return report_; }
+
+private:
+  Engines<GrabCutEngine> engines_;
+  ExecutionReport report_;
+};
+
+}

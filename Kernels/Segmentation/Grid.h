@@ -1,0 +1,116 @@
+// Addressing the voxels of a box, and visiting its rows in parallel.
+#pragma once
+
+#include "Core/Threads.h"
+
+#include <vector>
+
+namespace voxelcut
+{
+
+using Index3 = std::array<int, 3>;
+using Mask = std::vector<std::uint8_t>;
+
+/// Where a voxel lies in a dense array, with x running fastest.
+inline std::size_t OffsetIn(const Index3& size, int x, int y, int z)
+{
+  return (static_cast<std::size_t>(z) * size[1] + y) * size[0] + x;
+}
+
+inline std::size_t OffsetIn(const Index3& size, const Index3& voxel)
+{
+  return OffsetIn(size, voxel[0], voxel[1], voxel[2]);
+}
+
+/// A voxel of the volume, counted from the region's first.
+inline Index3 Within(const Region& region, const Index3& voxel)
+{
+  return { voxel[0] - region.first[0], voxel[1] - region.first[1], voxel[2] - region.first[2] };
+}
+
+inline Region Within(const Region& region, const Region& part)
+{
+  return { Within(region, part.first), Within(region, part.last) };
+}
+
+inline bool Contains(const Region& region, const Index3& voxel)
+{
+  const auto along = [&](int axis)
+  { return voxel[axis] >= region.first[axis] && voxel[axis] <= region.last[axis]; };
+  return along(0) && along(1) && along(2);
+}
+
+inline Region Joined(Region region, const Region& other)
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    region.first[axis] = std::min(region.first[axis], other.first[axis]);
+    region.last[axis] = std::max(region.last[axis], other.last[axis]);
+  }
+  return region;
+}
+
+/// The region, grown by `margins` on both sides, as far as the volume goes.
+inline Region Grown(Region region, const Index3& margins, const Index3& volumeSize)
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    region.first[axis] = std::max(region.first[axis] - margins[axis], 0);
+    region.last[axis] = std::min(region.last[axis] + margins[axis], volumeSize[axis] - 1);
+  }
+  return region;
+}
+
+/// Calls visit(y, z) for every row.
+template <class Visit>
+void ForRows(
+  const Threads& threads, const Index3& size, const Visit& visit, const Progress& progress = {})
+{
+  threads.ForRanges(
+    static_cast<std::size_t>(size[1]) * size[2], 1 + 16384 / size[0],
+    [&](std::size_t begin, std::size_t end)
+    {
+      for (std::size_t row = begin; row < end; ++row)
+      {
+        visit(static_cast<int>(row % size[1]), static_cast<int>(row / size[1]));
+      }
+    },
+    progress);
+}
+
+/// Calls visit(voxel) for every voxel, in the order they are stored, on this thread.
+template <class Visit>
+void ForVoxels(const Region& region, const Visit& visit)
+{
+  for (int z = region.first[2]; z <= region.last[2]; ++z)
+  {
+    for (int y = region.first[1]; y <= region.last[1]; ++y)
+    {
+      for (int x = region.first[0]; x <= region.last[0]; ++x)
+      {
+        visit(Index3{ x, y, z });
+      }
+    }
+  }
+}
+
+inline Region AllOf(const Index3& size)
+{
+  return { {}, { size[0] - 1, size[1] - 1, size[2] - 1 } };
+}
+
+/// `count` positions spread evenly over `length`, the same seen from either end so that mirroring a
+/// volume changes nothing. There are fewer if the length is smaller; `count` must be even.
+inline std::vector<int> EvenPositions(int length, int count)
+{
+  count = std::min(count, length);
+  std::vector<int> positions(count);
+  for (int i = 0; i < (count + 1) / 2; ++i)
+  {
+    positions[i] = static_cast<int>((2 * i + 1) * std::int64_t{ length } / (2 * count));
+    positions[count - 1 - i] = length - 1 - positions[i];
+  }
+  return positions;
+}
+
+}

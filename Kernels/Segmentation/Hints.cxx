@@ -1,0 +1,208 @@
+#include "Segmentation/Hints.h"
+
+#include <cmath>
+
+namespace voxelcut
+{
+namespace
+{
+
+std::string Quote(const Region& region, const Geometry& geometry)
+{
+  std::string text;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const auto shift = static_cast<std::int64_t>(std::floor(geometry.firstIndex[axis]));
+    text +=
+      Message(axis == 0 ? "" : " ", region.first[axis] + shift, " ", region.last[axis] + shift);
+  }
+  return text;
+}
+
+void Include(std::optional<Region>& bounds, const Region& part)
+{
+  bounds = Joined(bounds.value_or(part), part);
+}
+
+/// Calls visit(voxel, hint) for each voxel of the region.
+template <class Visit>
+void ForTrimap(const Volume& trimap, const Region& region, const Visit& visit)
+{
+  DispatchScalarType(trimap.type,
+    [&](auto zero)
+    {
+      const auto* values = static_cast<const decltype(zero)*>(trimap.data);
+      ForVoxels(region,
+        [&](const Index3& voxel)
+        {
+          const auto value = values[OffsetIn(trimap.size, voxel) * trimap.stride];
+          if (value != 0 && value != 1 && value != 2)
+          {
+            throw InvalidInput(Message("The trimap holds the value ", +value,
+              ". Use 0 for background, 1 for object and 2 for unknown."));
+          }
+          visit(voxel, static_cast<Hint>(static_cast<int>(value)));
+        });
+    });
+}
+
+Region ClippedBox(const Region& box, const GrabCutImage& image)
+{
+  const Region clipped = Grown(box, {}, image.volume.size);
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    if (box.first[axis] > box.last[axis])
+    {
+      throw InvalidInput(Message("The box (", Quote(box, image.geometry), ") is empty along ",
+        "xyz"[axis], ". Give each axis its low end first."));
+    }
+    if (clipped.first[axis] > clipped.last[axis])
+    {
+      throw InvalidInput(
+        Message("The box (", Quote(box, image.geometry), ") lies outside the volume (",
+          Quote(AllOf(image.volume.size), image.geometry), "). Move it onto the object."));
+    }
+  }
+  return clipped;
+}
+
+}
+
+std::vector<PlacedSeed> PlaceSeeds(const GrabCutImage& image, const std::vector<Seed>& seeds)
+{
+  const WorldMap map = MakeWorldMap(image.geometry);
+  const Matrix3 toIndex = map.ToIndex();
+  std::vector<PlacedSeed> placed;
+  for (const Seed& seed : seeds)
+  {
+    const auto [x, y, z] = seed.position;
+    if (!(seed.radius >= 0) || !std::isfinite(seed.radius))
+    {
+      throw InvalidInput(
+        Message("Seed ", placed.size(), " has the radius ", seed.radius, ". Give 0 or more."));
+    }
+    const Vector3 centre = map.SampleIndex({ x, y, z });
+    const double indices[3] = { centre.x, centre.y, centre.z };
+    PlacedSeed& next = placed.emplace_back(
+      PlacedSeed{ seed.object ? Hint::Object : Hint::Background, {}, {}, centre, seed.radius });
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      const double last = image.volume.size[axis] - 1;
+      if (!(indices[axis] >= -0.5 && indices[axis] <= last + 0.5))
+      {
+        throw InvalidInput(Message("Seed ", placed.size() - 1, " at (", x, ", ", y, ", ", z,
+          ") lies outside the volume. Give its position in world coordinates, on the volume."));
+      }
+      const Vector3& row = toIndex.rows[axis];
+      const double reach = seed.radius * std::hypot(row.x, row.y, row.z);
+      const auto inVolume = [&](double index)
+      { return static_cast<int>(std::clamp(index, 0.0, last)); };
+      next.voxel[axis] = inVolume(std::round(indices[axis]));
+      next.bounds.first[axis] =
+        std::min(next.voxel[axis], inVolume(std::ceil(indices[axis] - reach - 1e-6)));
+      next.bounds.last[axis] =
+        std::max(next.voxel[axis], inVolume(std::floor(indices[axis] + reach + 1e-6)));
+    }
+  }
+  return placed;
+}
+
+Region ChooseRegion(
+  const GrabCutImage& image, const GrabCutRequest& request, const std::vector<PlacedSeed>& seeds)
+{
+  const Index3& size = image.volume.size;
+  std::optional<Region> region;
+  if (request.box)
+  {
+    region = ClippedBox(*request.box, image);
+  }
+  std::optional<Region> trimapObject;
+  if (request.trimap)
+  {
+    ForTrimap(*request.trimap, AllOf(size),
+      [&](const Index3& voxel, Hint hint)
+      {
+        if (hint == Hint::Object)
+        {
+          Include(trimapObject, { voxel, voxel });
+        }
+        if (hint != Hint::Background && !request.box)
+        {
+          Include(region, { voxel, voxel });
+        }
+      });
+  }
+  const bool hasObjectSeed = std::any_of(
+    seeds.begin(), seeds.end(), [](const PlacedSeed& seed) { return seed.hint == Hint::Object; });
+  if (!request.box && !request.trimap && !hasObjectSeed)
+  {
+    throw InvalidInput("Nothing says where the object is. Give a box, an object seed or a trimap.");
+  }
+
+  const Region drawn = region.value_or(AllOf(size));
+  region = drawn;
+  const auto growAround = [&](const Index3& inner, const Region& bounds)
+  {
+    // Room to end in is added only on the sides where the object is said to leave the box.
+    Region grown = bounds;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      const int room = 1 + drawn.Size()[axis] / 10;
+      grown.first[axis] -= inner[axis] < drawn.first[axis] ? room : 0;
+      grown.last[axis] += inner[axis] > drawn.last[axis] ? room : 0;
+    }
+    Include(region, Grown(grown, {}, size));
+  };
+  for (const PlacedSeed& seed : seeds)
+  {
+    if (seed.hint == Hint::Object)
+    {
+      growAround(seed.voxel, seed.bounds);
+    }
+  }
+  if (trimapObject)
+  {
+    growAround(trimapObject->first, *trimapObject);
+    growAround(trimapObject->last, *trimapObject);
+  }
+  return region.value_or(drawn);
+}
+
+Mask ReadTrimap(const Volume& trimap, const Region& region)
+{
+  Mask hints;
+  hints.reserve(VoxelCount(region.Size()));
+  ForTrimap(trimap, region,
+    [&](const Index3&, Hint hint) { hints.push_back(static_cast<std::uint8_t>(hint)); });
+  return hints;
+}
+
+void StampSeeds(const GrabCutImage& image, const std::vector<PlacedSeed>& seeds,
+  const Region& region, Mask& hints)
+{
+  const Matrix3 toWorld = MakeWorldMap(image.geometry).toWorld;
+  for (const PlacedSeed& seed : seeds)
+  {
+    Region shared = seed.bounds;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      shared.first[axis] = std::max(shared.first[axis], region.first[axis]);
+      shared.last[axis] = std::min(shared.last[axis], region.last[axis]);
+    }
+    ForVoxels(shared,
+      [&](const Index3& voxel)
+      {
+        const Vector3 d = toWorld *
+          Vector3{ voxel[0] - seed.centre.x, voxel[1] - seed.centre.y, voxel[2] - seed.centre.z };
+        // A voxel exactly at the radius is covered, whichever way its position was rounded.
+        if (voxel == seed.voxel ||
+          d.x * d.x + d.y * d.y + d.z * d.z <= seed.radius * seed.radius * (1 + 1e-9))
+        {
+          hints[OffsetIn(region.Size(), Within(region, voxel))] =
+            static_cast<std::uint8_t>(seed.hint);
+        }
+      });
+  }
+}
+
+}

@@ -1,0 +1,33 @@
+// From a box, seeds and a trimap to the region to cut and what is known of each of its voxels.
+#pragma once
+
+#include "Segmentation/GrabCut.h"
+#include "Segmentation/Grid.h"
+
+namespace voxelcut
+{
+
+struct PlacedSeed
+{
+  Hint hint;
+  Index3 voxel; ///< The nearest.
+  Region bounds;
+  Vector3 centre; ///< As a continuous index.
+  double radius;
+};
+
+/// Throws InvalidInput for a seed outside the volume.
+std::vector<PlacedSeed> PlaceSeeds(const GrabCutImage& image, const std::vector<Seed>& seeds);
+
+/// The box within the volume, grown around what is said to be object. Without a box, all that the
+/// trimap leaves open, or the whole volume. Throws InvalidInput.
+Region ChooseRegion(
+  const GrabCutImage& image, const GrabCutRequest& request, const std::vector<PlacedSeed>& seeds);
+
+/// A Hint for each voxel of the region. Throws InvalidInput for a value that is none.
+Mask ReadTrimap(const Volume& trimap, const Region& region);
+
+void StampSeeds(const GrabCutImage& image, const std::vector<PlacedSeed>& seeds,
+  const Region& region, Mask& hints);
+
+}

@@ -1,0 +1,21 @@
+// How far a seed's word carries beyond the voxels that it covers.
+#pragma once
+
+#include "Segmentation/Energy.h"
+
+namespace voxelcut
+{
+
+struct Pull
+{
+  Index3 voxel; ///< Of the box.
+  bool object;
+  /// It corrects a guess rather than cutting a piece off, so the same mistake is likely elsewhere.
+  bool reachesFar;
+};
+
+/// Tilts the prior towards each seed's side, by less along paths that are long or cross edges.
+void AddSeedPull(const Lattice& lattice, const Palette& palette, const std::vector<Pull>& pulls,
+  const Threads& threads, Field& prior);
+
+}

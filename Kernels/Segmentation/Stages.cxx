@@ -1,0 +1,272 @@
+#include "Segmentation/Stages.h"
+
+#include "Segmentation/Appearance.h"
+#include "Segmentation/Components.h"
+#include "Segmentation/SeedPull.h"
+#include "Segmentation/Starts.h"
+
+#include <cmath>
+#include <cstring>
+#include <numeric>
+
+namespace voxelcut
+{
+namespace
+{
+
+constexpr int LatticePoints = 32;
+constexpr int GuidedRounds = 3;
+constexpr float ClassicSmoothness = 50;
+constexpr float ClassicLimit = 300;
+constexpr int MaxClassicRounds = 30;
+constexpr auto ObjectHint = static_cast<std::uint8_t>(Hint::Object);
+constexpr auto UnknownHint = static_cast<std::uint8_t>(Hint::Unknown);
+
+/// What the background is learnt from: for Classic the whole volume, for Guided a thin shell.
+Region ContextOf(const Region& region, const Index3& volumeSize, GrabCutModel model)
+{
+  const Index3 size = region.Size();
+  return model == GrabCutModel::Classic
+    ? AllOf(volumeSize)
+    : Grown(region, { 1 + size[0] / 40, 1 + size[1] / 40, 1 + size[2] / 40 }, volumeSize);
+}
+
+}
+
+Stages::Stages(const GrabCutImage& image, const GrabCutRequest& request, const Region& region,
+  GridCut& cut, const Threads& threads, StageClock& clock, const Progress& progress)
+  : image_(image)
+  , request_(request)
+  , region_(region)
+  , threads_(threads)
+  , coded_(image, region, ContextOf(region, image.volume.size, request.model), IsGuided(), threads,
+      progress.Part(0, 0.1))
+  , lattice_(coded_.Box(), LatticePoints)
+  , energy_(coded_.Colours(), coded_.Box(),
+      { static_cast<float>(request.smoothness) *
+          (IsGuided() ? GuidedSmoothness : ClassicSmoothness),
+        IsGuided() },
+      cut, threads, progress.Part(0.1, 0.2))
+  , trimap_(request.trimap ? ReadTrimap(*request.trimap, region) : Mask())
+{
+  first_.result.region = region;
+  clock.Lap("prepare");
+  if (HasStageOne())
+  {
+    StartFromBox(progress.Part(0.2, 0.3));
+    clock.Lap("start");
+    Iterate(first_, trimap_, IsGuided() ? GuidedRounds : MaxClassicRounds, progress.Part(0.3, 1));
+    clock.Lap("cut");
+  }
+}
+
+bool Stages::Serves(
+  const GrabCutImage& image, const GrabCutRequest& request, const Region& region) const
+{
+  return image.volume == image_.volume && image.channels == image_.channels &&
+    image.transfer == image_.transfer && image.geometry == image_.geometry && region == region_ &&
+    request.model == request_.model && request.smoothness == request_.smoothness &&
+    request.box.has_value() == request_.box.has_value() && request.trimap == request_.trimap;
+}
+
+void Stages::StartFromBox(const Progress& progress)
+{
+  if (!IsGuided())
+  {
+    Mask start(VoxelCount(region_.Size()), 1);
+    std::transform(
+      trimap_.begin(), trimap_.end(), start.begin(), [](std::uint8_t hint) { return hint != 0; });
+    first_.classes = energy_.Count(start);
+    Accumulate(first_.classes.background, coded_.Surroundings());
+    return;
+  }
+  Mask hints;
+  if (!trimap_.empty())
+  {
+    ForVoxels(AllOf(lattice_.Box().size),
+      [&](const Index3& point)
+      { hints.push_back(trimap_[OffsetIn(region_.Size(), lattice_.Voxel(point))]); });
+  }
+  Guess guess = GuessObject(coded_, lattice_, hints, threads_, progress);
+  first_.classes = std::move(guess.classes);
+  distinctness_ = guess.distinctness;
+  first_.prior = std::move(guess.prior);
+}
+
+void Stages::Iterate(State& state, const Mask& hints, int rounds, const Progress& progress)
+{
+  Segmentation& result = state.result;
+  Energy::PriorRows prior;
+  if (!state.prior.empty())
+  {
+    prior = [&](int y, int z, float* row) { lattice_.InterpolateRow(state.prior, y, z, row); };
+  }
+  for (int round = 0; round < rounds; ++round)
+  {
+    ClassHistograms taught = state.classes;
+    if (const double count = Total(state.seeded.object) + Total(state.seeded.background); count > 0)
+    {
+      // Together, the seeds weigh as much as the object.
+      const double weight = Total(state.classes.object) / count;
+      Accumulate(taught.object, state.seeded.object, weight);
+      Accumulate(taught.background, state.seeded.background, weight);
+    }
+    const LogRatios ratios =
+      FitLogRatios(coded_.Colours(), taught, IsGuided() ? GuidedLimit : ClassicLimit);
+    result.energy = energy_.Minimise(ratios, prior, hints, result.mask,
+      progress.Part(round / static_cast<double>(rounds), (round + 1.0) / rounds));
+    ++result.iterations;
+    if (IsGuided() && round + 1 == rounds)
+    {
+      DropIslands(result.mask, hints);
+    }
+    ClassHistograms classes = energy_.Count(result.mask);
+    result.objectVoxels = static_cast<std::size_t>(Total(classes.object));
+    if (IsGuided() && distinctness_ > 0)
+    {
+      DiscountBorder(result.mask, classes);
+    }
+    Accumulate(classes.background, coded_.Surroundings());
+    if (result.objectVoxels == 0)
+    {
+      return;
+    }
+    const double change =
+      std::inner_product(classes.object.begin(), classes.object.end(), state.classes.object.begin(),
+        0.0, std::plus<>(), [](double a, double b) { return std::abs(a - b); });
+    state.classes = std::move(classes);
+    if (!IsGuided() && change <= 1e-4 * static_cast<double>(result.objectVoxels))
+    {
+      return;
+    }
+  }
+}
+
+/// Voxels on a sharp border are mixtures. A class that learnt from them would claim all of them.
+void Stages::DiscountBorder(const Mask& mask, ClassHistograms& classes) const
+{
+  const ClassHistograms border = energy_.Count(mask, true);
+  // Gaussians as wide as the step across the border meet in the middle of it.
+  classes.blur = 0.4 * distinctness_ * Contrast(coded_.Colours(), border);
+  // A thin object is all border.
+  if (Total(border.object) > 0.7 * Total(classes.object))
+  {
+    return;
+  }
+  Accumulate(classes.object, border.object, -distinctness_);
+  Accumulate(classes.background, border.background, -distinctness_);
+}
+
+/// With a box, parts far smaller than the largest are specks, and so are those that reach in from
+/// outside. With seeds alone, only a part that has one was asked for.
+void Stages::DropIslands(Mask& mask, const Mask& hints) const
+{
+  const CodedBox& box = coded_.Box();
+  const Components parts(mask, box.size);
+  std::vector<double> onFaces(parts.sizes.size());
+  std::vector<std::uint8_t> keep(parts.sizes.size());
+  const auto width = static_cast<std::size_t>(box.size[0]);
+  for (const Components::Run& run : parts.runs)
+  {
+    const std::size_t length = run.end - run.begin;
+    keep[run.part] |=
+      !hints.empty() && std::memchr(&hints[run.begin], ObjectHint, length) != nullptr;
+    const auto faces = [&](int axis, std::size_t first, std::size_t last)
+    {
+      return (first == 0 && !box.open[axis][0] ? 1 : 0) +
+        (static_cast<int>(last) + 1 == box.size[axis] && !box.open[axis][1] ? 1 : 0);
+    };
+    const std::size_t y = run.begin / width % box.size[1];
+    const std::size_t z = run.begin / width / box.size[1];
+    onFaces[run.part] += static_cast<double>(faces(0, run.begin % width, (run.end - 1) % width) +
+      length * (faces(1, y, y) + faces(2, z, z)));
+  }
+  std::vector<double> merits;
+  for (std::size_t part = 0; part < keep.size(); ++part)
+  {
+    const auto size = static_cast<double>(parts.sizes[part]);
+    merits.push_back(onFaces[part] < 1.5 * std::cbrt(size * size) ? size : size / 100);
+  }
+  const double best = merits.empty() ? 0 : *std::max_element(merits.begin(), merits.end());
+  for (std::size_t part = 0; HasStageOne() && part < keep.size(); ++part)
+  {
+    keep[part] |= merits[part] >= 0.05 * best;
+  }
+  parts.FlipOthers(keep, mask);
+}
+
+/// The object starts as the neighbourhoods of its seeds, and the background as everything.
+void Stages::StartFromSeeds(State& state, const std::vector<PlacedSeed>& seeds) const
+{
+  Mask start(VoxelCount(region_.Size()));
+  for (const PlacedSeed& seed : seeds)
+  {
+    if (seed.hint == Hint::Object)
+    {
+      const Region bounds = Grown(Within(region_, seed.bounds), { 1, 1, 1 }, region_.Size());
+      ForVoxels(bounds, [&](const Index3& voxel) { start[OffsetIn(region_.Size(), voxel)] = 1; });
+    }
+  }
+  state.classes = energy_.Count(start);
+  Accumulate(state.classes.background, coded_.Surroundings());
+}
+
+void Stages::LearnFromSeeds(
+  State& state, const std::vector<PlacedSeed>& seeds, const Mask& hints) const
+{
+  const Index3 size = region_.Size();
+  const LogRatios ratios = FitLogRatios(coded_.Colours(), state.classes, GuidedLimit);
+  state.seeded = { Histogram(ratios.size()), Histogram(ratios.size()) };
+  std::vector<Pull> pulls;
+  for (const PlacedSeed& seed : seeds)
+  {
+    const Index3 centre = Within(region_, seed.voxel);
+    const auto holds = [&](const Index3& voxel)
+    { return hints[OffsetIn(size, voxel)] == static_cast<int>(seed.hint); };
+    // A seed that later ones have painted over says no more.
+    if (!Contains(region_, seed.voxel) || !holds(centre))
+    {
+      continue;
+    }
+    const bool object = seed.hint == Hint::Object;
+    const bool corrects = (first_.result.mask[OffsetIn(size, centre)] != 0) != object;
+    // Background put on what is plainly the object's material cuts a piece off, and no more.
+    const bool cutsOff = !object && ratios[*coded_.Box().At(centre)] > 0.7F * GuidedLimit;
+    pulls.push_back({ centre, object, corrects && !cutsOff });
+    if (!cutsOff)
+    {
+      Histogram& counts = object ? state.seeded.object : state.seeded.background;
+      ForVoxels(Grown(Within(region_, seed.bounds), {}, size),
+        [&](const Index3& voxel) { counts[*coded_.Box().At(voxel)] += holds(voxel) ? 1 : 0; });
+    }
+  }
+  AddSeedPull(lattice_, coded_.Colours(), pulls, threads_, state.prior);
+}
+
+Segmentation Stages::Finish(
+  const std::vector<PlacedSeed>& seeds, StageClock& clock, const Progress& progress)
+{
+  if (seeds.empty())
+  {
+    return first_.result;
+  }
+  Mask hints = trimap_;
+  hints.resize(VoxelCount(region_.Size()), UnknownHint);
+  StampSeeds(image_, seeds, region_, hints);
+  State state = first_;
+  const bool hasGuess = first_.result.objectVoxels > 0;
+  if (!hasGuess)
+  {
+    StartFromSeeds(state, seeds);
+    state.prior.clear();
+  }
+  else if (IsGuided())
+  {
+    LearnFromSeeds(state, seeds, hints);
+  }
+  Iterate(state, hints, hasGuess ? 2 : 5, progress);
+  clock.Lap("seeds");
+  return std::move(state.result);
+}
+
+}

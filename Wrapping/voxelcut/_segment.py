@@ -1,0 +1,75 @@
+"""`voxelcut segment`: from a scan and a box to a mask or a mesh."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from voxelcut import vtkGPUGrabCut
+from voxelcut._files import check_writable
+from voxelcut._mask_files import is_mask_path, write_mask
+from voxelcut._mesh import BACKENDS, check_precision, recenter
+from voxelcut._mesh_files import is_mesh_path, write_mesh
+from voxelcut._pipeline import CommandError, update
+from voxelcut._scan import Scan
+
+MODELS: dict[str, int] = {
+    "guided": vtkGPUGrabCut.MODEL_GUIDED,
+    "classic": vtkGPUGrabCut.MODEL_CLASSIC,
+}
+
+
+@dataclass(frozen=True)
+class Seed:
+    is_object: bool
+    position: Sequence[float]
+    radius: float
+
+
+@dataclass(frozen=True)
+class SegmentOptions:
+    box: Sequence[int] | None
+    seeds: Sequence[Seed]
+    model: str
+    as_colour: bool
+    recenter: bool
+    backend: str
+
+
+def check_output(output: Path, scan: Path) -> None:
+    if not is_mask_path(output) and not is_mesh_path(output):
+        raise CommandError(
+            f'"{output}" names no format. End it in .nrrd or .vti for a mask, '
+            "or in .stl, .ply or .vtp for a mesh."
+        )
+    if output.exists() and scan.exists() and output.samefile(scan):
+        raise CommandError(f'"{output}" is the scan itself. Give the mask another name.')
+    check_writable(output)
+
+
+def segment_scan(scan: Scan, options: SegmentOptions, output: Path) -> None:
+    shift = recenter(scan.image) if options.recenter else [0.0, 0.0, 0.0]
+    cutter = vtkGPUGrabCut()
+    cutter.SetInputData(scan.image)
+    cutter.SetArrayComponent(scan.component)
+    cutter.SetComponentsAsColor(options.as_colour)
+    if options.box:
+        cutter.SetBoxExtent([min(max(index, -(10**9)), 10**9) for index in options.box])
+    for seed in options.seeds:
+        position = (a + b for a, b in zip(seed.position, shift, strict=True))
+        cutter.AddSeed(*position, seed.radius, seed.is_object)
+    cutter.SetModel(MODELS[options.model])
+    cutter.SetComputeSurface(is_mesh_path(output))
+    cutter.SetBackend(BACKENDS[options.backend])
+    segmented = update(cutter)
+    if cutter.GetObjectVoxelCount() == 0:
+        raise CommandError("Nothing was written. Try a tighter --box, or an --object seed.")
+
+    if is_mesh_path(output):
+        check_precision(cutter.GetSurfaceOutput(), scan.image, output, options.recenter)
+        write_mesh(cutter.GetSurfaceOutput(), output)
+    else:
+        write_mask(segmented, output)
+    print(
+        f"{output}: {cutter.GetObjectVoxelCount()} voxels, volume {cutter.GetObjectVolume():.6g}\n"
+        f"Segmented on {cutter.GetExecutionSummary()}"
+    )
