@@ -106,8 +106,8 @@ void Stages::Iterate(State& state, const Mask& hints, int rounds, const Progress
     ClassHistograms taught = state.classes;
     if (const double count = Total(state.seeded.object) + Total(state.seeded.background); count > 0)
     {
-      // Together, the seeds weigh as much as the object.
-      const double weight = Total(state.classes.object) / count;
+      // Together, the seeds weigh more than half as much as the object.
+      const double weight = 0.6 * Total(state.classes.object) / count;
       Accumulate(taught.object, state.seeded.object, weight);
       Accumulate(taught.background, state.seeded.background, weight);
     }
@@ -231,13 +231,18 @@ void Stages::LearnFromSeeds(
     const bool object = seed.hint == Hint::Object;
     const bool corrects = (first_.result.mask[OffsetIn(size, centre)] != 0) != object;
     // Background put on what is plainly the object's material cuts a piece off, and no more.
-    const bool cutsOff = !object && ratios[*coded_.Box().At(centre)] > 0.7F * GuidedLimit;
-    pulls.push_back({ centre, object, corrects && !cutsOff });
-    if (!cutsOff)
+    const auto cutsOff = [&](const Index3& voxel)
+    { return !object && ratios[*coded_.Box().At(voxel)] > 0.7F * GuidedLimit; };
+    pulls.push_back({ centre, object, corrects && !cutsOff(centre) });
+    if (pulls.back().reachesFar)
     {
       Histogram& counts = object ? state.seeded.object : state.seeded.background;
       ForVoxels(Grown(Within(region_, seed.bounds), {}, size),
-        [&](const Index3& voxel) { counts[*coded_.Box().At(voxel)] += holds(voxel) ? 1 : 0; });
+        [&](const Index3& voxel)
+        {
+          counts[*coded_.Box().At(voxel)] +=
+            holds(voxel) && !(distinctness_ > 0 && cutsOff(voxel)) ? 1 : 0;
+        });
     }
   }
   AddSeedPull(lattice_, coded_.Colours(), pulls, threads_, state.prior);

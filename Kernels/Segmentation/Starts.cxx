@@ -41,6 +41,7 @@ struct Candidate
   Guess guess;
   Mask mask;
   double leak = 0; ///< The share of the outside that looks like it.
+  double edges = 0;
   double slack = 0;
   double score = 0;
 };
@@ -174,6 +175,7 @@ void Evolve(const Scene& scene, Candidate& candidate)
 
   // The weights are fitted to the sample scans and to generated objects.
   const Shape shape = MeasureShape(box, energy.Alike(), candidate.mask);
+  candidate.edges = shape.edges;
   candidate.slack = shape.slack;
   candidate.leak = Leak(scene, guess.classes.object);
   candidate.score = shape.empty ? -1e3
@@ -189,13 +191,35 @@ void Evolve(const Scene& scene, Candidate& candidate)
   }
 }
 
-double Distinctness(const std::vector<Candidate>& candidates)
+/// Favours the compact candidates as far as no shade sets an object apart. Returns how far one
+/// does.
+double WeighStyles(std::vector<Candidate>& candidates)
 {
-  const Candidate& bestFree = *std::max_element(candidates.begin(), candidates.end(),
-    [](const Candidate& a, const Candidate& b)
-    { return std::pair(!a.style.compact, a.score) < std::pair(!b.style.compact, b.score); });
+  const auto best = [&](bool compact) -> const Candidate&
+  {
+    return *std::max_element(candidates.begin(), candidates.end(),
+      [=](const Candidate& a, const Candidate& b)
+      {
+        return std::pair(a.style.compact == compact, a.score) <
+          std::pair(b.style.compact == compact, b.score);
+      });
+  };
+  const Candidate& free = best(false);
+  const Candidate& compact = best(true);
   // Clipped log ratios leave a leak of 0.05 even between classes that are far apart.
-  return 1 - std::clamp((bestFree.leak + 0.2 * bestFree.slack - 0.06) / 0.04, 0.0, 1.0);
+  const double byLeak = 1 - std::clamp((free.leak + 0.2 * free.slack - 0.06) / 0.04, 0.0, 1.0);
+  // Where both found the same material with sharp edges, the ellipsoid can only have cut its
+  // corners off.
+  const bool sameMaterial =
+    Total(free.guess.classes.object) > 0.7 * Total(compact.guess.classes.object) &&
+    free.leak < compact.leak && compact.leak < 0.15 && free.edges > 0.85;
+  const double byRival = sameMaterial ? std::clamp(free.score - compact.score + 2, 0.0, 1.0) : 0;
+  const double distinctness = std::max(byLeak, byRival);
+  for (Candidate& candidate : candidates)
+  {
+    candidate.score += candidate.style.compact ? 8 * (1 - distinctness) - 2 * byRival : 0;
+  }
+  return distinctness;
 }
 
 /// Near ties are averaged, so that a small change of the image cannot flip the result.
@@ -237,11 +261,7 @@ Guess GuessObject(const CodedImage& image, const Lattice& lattice, const Mask& h
       }
     },
     progress);
-  const double distinctness = Distinctness(candidates);
-  for (Candidate& candidate : candidates)
-  {
-    candidate.score += candidate.style.compact ? 8 * (1 - distinctness) : 0;
-  }
+  const double distinctness = WeighStyles(candidates);
   Guess guess = Blend(candidates);
   guess.distinctness = distinctness;
   return guess;

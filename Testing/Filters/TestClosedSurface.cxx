@@ -49,7 +49,7 @@ void Place(vtkImageData* image, unsigned variant)
 TEST_P(ClosedSurface, IsWatertightOnRandomVolumes)
 {
   const std::vector<std::vector<double>> palettes = { { 0, 1, 1, 2 }, { 0, 1 }, { 0, 1, 1, 1, 1 },
-    { 0, 1, 5, std::nan(""), INFINITY, -INFINITY }, { 0.999999, 1, 1e30, -1e30 } };
+    { 0, 1, 5, std::nan(""), HUGE_VAL, -HUGE_VAL }, { 0.999999, 1, 1e30, -1e30 } };
   this->Filter->CloseSurfaceOn();
   this->Filter->ComputeGradientsOn();
   unsigned seed = 0;

@@ -1,5 +1,7 @@
 #include "Filters/GrabCutSupport.h"
 
+#include "vtkScanReader.h"
+
 #include <vtkMath.h>
 
 namespace
@@ -137,6 +139,22 @@ TEST_P(GrabCutScans, ReachTheirDiceWithFiveSeedsAndEqualOneCpuThread)
     sum += scan.Dice(mask);
   }
   EXPECT_GE(sum / static_cast<double>(this->Cases.size()), 0.88);
+}
+
+TEST_P(GrabCutScans, KeepTheCornersOfACastingAndLoseOnlyWhatASeedCutsOff)
+{
+  vtkNew<vtkScanReader> reader;
+  reader->SetFileName((DataFolder() / "volumes" / "engine.nrrd").c_str());
+  reader->Update();
+  SegmentationCase engine = { "", reader->GetOutput(), {} };
+  for (vtkIdType i = 0; i < engine.Image->GetNumberOfPoints(); ++i)
+  {
+    engine.Truth.push_back(engine.Image->GetPointData()->GetScalars()->GetTuple1(i) > 80);
+  }
+  EXPECT_GT(engine.Dice(engine.Segment(this->Cutter, { 56, 209, 18, 225, 2, 111 })), 0.95);
+  this->Cutter->AddBackgroundSeed(132, 121, 56, 25);
+  this->Cutter->Update();
+  EXPECT_GT(engine.Dice(MaskOf(this->Cutter)), 0.9);
 }
 
 TEST_P(GrabCutScans, KeepTheirMaskWhenRescaledFlippedOrPadded)

@@ -40,7 +40,7 @@ inline std::vector<double> Waves(const std::array<int, 3>& size, unsigned seed)
       for (int x = 0; x < size[0]; ++x)
       {
         const double wave = std::sin(0.11 * x + seed) + std::sin(0.09 * y) + std::cos(0.13 * z);
-        const double odd[] = { std::nan(""), INFINITY, -INFINITY };
+        const double odd[] = { std::nan(""), HUGE_VAL, -HUGE_VAL };
         const auto draw = random() % 9000;
         values.push_back(
           draw < 3 ? odd[draw] : std::round(48 + 16 * wave) + static_cast<double>(draw % 5));

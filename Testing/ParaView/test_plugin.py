@@ -51,7 +51,7 @@ def test_the_manuals_script_draws_the_lungs_over_a_slice(real_data):
 def test_grabcut_takes_a_world_box_seeds_and_maps_and_survives_a_saved_state():
     result = run_script(
         f"""
-        ball = OpenDataFile({str(SAMPLES / "ball.nhdr")!r})
+        ball = ScanReader(FileName={str(SAMPLES / "ball.nhdr")!r})
         cut = GPUGrabCut(
             registrationName='Cut', Input=ball, BoxPosition=[-16, -26, 24], BoxLength=[12, 12, 12])
         def voxels():

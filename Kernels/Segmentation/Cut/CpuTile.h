@@ -60,6 +60,6 @@ struct CpuTile
 void SearchTile(const FlowGraph& graph, int tile, int step, Search search, std::int32_t ceiling);
 
 /// Pushes the tile's excess on, and queues the tiles that then have some to push.
-void DischargeTile(const FlowGraph& graph, int tile, int step, std::int32_t ceiling);
+void DischargeTile(const FlowGraph& graph, int number, int step, std::int32_t ceiling);
 
 }
