@@ -26,7 +26,7 @@ class Likeness
 {
 public:
   /// If `robust`, the square of the mean distance stands in, which a few strong edges sway less.
-  Likeness(const Palette& palette, const CodedBox& box, bool robust = true);
+  Likeness(const Palette& palette, const CodedBox& box, bool robust);
 
   float operator()(Code a, Code b) const
   {

@@ -1,7 +1,6 @@
 #include "Segmentation/SeedPull.h"
 
 #include <cmath>
-#include <queue>
 
 namespace voxelcut
 {
@@ -14,61 +13,47 @@ constexpr float FarReach = 3;
 constexpr float FarPull = 2.5F;
 constexpr float NearReach = 0.35F;
 constexpr float NearPull = 7;
-constexpr float EdgeLength = 0.05F;
 
-/// For each point of the lattice, the length of the easiest path to a source, up to FarReach.
-Field GeodesicDistances(
-  const Lattice& lattice, const Likeness& alike, const std::vector<Index3>& sources)
+/// For each point, its chamfer distance to the nearest source, up to FarReach.
+Field Distances(const Index3& size, const std::vector<Index3>& sources)
 {
-  const CodedBox& box = lattice.Box();
-  Field distances(lattice.Count(), FarReach);
-  using Entry = std::pair<float, Index3>;
-  const auto farther = [](const Entry& a, const Entry& b) { return a.first > b.first; };
-  std::priority_queue<Entry, std::vector<Entry>, decltype(farther)> queue(farther);
-  const auto offer = [&](float distance, const Index3& point)
-  {
-    float& known = distances[OffsetIn(box.size, point)];
-    if (distance < known)
-    {
-      known = distance;
-      queue.emplace(distance, point);
-    }
-  };
+  Field distances(VoxelCount(size), FarReach);
   for (const Index3& source : sources)
   {
-    offer(0, source);
+    distances[OffsetIn(size, source)] = 0;
   }
-  while (!queue.empty())
+  // The 13 neighbours that come before a point. The second sweep runs on the reversed field.
+  std::vector<std::pair<Index3, float>> steps;
+  for (int i = 0; i < 13; ++i)
   {
-    const float distance = queue.top().first;
-    const Index3 point = queue.top().second;
-    queue.pop();
-    if (distance > distances[OffsetIn(box.size, point)])
-    {
-      continue;
-    }
-    const Region around = Grown({ point, point }, { 1, 1, 1 }, box.size);
-    ForVoxels(around,
-      [&](const Index3& next)
+    const Index3 step = { i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1 };
+    const auto length = [&](int axis) { return static_cast<float>(2.0 * step[axis] / size[axis]); };
+    steps.emplace_back(step, std::hypot(length(0), length(1), length(2)));
+  }
+  const Region all = AllOf(size);
+  for (int sweep = 0; sweep < 2 && !sources.empty(); ++sweep)
+  {
+    ForVoxels(all,
+      [&](const Index3& point)
       {
-        float square = 0;
-        for (int axis = 0; axis < 3; ++axis)
+        float& distance = distances[OffsetIn(size, point)];
+        for (const auto& [step, length] : steps)
         {
-          const float step =
-            next[axis] != point[axis] ? 2.0F / static_cast<float>(box.size[axis]) : 0;
-          square += step * step;
+          const Index3 from = { point[0] + step[0], point[1] + step[1], point[2] + step[2] };
+          distance = Contains(all, from)
+            ? std::min(distance, distances[OffsetIn(size, from)] + length)
+            : distance;
         }
-        const float contrast = 1 - alike(*box.At(point), *box.At(next));
-        offer(distance + std::sqrt(square) + EdgeLength * contrast, next);
       });
+    std::reverse(distances.begin(), distances.end());
   }
   return distances;
 }
 
 }
 
-void AddSeedPull(const Lattice& lattice, const Palette& palette, const std::vector<Pull>& pulls,
-  const Threads& threads, Field& prior)
+void AddSeedPull(
+  const Lattice& lattice, const std::vector<Pull>& pulls, const Threads& threads, Field& prior)
 {
   // To all seeds of the background and of the object, and then to the far-reaching ones alone.
   std::vector<Index3> sources[4];
@@ -81,14 +66,13 @@ void AddSeedPull(const Lattice& lattice, const Palette& palette, const std::vect
       sources[2 + side].push_back(sources[side].back());
     }
   }
-  const Likeness alike(palette, lattice.Box());
   Field distances[4];
   threads.ForRanges(4, 1,
     [&](std::size_t begin, std::size_t end)
     {
       for (std::size_t i = begin; i < end; ++i)
       {
-        distances[i] = GeodesicDistances(lattice, alike, sources[i]);
+        distances[i] = Distances(lattice.Box().size, sources[i]);
       }
     });
   prior.resize(lattice.Count());

@@ -1,7 +1,7 @@
 // How far a seed's word carries beyond the voxels that it covers.
 #pragma once
 
-#include "Segmentation/Energy.h"
+#include "Segmentation/Lattice.h"
 
 namespace voxelcut
 {
@@ -14,8 +14,8 @@ struct Pull
   bool reachesFar;
 };
 
-/// Tilts the prior towards each seed's side, by less along paths that are long or cross edges.
-void AddSeedPull(const Lattice& lattice, const Palette& palette, const std::vector<Pull>& pulls,
-  const Threads& threads, Field& prior);
+/// Tilts the prior towards each seed's side, by less with distance.
+void AddSeedPull(
+  const Lattice& lattice, const std::vector<Pull>& pulls, const Threads& threads, Field& prior);
 
 }

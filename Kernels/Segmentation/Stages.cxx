@@ -245,7 +245,7 @@ void Stages::LearnFromSeeds(
         });
     }
   }
-  AddSeedPull(lattice_, coded_.Colours(), pulls, threads_, state.prior);
+  AddSeedPull(lattice_, pulls, threads_, state.prior);
 }
 
 Segmentation Stages::Finish(
