@@ -156,7 +156,7 @@ def test_a_truncated_scan_gives_an_error_and_no_surface():
     result = run_script(
         """
         for name, triangles in ('scan.nrrd', 162), ('short.nrrd', 0):
-            surface = GPUMarchingCubes(Input=OpenDataFile(name), Isosurfaces=[199.5])
+            surface = GPUMarchingCubes(Input=ScanReader(FileName=name), Isosurfaces=[199.5])
             surface.UpdatePipeline()
             assert surface.GetDataInformation().GetNumberOfCells() == triangles
         """
