@@ -19,7 +19,7 @@
         <InputArrayDomain name="input_array" attribute_type="any"/>
         <Documentation>An image with an array on its points or cells.</Documentation>
       </InputProperty>
-      <InputProperty name="Trimap" command="SetTrimapConnection" port_index="1" null_on_empty="1">
+      <InputProperty name="Trimap" command="SetInputConnection" port_index="1" null_on_empty="1">
         <DataTypeDomain name="input_type">
           <DataType value="vtkImageData"/>
         </DataTypeDomain>

@@ -72,6 +72,8 @@ def test_grabcut_takes_a_world_box_seeds_and_maps_and_survives_a_saved_state():
         cut.Seeds = []
         cut.OpacityFunction = CreatePiecewiseFunction(Points=[2000, 0, 0.5, 0, 2001, 1, 0.5, 0])
         assert 0 < voxels() != whole
+        cut.Trimap = Calculator(Input=cut.Input, Function='0')
+        assert voxels() == 0
         """
     )
     assert "ERR" not in result.stderr
