@@ -9,15 +9,11 @@ Likeness::Likeness(const Palette& palette, const CodedBox& box, bool robust)
   : features_(palette.features.data())
 {
   // The mean is taken around the points of a lattice, which is enough, and serial, which is exact.
-  const std::array<std::vector<int>, 3> at = { EvenPositions(box.size[0], 32),
-    EvenPositions(box.size[1], 32), EvenPositions(box.size[2], 32) };
-  const auto count = [&](int axis) { return static_cast<int>(at[axis].size()); };
   double sum = 0;
   double pairs = 0;
-  ForVoxels(AllOf({ count(0), count(1), count(2) }),
-    [&](const Index3& point)
+  ForEvenVoxels(box.size, 32,
+    [&](const Index3& voxel)
     {
-      const Index3 voxel = { at[0][point[0]], at[1][point[1]], at[2][point[2]] };
       const Code* code = box.At(voxel);
       for (int direction = 0; direction < 6; ++direction)
       {

@@ -113,4 +113,22 @@ inline std::vector<int> EvenPositions(int length, int count)
   return positions;
 }
 
+/// Calls visit(voxel) at the EvenPositions of every axis, on this thread.
+template <class Visit>
+void ForEvenVoxels(const Index3& size, int perAxis, const Visit& visit)
+{
+  const std::vector<int> xs = EvenPositions(size[0], perAxis);
+  const std::vector<int> ys = EvenPositions(size[1], perAxis);
+  for (const int z : EvenPositions(size[2], perAxis))
+  {
+    for (const int y : ys)
+    {
+      for (const int x : xs)
+      {
+        visit(Index3{ x, y, z });
+      }
+    }
+  }
+}
+
 }

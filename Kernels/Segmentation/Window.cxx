@@ -14,23 +14,20 @@ std::vector<double> SampleBox(const GrabCutImage& image, const Region& box, bool
 {
   constexpr int PerAxis = 40;
   const Index3 size = box.Size();
-  const std::array<std::vector<int>, 3> at = { EvenPositions(size[0], PerAxis),
-    EvenPositions(size[1], PerAxis), EvenPositions(size[2], PerAxis) };
-  const auto count = [&](int axis) { return static_cast<int>(at[axis].size()); };
   std::vector<double> values;
   DispatchScalarType(image.volume.type,
     [&](auto zero)
     {
       const auto* samples = static_cast<const decltype(zero)*>(image.volume.data);
-      ForVoxels(AllOf({ count(0), count(1), count(2) }),
+      ForEvenVoxels(size, PerAxis,
         [&](const Index3& point)
         {
           Index3 voxel{};
           double radiusSquared = 0;
           for (int axis = 0; axis < 3; ++axis)
           {
-            voxel[axis] = box.first[axis] + at[axis][point[axis]];
-            const double offset = (2.0 * at[axis][point[axis]] + 1 - size[axis]) / size[axis];
+            voxel[axis] = box.first[axis] + point[axis];
+            const double offset = (2.0 * point[axis] + 1 - size[axis]) / size[axis];
             radiusSquared += offset * offset;
           }
           const std::size_t first = OffsetIn(image.volume.size, voxel) * image.volume.stride;
