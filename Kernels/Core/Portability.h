@@ -39,6 +39,13 @@ VOXELCUT_HD std::uint64_t BitsBelow(int position)
   return (std::uint64_t{ 1 } << position) - 1;
 }
 
+/// Moves bit i of a byte to the top of byte i.
+VOXELCUT_HD std::uint64_t SpreadBits(unsigned bits)
+{
+  const std::uint64_t oneBitPerByte = ((bits & 0xffU) * 0x0101010101010101U) & 0x8040201008040201U;
+  return (oneBitPerByte + 0x7f7f7f7f7f7f7f7fU) & 0x8080808080808080U;
+}
+
 /// Returns the former value.
 VOXELCUT_HD std::uint32_t AtomicOr(std::uint32_t& word, std::uint32_t bits)
 {

@@ -13,8 +13,7 @@ constexpr std::uint64_t EveryRow = 0x0101010101010101;
 /// Moves bit y of a byte to position (7, y).
 VOXELCUT_HD std::uint64_t LastColumn(unsigned bits)
 {
-  const std::uint64_t oneBitPerRow = ((bits & 0xffU) * EveryRow) & 0x8040201008040201;
-  return (oneBitPerRow + 0x7f * EveryRow) & (0x80 * EveryRow);
+  return SpreadBits(bits);
 }
 
 /// For each position of a layer, whether the sample there, and those next to it, are inside.

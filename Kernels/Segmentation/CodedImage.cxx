@@ -60,6 +60,35 @@ void Blend(const float* before, const float* middle, const float* after, float w
   }
 }
 
+/// The samples of one row, from 0 to 1 across `low` to `high`, and premultiplied by any alpha.
+void ReadScaledRow(const GrabCutImage& image, int channel, double low, double high,
+  const Index3& first, int count, float* row)
+{
+  const std::ptrdiff_t stride = image.volume.stride;
+  // Halves cannot overflow.
+  const double scale = 1 / (high / 2 - low / 2);
+  DispatchScalarType(image.volume.type,
+    [&](auto zero)
+    {
+      using T = decltype(zero);
+      const T* samples =
+        static_cast<const T*>(image.volume.data) + OffsetIn(image.volume.size, first) * stride;
+      for (int x = 0; x < count; ++x)
+      {
+        const double share =
+          (static_cast<double>(samples[x * stride + channel]) / 2 - low / 2) * scale;
+        row[x] = static_cast<float>(share < 0 ? 0 : share > 1 ? 1 : share);
+      }
+      const double opaque =
+        std::is_integral_v<T> ? static_cast<double>(std::numeric_limits<T>::max()) : 1;
+      for (int x = 0; image.channels == 4 && x < count; ++x)
+      {
+        row[x] *= static_cast<float>(
+          std::clamp(static_cast<double>(samples[x * stride + 3]) / opaque, 0.0, 1.0));
+      }
+    });
+}
+
 /// Appends one channel, smoothed, as the lowest digit of the codes.
 void CodeChannel(const GrabCutImage& image, int channel, const Window& window,
   const Region& context, const std::array<float, 3>& weights, Code missing, Code* codes,
@@ -119,34 +148,6 @@ std::array<double, 3> VoxelSteps(const Geometry& geometry)
 {
   const auto& [x, y, z] = MakeWorldMap(geometry).toWorld.rows;
   return { std::hypot(x.x, y.x, z.x), std::hypot(x.y, y.y, z.y), std::hypot(x.z, y.z, z.z) };
-}
-
-void ReadScaledRow(const GrabCutImage& image, int channel, double low, double high,
-  const Index3& first, int count, float* row)
-{
-  const std::ptrdiff_t stride = image.volume.stride;
-  // Halves cannot overflow.
-  const double scale = 1 / (high / 2 - low / 2);
-  DispatchScalarType(image.volume.type,
-    [&](auto zero)
-    {
-      using T = decltype(zero);
-      const T* samples =
-        static_cast<const T*>(image.volume.data) + OffsetIn(image.volume.size, first) * stride;
-      for (int x = 0; x < count; ++x)
-      {
-        const double share =
-          (static_cast<double>(samples[x * stride + channel]) / 2 - low / 2) * scale;
-        row[x] = static_cast<float>(share < 0 ? 0 : share > 1 ? 1 : share);
-      }
-      const double opaque =
-        std::is_integral_v<T> ? static_cast<double>(std::numeric_limits<T>::max()) : 1;
-      for (int x = 0; image.channels == 4 && x < count; ++x)
-      {
-        row[x] *= static_cast<float>(
-          std::clamp(static_cast<double>(samples[x * stride + 3]) / opaque, 0.0, 1.0));
-      }
-    });
 }
 
 Histogram CountRows(const Threads& threads, const Index3& size, std::size_t bins,

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "Core/Buffer.h"
+#include "Core/Grid.h"
 #include "Segmentation/GrabCut.h"
-#include "Segmentation/Grid.h"
 
 namespace voxelcut
 {
@@ -50,10 +50,6 @@ using Histogram = std::vector<double>;
 
 /// The distance between neighbouring voxels along each axis.
 std::array<double, 3> VoxelSteps(const Geometry& geometry);
-
-/// The samples of one row, from 0 to 1 across `low` to `high`, and premultiplied by any alpha.
-void ReadScaledRow(const GrabCutImage& image, int channel, double low, double high,
-  const Index3& first, int count, float* row);
 
 class CodedImage
 {

@@ -1,7 +1,7 @@
 // The 6-connected parts of a mask, as runs of voxels along x.
 #pragma once
 
-#include "Segmentation/Grid.h"
+#include "Core/Grid.h"
 
 namespace voxelcut
 {

@@ -183,13 +183,7 @@ void StampSeeds(const GrabCutImage& image, const std::vector<PlacedSeed>& seeds,
   const Matrix3 toWorld = MakeWorldMap(image.geometry).toWorld;
   for (const PlacedSeed& seed : seeds)
   {
-    Region shared = seed.bounds;
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      shared.first[axis] = std::max(shared.first[axis], region.first[axis]);
-      shared.last[axis] = std::min(shared.last[axis], region.last[axis]);
-    }
-    ForVoxels(shared,
+    ForVoxels(Shared(seed.bounds, region),
       [&](const Index3& voxel)
       {
         const Vector3 d = toWorld *

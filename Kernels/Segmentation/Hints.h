@@ -1,8 +1,8 @@
 // From a box, seeds and a trimap to the region to cut and what is known of each of its voxels.
 #pragma once
 
+#include "Core/Grid.h"
 #include "Segmentation/GrabCut.h"
-#include "Segmentation/Grid.h"
 
 namespace voxelcut
 {

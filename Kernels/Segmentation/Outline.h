@@ -1,8 +1,8 @@
 // What is made from a mask: a field for its smooth surface, and a soft matte along its border.
 #pragma once
 
+#include "Core/Grid.h"
 #include "Segmentation/GrabCut.h"
-#include "Segmentation/Grid.h"
 
 namespace voxelcut
 {

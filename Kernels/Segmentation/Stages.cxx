@@ -122,6 +122,10 @@ void Stages::Iterate(State& state, const Mask& hints, int rounds, const Progress
     }
     ClassHistograms classes = energy_.Count(result.mask);
     result.objectVoxels = static_cast<std::size_t>(Total(classes.object));
+    if (&state != &first_ && round + 1 == rounds)
+    {
+      return; // Only stage one's last model is used again.
+    }
     if (IsGuided() && distinctness_ > 0)
     {
       DiscountBorder(result.mask, classes);

@@ -11,6 +11,17 @@ namespace voxelcut
 namespace
 {
 
+// What a candidate's score gains and loses. docs/grabcut.md says how they were checked.
+constexpr double EdgeReward = 16;
+constexpr double CutOffPenalty = 10;
+constexpr double SlackPenalty = 100;
+constexpr double ScatterPenalty = 4;
+constexpr double LeakPenalty = 26;
+constexpr double CompactBonus = 8;
+/// Scores this close count as a tie.
+constexpr double Tie = 0.3;
+constexpr int Rounds = 4;
+
 struct Scene
 {
   const CodedImage& image;
@@ -29,7 +40,6 @@ struct Style
   float slope;  ///< Of the prior, in nats per radius.
   float radius; ///< Where the prior is neutral.
   float smoothness;
-  int rounds;
 
   /// What lies around a compact object may be its own kind of tissue, so it counts for less.
   double WeightOfSurroundings() const { return compact ? 0.1 : 1; }
@@ -99,10 +109,10 @@ std::vector<Candidate> MakeStarts(const Scene& scene)
   };
   for (const float radius : { 0.61F, 0.69F, 0.77F })
   {
-    add({ true, 5, radius, 4, 5 }, within(0.5F));
+    add({ true, 5, radius, 4 }, within(0.5F));
   }
-  add({ true, 3, 0.66F, 2, 4 }, within(0.4F));
-  const Style anyShape = { false, 1, 0.7F, GuidedSmoothness, 3 };
+  add({ true, 3, 0.66F, 2 }, within(0.4F));
+  const Style anyShape = { false, 1, 0.7F, GuidedSmoothness };
   add(anyShape, within(0.9F));
 
   const Palette& palette = scene.image.Colours();
@@ -160,7 +170,7 @@ void Evolve(const Scene& scene, Candidate& candidate)
   }
   const auto priorRows = [&](int y, int z, float* row)
   { std::copy_n(&guess.prior[OffsetIn(box.size, 0, y, z)], box.size[0], row); };
-  for (int round = 0; round < style.rounds; ++round)
+  for (int round = 0; round < Rounds; ++round)
   {
     energy.Minimise(FitLogRatios(scene.image.Colours(), guess.classes, GuidedLimit), priorRows,
       scene.hints, candidate.mask);
@@ -173,14 +183,13 @@ void Evolve(const Scene& scene, Candidate& candidate)
       Tally(scene, style, [&](std::size_t i) { return static_cast<Hint>(candidate.mask[i]); });
   }
 
-  // The weights are fitted to the sample scans and to generated objects.
   const Shape shape = MeasureShape(box, energy.Alike(), candidate.mask);
   candidate.edges = shape.edges;
   candidate.slack = shape.slack;
   candidate.leak = Leak(scene, guess.classes.object);
   candidate.score = shape.empty ? -1e3
-                                : 16 * shape.edges - 10 * shape.cutOff - 40 * shape.slack -
-      4 * shape.scatter - 26 * candidate.leak;
+                                : EdgeReward * shape.edges - CutOffPenalty * shape.cutOff -
+      SlackPenalty * shape.slack - ScatterPenalty * shape.scatter - LeakPenalty * candidate.leak;
 
   // The full-size cut is to refine this outline, and not to find its way back to what was dropped.
   const float inside = style.compact ? 0.5F : 0;
@@ -217,7 +226,8 @@ double WeighStyles(std::vector<Candidate>& candidates)
   const double distinctness = std::max(byLeak, byRival);
   for (Candidate& candidate : candidates)
   {
-    candidate.score += candidate.style.compact ? 8 * (1 - distinctness) - 2 * byRival : 0;
+    candidate.score +=
+      candidate.style.compact ? CompactBonus * (1 - distinctness) - 2 * byRival : 0;
   }
   return distinctness;
 }
@@ -229,7 +239,7 @@ Guess Blend(const std::vector<Candidate>& candidates)
     [](const Candidate& a, const Candidate& b) { return a.score < b.score; });
   std::vector<double> weights(candidates.size());
   std::transform(candidates.begin(), candidates.end(), weights.begin(),
-    [&](const Candidate& candidate) { return std::exp((candidate.score - best.score) / 0.3); });
+    [&](const Candidate& candidate) { return std::exp((candidate.score - best.score) / Tie); });
   const Histogram none(best.guess.classes.object.size());
   Guess blend = { { none, none }, Field(best.guess.prior.size()) };
   for (std::size_t i = 0; i < candidates.size(); ++i)

@@ -1,6 +1,6 @@
 #include "Segmentation/Window.h"
 
-#include "Segmentation/Grid.h"
+#include "Core/Grid.h"
 
 #include <cmath>
 

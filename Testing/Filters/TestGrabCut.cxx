@@ -3,6 +3,7 @@
 #include <vtkCallbackCommand.h>
 #include <vtkColorTransferFunction.h>
 #include <vtkPiecewiseFunction.h>
+#include <vtkUnsignedCharArray.h>
 
 namespace
 {
@@ -283,6 +284,40 @@ TEST_P(GrabCut, BadInputIsNamedAndLeavesAWorkingFilter)
     expectError("needs at least 2 MiB",
       [](auto* c) { c->SetMemoryLimit(1), c->SetBoxExtent(0, 39, 0, 39, 0, 39); });
   }
+}
+
+TEST_P(GrabCut, CellDataGivesTheSameMaskOnCells)
+{
+  const SegmentationCase ball = MakeBall();
+  const Labels expected = ball.Segment(this->Cutter, AroundBall);
+  vtkNew<vtkImageData> cells;
+  cells->SetDimensions(41, 41, 41);
+  cells->GetCellData()->SetScalars(ball.Image->GetPointData()->GetScalars());
+  this->Cutter->SetInputData(cells);
+  this->Cutter->Update();
+  vtkDataArray* mask = this->Cutter->GetOutput()->GetCellData()->GetArray("Mask");
+  ASSERT_NE(mask, nullptr);
+  for (vtkIdType i = 0; i < 64000; ++i)
+  {
+    ASSERT_EQ(mask->GetTuple1(i), expected[i]);
+  }
+  EXPECT_NEAR(this->Cutter->GetSurfaceOutput()->GetCenter()[0], 20, 0.3);
+}
+
+TEST_P(GrabCut, ABoxTooLargeForMemoryIsRefusedWithItsSize)
+{
+  // No sample is read before the refusal, so one stands for all.
+  unsigned char sample = 0;
+  vtkNew<vtkUnsignedCharArray> samples;
+  samples->SetArray(&sample, vtkIdType{ 10000 } * 10000 * 10000, 1);
+  vtkNew<vtkImageData> image;
+  image->SetDimensions(10000, 10000, 10000);
+  image->GetPointData()->SetScalars(samples);
+  Complaints errors(this->Cutter, vtkCommand::ErrorEvent);
+  this->Cutter->SetInputData(image);
+  this->Cutter->SetBoxExtent(0, 9999, 0, 9999, 0, 9999);
+  this->Cutter->Update();
+  EXPECT_TRUE(Contains(errors.Take(), "10000 x 10000 x 10000 voxels needs"));
 }
 
 TEST_P(GrabCut, AnAbortAtAnyPointLeavesAWorkingFilter)

@@ -7,6 +7,8 @@ import numpy as np
 from support import SAMPLES, read_picture, write_nrrd
 
 HERE = Path(__file__).parent
+# Without -noreset, the server refuses clients for a moment after each one has left.
+WITH_DISPLAY = ("xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset", "pvpython")
 PHANTOM = """
 phantom = ConcretePhantom(Dimensions=[48, 44, 40])
 contour = GPUMarchingCubes(Input=phantom, Isosurfaces=[25000])
@@ -29,7 +31,7 @@ def test_the_manuals_script_contours_and_draws_the_engine(real_data):
     manual = (HERE.parents[1] / "README.md").read_text()
     script = re.search(r"```python\n(from paraview.*?)```", manual, re.DOTALL).group(1)
     Path("engine.nrrd").symlink_to(real_data.resolve() / "volumes" / "engine.nrrd")
-    result = run_script(script, launcher=("xvfb-run", "--auto-servernum", "pvpython"))
+    result = run_script(script, launcher=WITH_DISPLAY)
     assert "207914" in result.stdout
     pixels = read_picture("engine.png")
     assert 0.1 < (pixels != pixels[0]).any(axis=1).mean() < 0.9
@@ -43,7 +45,7 @@ def test_the_manuals_script_draws_the_lungs_over_a_slice(real_data):
         cut.UpdatePropertyInformation()
         assert abs(cut.GetPropertyValue('ObjectVoxelCount') / 68150 - 1) < 0.1
         """
-    run_script(script, check, launcher=("xvfb-run", "--auto-servernum", "pvpython"))
+    run_script(script, check, launcher=WITH_DISPLAY)
     pixels = read_picture("object.png")
     assert 0.1 < (pixels != pixels[0]).any(axis=1).mean() < 0.9
 
@@ -178,6 +180,38 @@ def test_a_state_saved_by_version_0_1_opens_whole():
         assert contour.GetDataInformation().GetBounds()[4:] == (-0.5, 39.5)
         """
     )
+
+
+def test_a_grabcut_state_saved_by_version_0_1_opens_whole():
+    run_script(
+        f"""
+        LoadState({str(HERE / "states" / "grabcut-0.1.pvsm")!r})
+        cut = FindSource('Cut')
+        assert list(cut.BoxLength) == [44, 40, 39] and list(cut.Seeds) == [24, 22, 20, 3, 0]
+        assert cut.SmoothnessFactor == 0.5 and cut.ComputeAlpha == 1
+        cut.UpdatePipeline()
+        assert cut.PointData['Mask'].GetRange() == cut.PointData['Alpha'].GetRange() == (0, 1)
+        """
+    )
+
+
+def test_a_rotated_box_lies_where_paraviews_own_box_does():
+    result = run_script(
+        """
+        import itertools, math
+        position, rotation, length = [100, 200, 300], [20, 50, -70], [30, 11, 57]
+        box = Clip(Input=Wavelet(), ClipType='Box').ClipType
+        box.Position, box.Rotation, box.Length = position, rotation, length
+        place = box.GetClientSideObject().GetTransform().GetInverse()
+        corners = [place.TransformPoint(c) for c in itertools.product((0, 1), repeat=3)]
+        print('extent', *(f'{math.ceil(min(a))} {math.floor(max(a))}' for a in zip(*corners)))
+        GPUGrabCut(
+            Input=ConcretePhantom(Dimensions=[9, 9, 9]),
+            BoxPosition=position, BoxRotation=rotation, BoxLength=length).UpdatePipeline()
+        """
+    )
+    extent = re.search(r"extent (.*)", result.stdout).group(1)
+    assert f"The box ({extent}) lies outside" in result.stderr
 
 
 def test_three_ranks_share_out_the_serial_triangles():

@@ -13,12 +13,14 @@ from voxelcut._pipeline import CommandError, update
 from voxelcut._scan import Scan
 
 _SOLID_FROM_AIR = 25000
+# Without -noreset, the server refuses clients for a moment after each one has left.
+_XVFB = ["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset"]
 
 
 def _save_picture(mesh: Path, picture: Path) -> None:
     # In a process of its own, because VTK aborts where it finds no display or no OpenGL.
     commands: list[list[str]] = [[]] if os.environ.get("DISPLAY") else []
-    commands.append(["xvfb-run", "--auto-servernum"] if shutil.which("xvfb-run") else [])
+    commands.append(_XVFB if shutil.which("xvfb-run") else [])
     with replacing(picture) as partial:
         for prefix in commands:
             script = Path(__file__).with_name("_picture.py")

@@ -295,10 +295,7 @@ private:
           const std::size_t start = (static_cast<std::size_t>(z) * size_[1] + y) * size_[0];
           for (int x = 0; x < width; x += TileSide)
           {
-            // Spreads eight bits over eight bytes.
-            const std::uint64_t copies = tiles[x / TileSide].sourceRows[row] * 0x0101010101010101U;
-            const std::uint64_t bytes =
-              ((copies & 0x8040201008040201U) + 0x7f7f7f7f7f7f7f7fU) >> 7 & 0x0101010101010101U;
+            const std::uint64_t bytes = SpreadBits(tiles[x / TileSide].sourceRows[row]) >> 7;
             std::memcpy(
               sourceSide + start + x, &bytes, width - x >= TileSide ? TileSide : width - x);
           }

@@ -3,6 +3,7 @@
 
 #include "Core/Threads.h"
 
+#include <cstring>
 #include <vector>
 
 namespace voxelcut
@@ -48,6 +49,23 @@ inline Region Joined(Region region, const Region& other)
     region.last[axis] = std::max(region.last[axis], other.last[axis]);
   }
   return region;
+}
+
+/// It is empty if they do not meet.
+inline Region Shared(Region region, const Region& other)
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    region.first[axis] = std::max(region.first[axis], other.first[axis]);
+    region.last[axis] = std::min(region.last[axis], other.last[axis]);
+  }
+  return region;
+}
+
+inline bool IsEmpty(const Region& region)
+{
+  const Index3 size = region.Size();
+  return *std::min_element(size.begin(), size.end()) < 1;
 }
 
 /// The region, grown by `margins` on both sides, as far as the volume goes.
@@ -97,6 +115,32 @@ void ForVoxels(const Region& region, const Visit& visit)
 inline Region AllOf(const Index3& size)
 {
   return { {}, { size[0] - 1, size[1] - 1, size[2] - 1 } };
+}
+
+/// Copies the voxels that two dense arrays of `voxelBytes` a voxel have in common.
+inline void CopyShared(const void* from, const Region& fromRegion, void* to, const Region& toRegion,
+  std::size_t voxelBytes)
+{
+  Region rows = Shared(fromRegion, toRegion);
+  if (IsEmpty(rows))
+  {
+    return;
+  }
+  const std::size_t rowBytes = rows.Size()[0] * voxelBytes;
+  rows.last[0] = rows.first[0];
+  ForVoxels(rows,
+    [&](const Index3& first)
+    {
+      const auto at = [&](const Region& region)
+      { return OffsetIn(region.Size(), Within(region, first)) * voxelBytes; };
+      std::memcpy(static_cast<char*>(to) + at(toRegion),
+        static_cast<const char*>(from) + at(fromRegion), rowBytes);
+    });
+}
+
+inline std::string SizeText(const Index3& size)
+{
+  return Message(size[0], " x ", size[1], " x ", size[2]);
 }
 
 /// `count` positions spread evenly over `length`, the same seen from either end so that mirroring a
