@@ -8,7 +8,7 @@ if(VOXELCUT_HOST STREQUAL "ParaView")
   find_package(ParaView REQUIRED)
 else()
   set(_components CommonCore CommonDataModel CommonExecutionModel CommonTransforms FiltersCore IOGeometry IOImage IOXML
-    IOXMLParser RenderingCore)
+    IOXMLParser ImagingGeneral ParallelCore RenderingCore)
   if(VOXELCUT_PYTHON)
     list(APPEND _components Python WrappingPythonCore)
   endif()

@@ -3,17 +3,25 @@ vtk_module_add_module(VoxelCut::Filters
     vtkConcretePhantom
     vtkGPUGrabCut
     vtkGPUMarchingCubes
+    vtkGPUMedian
+    vtkScanMesher
     vtkScanReader
+    vtkScanWriter
+    vtkSurfaceWriter
     vtkVoxelCutRuntime
+    vtkVoxelCutWriter
   NOWRAP_CLASSES
     vtkVoxelCutExecution
   PRIVATE_CLASSES
     vtkVoxelCutArrays
+    vtkVoxelCutGatheredImage
     vtkVoxelCutGrabCutInput
+    vtkVoxelCutGrabCutRun
     vtkVoxelCutGuard
     vtkVoxelCutImageInput
     vtkVoxelCutMeshOutput
     vtkVoxelCutPiece
+    vtkVoxelCutRanks
     vtkVoxelCutXMLImageHeader
     vtkVoxelCutXMLImageReader)
 vtk_module_link(VoxelCut::Filters PRIVATE "$<BUILD_INTERFACE:VoxelCut::Kernels>")

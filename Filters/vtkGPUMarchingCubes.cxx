@@ -101,7 +101,7 @@ int vtkGPUMarchingCubes::RequestData(vtkInformation* /*request*/,
         1;
 
     voxelcut::IsosurfaceExtractor& extractor = this->Internals->Extractor;
-    extractor.SetOptions(this->Execution.GetOptions());
+    extractor.SetOptions(this->Execution.GetOptions(isPiece));
     const voxelcut::Mesh mesh = extractor.Extract(input.Volume, request, progress);
 
     // Assembled aside, so that a failure leaves the output empty.

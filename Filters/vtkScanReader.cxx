@@ -2,53 +2,78 @@
 
 #include "vtkVoxelCutArrays.h"
 #include "vtkVoxelCutGuard.h"
+#include "vtkVoxelCutPiece.h"
 #include "vtkVoxelCutXMLImageReader.h"
 
-#include "Formats/Nrrd.h"
-#include "Formats/NrrdFields.h"
+#include "Core/HostMemory.h"
+#include "Formats/Files.h"
+#include "Formats/Scan.h"
+#include "Formats/Text.h"
 
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
-#include <vtkNew.h>
 #include <vtkObjectFactory.h>
 #include <vtkPointData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
-#include <filesystem>
+#include <cmath>
 
 vtkStandardNewMacro(vtkScanReader);
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 namespace
 {
 
-bool IsNrrd(const char* fileName)
+void Describe(const voxelcut::ScanLayout& layout, vtkInformation* info)
 {
-  if (!fileName || !*fileName)
+  info->Set(
+    Pipeline::WHOLE_EXTENT(), vtkVoxelCut::ToExtent(voxelcut::AllOf(layout.size)).data(), 6);
+  info->Set(vtkDataObject::ORIGIN(), layout.geometry.origin.data(), 3);
+  info->Set(vtkDataObject::SPACING(), layout.geometry.spacing.data(), 3);
+  info->Set(vtkDataObject::DIRECTION(), layout.geometry.direction.data(), 9);
+  vtkDataObject::SetPointDataActiveScalarInfo(
+    info, vtkVoxelCut::ToVTKType(layout.type), layout.components);
+  if (layout.timeSteps > 1)
   {
-    throw voxelcut::FileError("No file is named. Call SetFileName.");
+    const bool timed = std::isnormal(layout.timeInterval) && layout.timeInterval > 0;
+    std::vector<double> times(layout.timeSteps);
+    for (int i = 0; i < layout.timeSteps; ++i)
+    {
+      times[i] = i * (timed ? layout.timeInterval : 1);
+    }
+    const double range[2] = { 0, times.back() };
+    info->Set(Pipeline::TIME_STEPS(), times.data(), layout.timeSteps);
+    info->Set(Pipeline::TIME_RANGE(), range, 2);
   }
-  voxelcut::OpenForReading(fileName);
-  std::string extension = std::filesystem::path(fileName).extension().string();
-  std::transform(extension.begin(), extension.end(), extension.begin(),
-    [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-  if (extension != ".nrrd" && extension != ".nhdr" && extension != ".vti")
-  {
-    throw voxelcut::FileError(voxelcut::Message("\"", fileName,
-      "\" is not of a format that VoxelCut reads. Convert it to .nrrd, .nhdr or .vti."));
-  }
-  return extension != ".vti";
 }
 
-void Describe(const voxelcut::NrrdHeader& header, vtkInformation* info)
+/// Pieces of whole slices spare the ranks from decoding the same ones. The pipeline could cut them
+/// too, but would mark the ghost cells of blocks.
+std::array<int, 6> PieceExtent(vtkInformation* info, int ghostLevels)
 {
-  const int extent[6] = { 0, header.size[0] - 1, 0, header.size[1] - 1, 0, header.size[2] - 1 };
-  info->Set(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), extent, 6);
-  info->Set(vtkDataObject::ORIGIN(), header.geometry.origin.data(), 3);
-  info->Set(vtkDataObject::SPACING(), header.geometry.spacing.data(), 3);
-  info->Set(vtkDataObject::DIRECTION(), header.geometry.direction.data(), 9);
-  vtkDataObject::SetPointDataActiveScalarInfo(
-    info, vtkVoxelCut::ToVTKType(header.type), header.components);
+  const voxelcut::Region wanted =
+    Shared(vtkVoxelCut::ToRegion(info->Get(Pipeline::UPDATE_EXTENT())),
+      vtkVoxelCut::ToRegion(info->Get(Pipeline::WHOLE_EXTENT())));
+  if (!vtkVoxelCut::IsPiece(info) || IsEmpty(wanted))
+  {
+    return vtkVoxelCut::ToExtent(wanted);
+  }
+  const std::size_t axis = wanted.Size()[2] > 1 ? 2 : 1;
+  const std::int64_t cells = wanted.Size()[axis] - 1;
+  const std::int64_t pieces =
+    std::clamp<std::int64_t>(cells, 1, info->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()));
+  const int number = info->Get(Pipeline::UPDATE_PIECE_NUMBER());
+  if (number >= pieces)
+  {
+    return { 0, -1, 0, -1, 0, -1 };
+  }
+  voxelcut::Region piece = wanted;
+  piece.first[axis] = wanted.first[axis] + static_cast<int>(cells * number / pieces) - ghostLevels;
+  piece.last[axis] =
+    wanted.first[axis] + static_cast<int>(cells * (number + 1) / pieces) + ghostLevels;
+  return vtkVoxelCut::ToExtent(Shared(piece, wanted));
 }
 
 }
@@ -63,28 +88,84 @@ vtkScanReader::~vtkScanReader()
   delete[] this->FileName;
 }
 
+int vtkScanReader::GetNumberOfTimeSteps() const
+{
+  return this->Scan ? this->Scan->Layout().timeSteps : 1;
+}
+
+bool vtkScanReader::UsesFile(const char* path) const
+{
+  return path && this->FileName &&
+    (voxelcut::IsSameFile(path, this->FileName) || (this->Scan && this->Scan->Uses(path)));
+}
+
+void vtkScanReader::Open(vtkInformation* info)
+{
+  if (!this->FileName || !*this->FileName)
+  {
+    throw voxelcut::FileError("No file is named. Call SetFileName.");
+  }
+  const int* size = this->RawDimensions;
+  const voxelcut::ScanOptions options = { { this->Spacing[0], this->Spacing[1], this->Spacing[2] },
+    { { size[0], size[1], size[2] }, vtkVoxelCut::ToScalarType(this->RawScalarType),
+      this->RawBigEndian != 0, static_cast<std::uint64_t>(this->RawHeaderSize) } };
+  std::vector<std::string> notes;
+  if (voxelcut::EndsWith(this->FileName, ".vti") && options.raw.size == voxelcut::Index3{})
+  {
+    const voxelcut::InputFile readable(this->FileName);
+    vtkVoxelCut::DescribeXMLImage(this->FileName, info);
+    voxelcut::ScanLayout layout;
+    info->Get(vtkDataObject::SPACING(), layout.geometry.spacing.data());
+    SettleSpacing(layout, options.spacing);
+    info->Set(vtkDataObject::SPACING(), layout.geometry.spacing.data(), 3);
+  }
+  else
+  {
+    this->Scan = OpenScan(this->FileName, options);
+    Describe(this->Scan->Layout(), info);
+    notes = this->Scan->Layout().notes;
+  }
+  const std::string former = std::exchange(this->Notes, "");
+  for (const std::string& note : notes)
+  {
+    this->Notes += note + "\n";
+    if (former.find(note) == std::string::npos)
+    {
+      vtkWarningMacro(<< note);
+    }
+  }
+}
+
 int vtkScanReader::RequestInformation(
   vtkInformation* /*request*/, vtkInformationVector** /*input*/, vtkInformationVector* outputVector)
 {
   vtkInformation* info = outputVector->GetInformationObject(0);
-  const auto work = [&](const voxelcut::Progress& /*progress*/)
-  {
-    if (IsNrrd(this->FileName))
-    {
-      Describe(voxelcut::ReadNrrdHeader(this->FileName), info);
-    }
-    else
-    {
-      vtkVoxelCut::DescribeXMLImage(this->FileName, info);
-    }
-  };
-  this->ErrorCode = vtkVoxelCut::Guard(this, this->LastError, work);
+  this->Scan.reset();
+  info->Remove(Pipeline::TIME_STEPS());
+  info->Remove(Pipeline::TIME_RANGE());
+  info->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
+  this->ErrorCode = vtkVoxelCut::Guard(
+    this, this->LastError, [&](const voxelcut::Progress& /*progress*/) { this->Open(info); });
   if (this->ErrorCode)
   {
     const int empty[6] = { 0, -1, 0, -1, 0, -1 };
-    info->Set(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), empty, 6);
+    info->Set(Pipeline::WHOLE_EXTENT(), empty, 6);
+    this->Notes.clear();
   }
   return 1;
+}
+
+int vtkScanReader::ChooseTimeStep(vtkInformation* info) const
+{
+  const int count = this->GetNumberOfTimeSteps();
+  if (count == 1 || !info->Has(Pipeline::UPDATE_TIME_STEP()))
+  {
+    voxelcut::CheckChoice("time step", this->TimeStep, count);
+    return this->TimeStep;
+  }
+  const double* times = info->Get(Pipeline::TIME_STEPS());
+  const double wanted = info->Get(Pipeline::UPDATE_TIME_STEP()) + 1e-6 * times[1];
+  return static_cast<int>(std::upper_bound(times + 1, times + count, wanted) - times) - 1;
 }
 
 int vtkScanReader::RequestData(
@@ -93,31 +174,52 @@ int vtkScanReader::RequestData(
   vtkInformation* info = outputVector->GetInformationObject(0);
   vtkImageData* output = vtkImageData::GetData(info);
   output->Initialize();
+  std::array<int, 6> extent =
+    PieceExtent(info, info->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()));
+  const voxelcut::Region region = vtkVoxelCut::ToRegion(extent.data());
   const auto work = [&](const voxelcut::Progress& progress)
   {
-    if (!IsNrrd(this->FileName))
+    const int time = this->ChooseTimeStep(info);
+    if (!this->Scan)
     {
-      output->ShallowCopy(vtkVoxelCut::ReadXMLImage(this->FileName));
+      output->ShallowCopy(vtkVoxelCut::ReadXMLImage(this->FileName, extent.data()));
+      output->SetSpacing(info->Get(vtkDataObject::SPACING()));
       return;
     }
-    const voxelcut::NrrdHeader header = voxelcut::ReadNrrdHeader(this->FileName);
-    const auto samples = vtkVoxelCut::Allocate(vtkVoxelCut::ToVTKType(header.type), "ImageScalars",
-      header.components, static_cast<vtkIdType>(header.ValueCount() / header.components));
-    const std::string warning = ReadNrrdData(header, vtkVoxelCut::Values(samples), progress);
-    if (!warning.empty())
+    const voxelcut::ScanLayout& layout = this->Scan->Layout();
+    const std::size_t count = voxelcut::VoxelCount(region.Size());
+    if (count * layout.VoxelBytes() > voxelcut::PhysicalMemoryBytes())
     {
-      vtkWarningMacro(<< warning);
+      throw voxelcut::OutOfMemory(voxelcut::Message("\"", this->FileName, "\" takes ",
+        voxelcut::Mebibytes(count * layout.VoxelBytes()),
+        " MiB, more than this machine's memory. Read a part of it, or use \"voxelcut mesh\"."));
     }
-    output->SetDimensions(header.size.data());
-    output->SetOrigin(header.geometry.origin.data());
-    output->SetSpacing(header.geometry.spacing.data());
-    output->SetDirectionMatrix(header.geometry.direction.data());
+    const auto samples = vtkVoxelCut::Allocate(vtkVoxelCut::ToVTKType(layout.type), "ImageScalars",
+      layout.components, static_cast<vtkIdType>(count));
+    this->Scan->Read(region, time, vtkVoxelCut::Values(samples), voxelcut::Threads(), progress);
+    if (!this->Scan->Warning().empty())
+    {
+      vtkWarningMacro(<< this->Scan->Warning());
+    }
+    output->SetExtent(extent.data());
+    output->SetOrigin(layout.geometry.origin.data());
+    output->SetSpacing(layout.geometry.spacing.data());
+    output->SetDirectionMatrix(layout.geometry.direction.data());
     output->GetPointData()->SetScalars(samples);
+    if (layout.timeSteps > 1)
+    {
+      output->GetInformation()->Set(
+        vtkDataObject::DATA_TIME_STEP(), info->Get(Pipeline::TIME_STEPS())[time]);
+    }
   };
-  const int* whole = info->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
-  if (whole[1] >= whole[0])
+  if (!IsEmpty(region))
   {
     this->ErrorCode = vtkVoxelCut::Guard(this, this->LastError, work);
+  }
+  if (std::array<int, 6> owned = PieceExtent(info, 0);
+      owned != extent && output->GetNumberOfPoints() > 0)
+  {
+    output->GenerateGhostArray(owned.data());
   }
   return 1;
 }
@@ -126,4 +228,12 @@ void vtkScanReader::PrintSelf(ostream& os, vtkIndent indent)
 {
   this->Superclass::PrintSelf(os, indent);
   os << indent << "FileName: " << (this->FileName ? this->FileName : "(none)") << "\n";
+  os << indent << "Spacing: " << this->Spacing[0] << " " << this->Spacing[1] << " "
+     << this->Spacing[2] << "\n";
+  os << indent << "TimeStep: " << this->TimeStep << "\n";
+  os << indent << "RawDimensions: " << this->RawDimensions[0] << " " << this->RawDimensions[1]
+     << " " << this->RawDimensions[2] << "\n";
+  os << indent << "RawScalarType: " << this->RawScalarType << "\n";
+  os << indent << "RawBigEndian: " << this->RawBigEndian << "\n";
+  os << indent << "RawHeaderSize: " << this->RawHeaderSize << "\n";
 }

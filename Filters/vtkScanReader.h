@@ -1,10 +1,12 @@
 /**
  * @class vtkScanReader
- * @brief Reads a volume from a NRRD (.nrrd, .nhdr) or VTK image (.vti) file.
+ * @brief Reads a volume from TIFF slices or stacks, NIfTI, NRRD, MetaImage, VTI or a raw file.
  *
- * A NRRD volume keeps its orientation, and is placed in LPS and millimetres where its header names
- * a space and units. A missing, truncated or damaged file gives an error that names the cause, and
- * an empty output.
+ * The volume keeps its orientation, and is placed in LPS and millimetres. A fourth axis becomes
+ * components or time steps. Only the slices of the requested extent or piece are read.
+ *
+ * A missing, truncated or damaged file, or a gap in a series, gives an error that names the cause,
+ * and an empty output. What had to be assumed is given as a warning, and by GetNotes().
  */
 #ifndef vtkScanReader_h
 #define vtkScanReader_h
@@ -12,7 +14,15 @@
 #include "vtkImageAlgorithm.h"
 #include "vtkVoxelCutFiltersModule.h"
 
+#include <memory>
 #include <string>
+
+#ifndef __VTK_WRAP__
+namespace voxelcut
+{
+class Scan;
+}
+#endif
 
 class VTKVOXELCUTFILTERS_EXPORT vtkScanReader : public vtkImageAlgorithm
 {
@@ -22,9 +32,43 @@ public:
   void PrintSelf(ostream& os, vtkIndent indent) override;
 
   ///@{
-  /// The file to read.
+  /// A file, a folder of TIFF slices, or any one slice of a series.
   vtkSetFilePathMacro(FileName);
   vtkGetFilePathMacro(FileName);
+  ///@}
+
+  ///@{
+  /// The size of a voxel in millimetres, in place of the file's. 0, the default, leaves an axis to
+  /// the file.
+  vtkSetVector3Macro(Spacing, double);
+  vtkGetVector3Macro(Spacing, double);
+  ///@}
+
+  ///@{
+  /// The time step to read, counted from 0, when the pipeline asks for no time.
+  vtkSetMacro(TimeStep, int);
+  vtkGetMacro(TimeStep, int);
+  ///@}
+
+  ///@{
+  /// With RawDimensions other than 0 0 0, the file is read as bare samples of a VTK type, x running
+  /// fastest, after RawHeaderSize bytes. Its size must fit exactly.
+  vtkSetVector3Macro(RawDimensions, int);
+  vtkGetVector3Macro(RawDimensions, int);
+  vtkSetMacro(RawScalarType, int);
+  vtkGetMacro(RawScalarType, int);
+  vtkSetMacro(RawBigEndian, vtkTypeBool);
+  vtkGetMacro(RawBigEndian, vtkTypeBool);
+  vtkBooleanMacro(RawBigEndian, vtkTypeBool);
+  vtkSetClampMacro(RawHeaderSize, vtkIdType, 0, VTK_ID_MAX);
+  vtkGetMacro(RawHeaderSize, vtkIdType);
+  ///@}
+
+  ///@{
+  /// Known after UpdateInformation(). The notes say what was assumed or left out, one to a line.
+  int GetNumberOfTimeSteps() const;
+  const char* GetNotes() const { return this->Notes.c_str(); }
+  bool UsesFile(VTK_FILEPATH const char* path) const;
   ///@}
 
   /// The message of the last update's error, or empty.
@@ -41,8 +85,23 @@ protected:
   int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
 
 private:
+  friend class vtkScanMesher;
+
+  void Open(vtkInformation* info);
+  int ChooseTimeStep(vtkInformation* info) const;
+
   char* FileName = nullptr;
+  double Spacing[3] = { 0, 0, 0 };
+  int TimeStep = 0;
+  int RawDimensions[3] = { 0, 0, 0 };
+  int RawScalarType = VTK_UNSIGNED_CHAR;
+  vtkTypeBool RawBigEndian = 0;
+  vtkIdType RawHeaderSize = 0;
+  std::string Notes;
   std::string LastError;
+#ifndef __VTK_WRAP__
+  std::unique_ptr<voxelcut::Scan> Scan; // Null for VTI, which VTK reads.
+#endif
 };
 
 #endif

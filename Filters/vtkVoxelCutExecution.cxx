@@ -1,7 +1,9 @@
 #include "vtkVoxelCutExecution.h"
 
+#include "Core/Devices.h"
 #include "Core/Errors.h"
 #include "Core/Execution.h"
+#include "Formats/Text.h"
 
 #include <vtkAlgorithm.h>
 
@@ -32,13 +34,35 @@ std::string Milliseconds(double seconds)
   return voxelcut::Message(std::round(seconds * 1e5) / 100);
 }
 
+/// The rank among those on this machine, as MPI launchers give it, or -1.
+int LocalRank()
+{
+  for (const char* name : { "OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK",
+         "MPI_LOCALRANKID", "PALS_LOCAL_RANKID", "SLURM_LOCALID" })
+  {
+    int rank = 0;
+    if (const char* text = std::getenv(name); text && voxelcut::ParseNumber(text, rank))
+    {
+      return rank;
+    }
+  }
+  return -1;
 }
 
-voxelcut::ExecutionOptions vtkVoxelCutExecution::GetOptions() const
+}
+
+voxelcut::ExecutionOptions vtkVoxelCutExecution::GetOptions(bool isPiece) const
 {
-  return { static_cast<voxelcut::Backend>(this->Backend),
-    this->Devices.empty() ? 0 : this->Devices.front(),
-    static_cast<std::size_t>(this->MemoryLimit) << 20, this->NumberOfThreads };
+  const auto backend = static_cast<voxelcut::Backend>(this->Backend);
+  std::vector<int> devices = this->Devices;
+  if (const int rank = isPiece && backend != voxelcut::Backend::Cpu ? LocalRank() : -1; rank >= 0)
+  {
+    const int present = std::max(1, static_cast<int>(voxelcut::GetCudaStatus().devices.size()));
+    devices = { devices.empty() ? rank % present : devices[rank % devices.size()] };
+  }
+  devices.resize(std::max<std::size_t>(devices.size(), 1));
+  return { backend, devices.front(), static_cast<std::size_t>(this->MemoryLimit) << 20,
+    this->NumberOfThreads, { devices.begin() + 1, devices.end() } };
 }
 
 void vtkVoxelCutExecution::Record(const voxelcut::ExecutionReport& report, vtkAlgorithm* filter)

@@ -7,8 +7,10 @@
  *
  * - `Backend`: Automatic uses CUDA where it can. Otherwise it uses the CPU, and says why in one
  *   warning per process. CUDA fails with the reason instead.
- * - `Devices`: the numbers of the GPUs that may be used. The first is used; none means GPU 0.
- * - `MemoryLimit`: the most GPU memory that the filter may hold, in MiB. 0 sets no limit.
+ * - `Devices`: the numbers of the GPUs to spread slabs over; none means GPU 0. Under MPI, the ranks
+ * on a machine take one each in turn, and none means all. GrabCut uses one.
+ * - `MemoryLimit`: the most memory that the filter may hold on each GPU, in MiB. A larger volume
+ * goes through in slabs. 0 sets no limit.
  * - `NumberOfThreads`: the most CPU threads. 0 means every core.
  *
  * And about the last update:
@@ -57,7 +59,8 @@ struct VTKVOXELCUTFILTERS_EXPORT vtkVoxelCutExecution
   vtkTypeUInt64 PeakScratchBytes = 0;
   vtkTypeUInt64 PeakOutputBytes = 0;
 
-  voxelcut::ExecutionOptions GetOptions() const;
+  /// For a piece under MPI, the devices are shared out among the ranks on this machine.
+  voxelcut::ExecutionOptions GetOptions(bool isPiece = false) const;
 
   /// Takes over a report, and has `filter` warn of a fallback that is new to this process.
   void Record(const voxelcut::ExecutionReport& report, vtkAlgorithm* filter);

@@ -137,19 +137,22 @@ voxelcut::TransferFunction TransferFunctionOf(vtkGPUGrabCut* filter)
   return transfer;
 }
 
-void ReadTrimap(
-  vtkGPUGrabCut* filter, vtkImageData* image, const ImageInput& input, ImageInput& trimap)
+void ReadTrimap(vtkGPUGrabCut* filter, vtkImageData* image, bool onCells, ImageInput& trimap)
 {
-  const int association = input.OnCells ? vtkDataObject::CELL : vtkDataObject::POINT;
+  const int association = onCells ? vtkDataObject::CELL : vtkDataObject::POINT;
   vtkDataSetAttributes* arrays = image->GetAttributes(association);
   vtkDataArray* array = arrays->GetScalars();
   array = !array && arrays->GetNumberOfArrays() == 1 ? arrays->GetArray(0) : array;
   if (!array)
   {
-    throw InvalidInput(Message("The trimap has no active scalars on its ",
-      input.OnCells ? "cells" : "points", ". Give it some."));
+    throw InvalidInput(Message(
+      "The trimap has no active scalars on its ", onCells ? "cells" : "points", ". Give it some."));
   }
   trimap.Set(filter, image, array, association, 0, 1);
+}
+
+void CheckTrimapGrid(const ImageInput& input, const ImageInput& trimap)
+{
   const auto& size = trimap.Volume.size;
   if (size != input.Volume.size)
   {

@@ -17,9 +17,11 @@ std::optional<voxelcut::Region> BoxOf(vtkGPUGrabCut* filter, const ImageInput& i
 
 voxelcut::TransferFunction TransferFunctionOf(vtkGPUGrabCut* filter);
 
-/// Has `trimap` read the image of input 1. Throws InvalidInput unless it is on the input's grid.
-void ReadTrimap(
-  vtkGPUGrabCut* filter, vtkImageData* image, const ImageInput& input, ImageInput& trimap);
+/// Has `trimap` read the image of input 1. Throws InvalidInput.
+void ReadTrimap(vtkGPUGrabCut* filter, vtkImageData* image, bool onCells, ImageInput& trimap);
+
+/// Throws InvalidInput unless both are on one grid.
+void CheckTrimapGrid(const ImageInput& input, const ImageInput& trimap);
 
 }
 

@@ -4,18 +4,25 @@
 #include <vtkErrorCode.h>
 #include <vtkVersionMacros.h>
 
+#include <chrono>
+
 namespace vtkVoxelCut
 {
 
 unsigned long Guard(vtkAlgorithm* algorithm, std::string& lastError,
   const std::function<void(const voxelcut::Progress&)>& work)
 {
+  using Clock = std::chrono::steady_clock;
   double reported = 0;
+  Clock::time_point reportedAt = Clock::now();
   const voxelcut::Progress progress(
     [&](double fraction)
     {
-      if (fraction >= reported + 0.01)
+      // Observers abort from within an event, so a long job needs them more often than each
+      // percent.
+      if (fraction >= reported + 0.01 || Clock::now() - reportedAt > std::chrono::milliseconds(200))
       {
+        reportedAt = Clock::now();
         reported = fraction;
         algorithm->UpdateProgress(fraction);
       }

@@ -10,6 +10,7 @@
 #include <vtkPointData.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace vtkVoxelCut
 {
@@ -28,11 +29,18 @@ std::string Describe(vtkAbstractArray* array)
 /// update. The time that says whether the samples changed is that of the image it copies.
 vtkMTimeType ImageTime(vtkAlgorithm* filter, int port, vtkImageData* image)
 {
-  vtkAlgorithm* producer = filter->GetInputAlgorithm(port, 0);
+  vtkAlgorithm* producer =
+    port < filter->GetNumberOfInputPorts() ? filter->GetInputAlgorithm(port, 0) : nullptr;
   vtkImageData* original = producer && producer->IsA("vtkPVPostFilter")
     ? vtkImageData::SafeDownCast(producer->GetInputDataObject(0, 0))
     : nullptr;
   return (original ? original : image)->GetMTime();
+}
+
+int PlaceOfScalars(vtkImageData* image)
+{
+  return image->GetPointData()->GetScalars() ? vtkDataObject::FIELD_ASSOCIATION_POINTS
+                                             : vtkDataObject::FIELD_ASSOCIATION_CELLS;
 }
 
 InvalidInput MissingArray(const std::string& wanted, vtkImageData* image)
@@ -58,6 +66,22 @@ InvalidInput MissingArray(const std::string& wanted, vtkImageData* image)
 
 }
 
+void ImageInput::SetScalars(vtkAlgorithm* filter, vtkImageData* image, int component)
+{
+  const int place = PlaceOfScalars(image);
+  this->Set(filter, image, image->GetAttributes(place)->GetScalars(), place, component);
+}
+
+voxelcut::Region ImageInput::SamplesOf(voxelcut::Region points) const
+{
+  for (std::size_t axis = 0; axis < 3; ++axis)
+  {
+    points.first[axis] -= static_cast<int>(std::floor(this->Geometry.firstIndex[axis]));
+    points.last[axis] -= static_cast<int>(std::ceil(this->Geometry.firstIndex[axis]));
+  }
+  return points;
+}
+
 void ImageInput::Set(vtkAlgorithm* filter, vtkImageData* image, vtkAbstractArray* array,
   int association, int component, int port)
 {
@@ -70,9 +94,7 @@ void ImageInput::Set(vtkAlgorithm* filter, vtkImageData* image, vtkAbstractArray
   if (!array && name && !*name)
   {
     // ParaView leaves the name empty when a script adds a filter to a source that has not run.
-    const bool onPoints = image->GetPointData()->GetScalars() != nullptr;
-    association =
-      onPoints ? vtkDataObject::FIELD_ASSOCIATION_POINTS : vtkDataObject::FIELD_ASSOCIATION_CELLS;
+    association = PlaceOfScalars(image);
     array = image->GetAttributes(association)->GetScalars();
   }
   if (!array)

@@ -22,6 +22,12 @@ public:
   void Set(vtkAlgorithm* filter, vtkImageData* image, vtkAbstractArray* array, int association,
     int component, int port = 0);
 
+  /// For the active point scalars, or else the active cell scalars.
+  void SetScalars(vtkAlgorithm* filter, vtkImageData* image, int component);
+
+  /// The samples within an extent of points, counted from the input's first.
+  voxelcut::Region SamplesOf(voxelcut::Region points) const;
+
   /// The input's own array, valid during the update.
   vtkAbstractArray* Array = nullptr;
   /// Cell data is sampled at the cells' centres.

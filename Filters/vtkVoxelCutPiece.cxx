@@ -12,12 +12,9 @@
 
 namespace vtkVoxelCut
 {
-namespace
-{
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
-/// The cells that are no ghosts. They form a box, so the first and the last are its corners.
 voxelcut::Region OwnedCells(vtkImageData* image, bool isPiece)
 {
   int size[3];
@@ -43,8 +40,6 @@ voxelcut::Region OwnedCells(vtkImageData* image, bool isPiece)
       static_cast<int>(cell / size[0] / size[1]) };
   };
   return { place(first), place(last) };
-}
-
 }
 
 bool IsPiece(vtkInformation* inInfo)

@@ -12,7 +12,21 @@ namespace vtkVoxelCut
 
 class ImageInput;
 
+inline voxelcut::Region ToRegion(const int* extent)
+{
+  return { { extent[0], extent[2], extent[4] }, { extent[1], extent[3], extent[5] } };
+}
+
+inline std::array<int, 6> ToExtent(const voxelcut::Region& region)
+{
+  const auto& [first, last] = region;
+  return { first[0], last[0], first[1], last[1], first[2], last[2] };
+}
+
 bool IsPiece(vtkInformation* inInfo);
+
+/// The box of cells that are no ghosts, counted from the image's first.
+voxelcut::Region OwnedCells(vtkImageData* image, bool isPiece);
 
 /// Asks for the ghost cells that the cubes and the gradients at a seam need.
 void RequestPiece(vtkInformation* inInfo);

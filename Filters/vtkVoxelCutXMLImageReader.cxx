@@ -83,7 +83,7 @@ public:
   static Reader* New() { VTK_STANDARD_NEW_BODY(Reader); }
   vtkTypeMacro(Reader, vtkXMLImageDataReader);
 
-  void Run(const char* fileName, bool withData)
+  void Run(const char* fileName, const int* extent)
   {
     const auto require = [&](const std::string& problem)
     {
@@ -100,9 +100,9 @@ public:
     this->UpdateInformation();
     require(this->Complaint->Text);
     require(FindXMLImageProblem(this->XMLParser->GetRootElement()));
-    if (withData)
+    if (extent)
     {
-      this->Update();
+      this->vtkAlgorithm::UpdateExtent(extent);
       require(this->Complaint->Text);
     }
   }
@@ -161,7 +161,7 @@ private:
 void DescribeXMLImage(const char* fileName, vtkInformation* info)
 {
   vtkNew<Reader> reader;
-  reader->Run(fileName, false);
+  reader->Run(fileName, nullptr);
   vtkInformation* found = reader->GetOutputInformation(0);
   info->CopyEntry(found, vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
   info->CopyEntry(found, vtkDataObject::ORIGIN());
@@ -177,10 +177,10 @@ void DescribeXMLImage(const char* fileName, vtkInformation* info)
   }
 }
 
-vtkSmartPointer<vtkImageData> ReadXMLImage(const char* fileName)
+vtkSmartPointer<vtkImageData> ReadXMLImage(const char* fileName, const int* extent)
 {
   vtkNew<Reader> reader;
-  reader->Run(fileName, true);
+  reader->Run(fileName, extent);
   return reader->GetOutput();
 }
 

@@ -13,7 +13,7 @@ namespace vtkVoxelCut
 /// Sets the extent, the geometry and the scalar type in a pipeline's output information.
 void DescribeXMLImage(const char* fileName, vtkInformation* info);
 
-vtkSmartPointer<vtkImageData> ReadXMLImage(const char* fileName);
+vtkSmartPointer<vtkImageData> ReadXMLImage(const char* fileName, const int* extent);
 
 }
 

@@ -1,5 +1,7 @@
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
+find_package(Threads REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_library(VoxelCutKernels STATIC
@@ -8,10 +10,26 @@ add_library(VoxelCutKernels STATIC
   Core/Devices.cxx
   Core/Geometry.cxx
   Core/HostMemory.cxx
+  Core/Slabs.cxx
   Core/Threads.cxx
-  Formats/NrrdData.cxx
+  Denoise/CpuMedian.cxx
+  Denoise/Keys.cxx
+  Denoise/Median.cxx
+  Formats/ArrayFile.cxx
+  Formats/Decoder.cxx
+  Formats/Files.cxx
+  Formats/HeaderFields.cxx
+  Formats/MetaImage.cxx
+  Formats/Nifti.cxx
+  Formats/Nrrd.cxx
   Formats/NrrdFields.cxx
-  Formats/NrrdHeader.cxx
+  Formats/Scan.cxx
+  Formats/ScanWriter.cxx
+  Formats/SliceSeries.cxx
+  Formats/Text.cxx
+  Formats/TiffDescription.cxx
+  Formats/TiffFile.cxx
+  Formats/TiffScan.cxx
   Isosurface/Attributes.cxx
   Isosurface/CaseTable.cxx
   Isosurface/CpuClassify.cxx
@@ -21,6 +39,14 @@ add_library(VoxelCutKernels STATIC
   Isosurface/CpuTriangles.cxx
   Isosurface/Isosurface.cxx
   Isosurface/MeshLayout.cxx
+  Isosurface/SlabJoin.cxx
+  Isosurface/SlabPlan.cxx
+  Isosurface/SlabbedEngine.cxx
+  Meshing/MeshCollector.cxx
+  Meshing/MeshFiles.cxx
+  Meshing/SampleSurvey.cxx
+  Meshing/ScanMesher.cxx
+  Meshing/SliceFeed.cxx
   Phantom/ConcretePhantom.cxx
   Segmentation/Cut/CpuDischarge.cxx
   Segmentation/Cut/CpuRelabel.cxx
@@ -42,7 +68,7 @@ add_library(VoxelCutKernels STATIC
   Segmentation/Window.cxx)
 add_library(VoxelCut::Kernels ALIAS VoxelCutKernels)
 target_include_directories(VoxelCutKernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(VoxelCutKernels PRIVATE TBB::tbb hwy::hwy ZLIB::ZLIB)
+target_link_libraries(VoxelCutKernels PRIVATE TBB::tbb hwy::hwy Threads::Threads TIFF::TIFF ZLIB::ZLIB)
 set_target_properties(VoxelCutKernels PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden
@@ -57,6 +83,7 @@ if(VOXELCUT_HAS_CUDA)
   target_sources(VoxelCutKernels PRIVATE
     Core/CudaContext.cxx
     Core/CudaExecutor.cu
+    Denoise/CudaMedian.cu
     Isosurface/CudaClassify.cu
     Isosurface/CudaEngine.cu
     Isosurface/CudaPoints.cu

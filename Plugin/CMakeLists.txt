@@ -8,4 +8,5 @@ paraview_add_plugin(VoxelCut
     Execution.xml
     GPUGrabCut.xml
     GPUMarchingCubes.xml
+    GPUMedian.xml
     ScanReader.xml)

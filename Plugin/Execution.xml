@@ -18,13 +18,17 @@
                          repeat_command="1" number_of_elements_per_command="1"
                          number_of_elements="0" panel_visibility="advanced">
         <Documentation>
-          The numbers of the GPUs that may be used. The first is used; an empty list means GPU 0.
+          The numbers of the GPUs to spread slabs over; an empty list means GPU 0. Under MPI, the ranks
+          on a machine take one each in turn, and an empty list means all.
         </Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="MemoryLimit" command="SetMemoryLimit" number_of_elements="1"
                          default_values="0" panel_visibility="advanced">
         <IntRangeDomain name="range" min="0"/>
-        <Documentation>The most GPU memory to hold, in MiB. 0 sets no limit.</Documentation>
+        <Documentation>
+          The most memory to hold on each GPU, in MiB. A larger volume goes through in slabs. 0 sets no
+          limit.
+        </Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="NumberOfThreads" command="SetNumberOfThreads" number_of_elements="1"
                          default_values="0" panel_visibility="advanced">

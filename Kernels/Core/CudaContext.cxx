@@ -105,6 +105,50 @@ Event MakeEvent()
   return { event, cudaEventDestroy };
 }
 
+/// Pinned slots that take turns, each for a chunk of items. A slot is named by its chunk's first
+/// item.
+class Ring
+{
+public:
+  static constexpr std::size_t Slots = 3;
+
+  Ring(cudaStream_t stream, std::size_t count, std::size_t itemBytes)
+    : stream_(stream)
+    , itemBytes_(itemBytes)
+    , chunk_(std::max<std::size_t>(
+        1, (std::clamp<std::size_t>(count * itemBytes >> 23, 1, 16) << 20) / itemBytes))
+    , block_(PinnedPool().Acquire(std::min(count, Slots * chunk_) * itemBytes))
+    , drain_(stream)
+  {
+  }
+
+  std::size_t Chunk() const { return chunk_; }
+  std::byte* Slot(std::size_t first) const
+  {
+    return block_.get() + Number(first) * chunk_ * itemBytes_;
+  }
+
+  /// Await returns once the copies before the slot's last Record are done.
+  void Record(std::size_t first) const
+  {
+    CheckCuda(cudaEventRecord(copied_[Number(first)].get(), stream_), "copying");
+  }
+  void Await(std::size_t first) const
+  {
+    CheckCuda(cudaEventSynchronize(copied_[Number(first)].get()), "copying");
+  }
+
+private:
+  std::size_t Number(std::size_t first) const { return first / chunk_ % Slots; }
+
+  cudaStream_t stream_;
+  std::size_t itemBytes_;
+  std::size_t chunk_;
+  Block block_;
+  std::array<Event, Slots> copied_ = { MakeEvent(), MakeEvent(), MakeEvent() };
+  DrainOnExit drain_;
+};
+
 }
 
 void CheckCuda(cudaError_t status, const char* action)
@@ -195,26 +239,36 @@ std::shared_ptr<const void> CudaContext::Load(const Volume& volume, const Progre
 void CudaContext::Upload(void* target, std::size_t count, std::size_t itemBytes,
   const Threads::FillFunction& fill, const Progress& progress)
 {
-  constexpr std::size_t Slots = 3;
-  constexpr std::size_t Mebibyte = std::size_t{ 1 } << 20;
-  const std::size_t slotBytes =
-    std::clamp<std::size_t>(count * itemBytes / 8 / Mebibyte, 1, 16) * Mebibyte;
-  const std::size_t chunk = std::max<std::size_t>(1, slotBytes / itemBytes);
-  const Block ring = PinnedPool().Acquire(std::min(count, Slots * chunk) * itemBytes);
-  const std::array<Event, Slots> sent = { MakeEvent(), MakeEvent(), MakeEvent() };
-  const DrainOnExit drain(stream_);
-  for (std::size_t begin = 0; begin < count; begin += chunk)
+  const Ring ring(stream_, count, itemBytes);
+  for (std::size_t begin = 0; begin < count; begin += ring.Chunk())
   {
-    const std::size_t slot = begin / chunk % Slots;
-    const std::size_t end = std::min(count, begin + chunk);
-    std::byte* staging = ring.get() + slot * chunk * itemBytes;
-    CheckCuda(cudaEventSynchronize(sent[slot].get()), "uploading");
-    fill(begin, end, staging);
-    Copy(static_cast<std::byte*>(target) + begin * itemBytes, staging, (end - begin) * itemBytes);
-    CheckCuda(cudaEventRecord(sent[slot].get(), stream_), "uploading");
+    const std::size_t end = std::min(count, begin + ring.Chunk());
+    ring.Await(begin);
+    fill(begin, end, ring.Slot(begin));
+    Copy(static_cast<std::byte*>(target) + begin * itemBytes, ring.Slot(begin),
+      (end - begin) * itemBytes);
+    ring.Record(begin);
     progress.Report(end, count);
   }
   Wait();
+}
+
+void CudaContext::Download(
+  const void* source, std::size_t count, std::size_t itemBytes, const Threads::FillFunction& drain)
+{
+  const Ring ring(stream_, count, itemBytes);
+  std::size_t asked = 0;
+  for (std::size_t begin = 0; begin < count; begin += ring.Chunk())
+  {
+    for (; asked < std::min(count, begin + Ring::Slots * ring.Chunk()); asked += ring.Chunk())
+    {
+      Copy(ring.Slot(asked), static_cast<const std::byte*>(source) + asked * itemBytes,
+        std::min(count - asked, ring.Chunk()) * itemBytes);
+      ring.Record(asked);
+    }
+    ring.Await(begin);
+    drain(begin, std::min(count, begin + ring.Chunk()), ring.Slot(begin));
+  }
 }
 
 Block CudaContext::Result(std::size_t computedBytes, std::size_t /*hostBytes*/)

@@ -46,6 +46,10 @@ public:
   void Upload(void* target, std::size_t count, std::size_t itemBytes,
     const Threads::FillFunction& fill, const Progress& progress);
 
+  /// The way back: has `drain` take items from pinned buffers, some at a time.
+  void Download(const void* source, std::size_t count, std::size_t itemBytes,
+    const Threads::FillFunction& drain);
+
   template <class T>
   Buffer<T> Resident(std::size_t count)
   {

@@ -63,6 +63,16 @@ std::string Message(const Parts&... parts)
   return text.str();
 }
 
+/// Throws InvalidInput unless `chosen` is from 0 to below `count`.
+inline void CheckChoice(const char* what, int chosen, int count)
+{
+  if (chosen < 0 || chosen >= count)
+  {
+    throw InvalidInput(
+      Message("There is no ", what, " ", chosen, ". Choose one from 0 to ", count - 1, "."));
+  }
+}
+
 /// Rounded up, for messages.
 inline std::size_t Mebibytes(std::size_t bytes)
 {

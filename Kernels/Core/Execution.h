@@ -20,13 +20,22 @@ struct ExecutionOptions
 {
   Backend backend = Backend::Automatic;
   int device = 0;
-  std::size_t deviceMemoryLimit = 0; ///< In bytes; 0 for none.
-  int threads = 0;                   ///< 0 for every core.
+  std::size_t deviceMemoryLimit = 0;  ///< In bytes; 0 for none.
+  int threads = 0;                    ///< 0 for every core.
+  std::vector<int> otherDevices = {}; ///< Slabs are spread over these too. One may come twice.
+
+  std::vector<int> Devices() const
+  {
+    std::vector<int> devices = otherDevices;
+    devices.insert(devices.begin(), device);
+    return devices;
+  }
 
   bool operator==(const ExecutionOptions& other) const
   {
     return backend == other.backend && device == other.device &&
-      deviceMemoryLimit == other.deviceMemoryLimit && threads == other.threads;
+      deviceMemoryLimit == other.deviceMemoryLimit && threads == other.threads &&
+      otherDevices == other.otherDevices;
   }
 };
 
@@ -36,6 +45,11 @@ struct MemoryPeaks
   std::size_t volume = 0;  ///< Its own copy of the samples, if it needs one.
   std::size_t scratch = 0; ///< Index and working memory.
   std::size_t result = 0;
+
+  MemoryPeaks operator+(const MemoryPeaks& other) const
+  {
+    return { volume + other.volume, scratch + other.scratch, result + other.result };
+  }
 };
 
 struct Stage

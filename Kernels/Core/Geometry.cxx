@@ -11,11 +11,6 @@ namespace voxelcut
 namespace
 {
 
-Vector3 Cross(const Vector3& a, const Vector3& b)
-{
-  return { a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };
-}
-
 std::array<double, 3> Magnitudes(const Vector3& v)
 {
   return { std::abs(v.x), std::abs(v.y), std::abs(v.z) };
@@ -86,6 +81,12 @@ WorldMap MakeWorldMap(const Geometry& geometry)
     map.mirrored = map.mirrored != (spacing[i] < 0);
   }
   return map;
+}
+
+std::array<double, 3> VoxelSteps(const Geometry& geometry)
+{
+  const auto& [x, y, z] = MakeWorldMap(geometry).toWorld.rows;
+  return { std::hypot(x.x, y.x, z.x), std::hypot(x.y, y.y, z.y), std::hypot(x.z, y.z, z.z) };
 }
 
 template <class T>

@@ -28,6 +28,16 @@ struct Vector3
   double x, y, z;
 };
 
+VOXELCUT_HD Vector3 operator-(const Vector3& a, const Vector3& b)
+{
+  return { a.x - b.x, a.y - b.y, a.z - b.z };
+}
+
+VOXELCUT_HD Vector3 Cross(const Vector3& a, const Vector3& b)
+{
+  return { a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };
+}
+
 struct Matrix3
 {
   Vector3 rows[3];
@@ -73,6 +83,9 @@ struct WorldMap
 
 /// Throws InvalidInput unless the geometry is finite and spans three dimensions.
 WorldMap MakeWorldMap(const Geometry& geometry);
+
+/// The distance between neighbouring voxels along each axis.
+std::array<double, 3> VoxelSteps(const Geometry& geometry);
 
 /// Whether points that are `separation` voxels apart stay apart, and off each other's lines, once
 /// rounded to T (float or double), everywhere between two indices that include firstIndex.

@@ -102,11 +102,14 @@ struct BrickGrid
   }
 };
 
-inline BrickGrid MakeBrickGrid(const std::array<int, 3>& size, const Region& region)
+/// `firstSlice` is where the volume starts in the one whose bricks are used.
+inline BrickGrid MakeBrickGrid(
+  const std::array<int, 3>& size, const Region& region, int firstSlice = 0)
 {
   const auto axis = [&](int i) -> BrickAxis
   {
-    const int start = (region.first[i] + BrickCells) / BrickCells * BrickCells - BrickCells;
+    const int phase = i == 2 ? firstSlice : 0;
+    const int start = region.first[i] - (region.first[i] + phase + BrickCells) % BrickCells;
     // No edge that starts past the volume is crossed.
     const int lastOwned = std::min(region.last[i], size[i] - 1);
     return { size[i], { region.first[i], region.last[i] }, start,

@@ -1,7 +1,8 @@
 #include "Isosurface/Isosurface.h"
 
-#include "Isosurface/Engine.h"
+#include "Core/Grid.h"
 #include "Isosurface/Point.h"
+#include "Isosurface/SlabbedEngine.h"
 
 #include <cmath>
 
@@ -10,14 +11,8 @@ namespace voxelcut
 namespace
 {
 
-Region CheckedRegion(const Volume& volume, const IsosurfaceRequest& request)
+Region CheckedRegion(const std::array<int, 3>& size, const IsosurfaceRequest& request)
 {
-  const auto& size = volume.size;
-  const auto sizeText = [&] { return Message(size[0], " x ", size[1], " x ", size[2]); };
-  if (volume.data == nullptr || size[0] < 1 || size[1] < 1 || size[2] < 1 || volume.stride < 1)
-  {
-    throw InvalidInput(Message("The volume (", sizeText(), ") has no samples. Check its source."));
-  }
   const Region region = request.region.value_or(WholeRegion(size, false));
   double bricks = 1;
   for (int axis = 0; axis < 3; ++axis)
@@ -25,19 +20,20 @@ Region CheckedRegion(const Volume& volume, const IsosurfaceRequest& request)
     if (region.first[axis] < -1 || region.last[axis] > size[axis])
     {
       throw InvalidInput(Message("The region ", region.first[axis], " to ", region.last[axis],
-        " leaves the volume (", sizeText(), ") by more than one sample. Make it smaller."));
+        " leaves the volume (", SizeText(size), ") by more than one sample. Make it smaller."));
     }
     if (region.first[axis] >= region.last[axis])
     {
       throw InvalidInput(
-        Message("The volume (", sizeText(), ") is a single slice along ", "xyz"[axis],
+        Message("The volume (", SizeText(size), ") is a single slice along ", "xyz"[axis],
           ", so it has no cubes to contour. Turn CloseSurface on to get a slab one voxel thick."));
     }
     bricks *= std::ceil(size[axis] / double{ BrickCells }) + 1;
   }
   if (bricks > MaxBricks || *std::max_element(size.begin(), size.end()) > INT32_MAX / 2)
   {
-    throw InvalidInput(Message("The volume (", sizeText(), ") is too large. Contour it in parts."));
+    throw InvalidInput(
+      Message("The volume (", SizeText(size), ") is too large. Contour it in parts."));
   }
   return region;
 }
@@ -53,9 +49,8 @@ bool Suffices(const WorldMap& map, const Region& region)
   return KeepsPointsApart<T>(map, shifted(region.first), shifted(region.last), EdgeMargin);
 }
 
-IsosurfaceJob MakeJob(const Volume& volume, const IsosurfaceRequest& request)
+WorldMap CheckedMap(const IsosurfaceRequest& request, const Region& region)
 {
-  const Region region = CheckedRegion(volume, request);
   for (const double isovalue : request.isovalues)
   {
     if (!std::isfinite(isovalue))
@@ -71,6 +66,18 @@ IsosurfaceJob MakeJob(const Volume& volume, const IsosurfaceRequest& request)
       map.origin.y, ", ", map.origin.z,
       ") for its spacing that even double precision merges its points. Move its origin."));
   }
+  return map;
+}
+
+IsosurfaceJob MakeJob(const Volume& volume, const IsosurfaceRequest& request)
+{
+  if (volume.data == nullptr || IsEmpty(AllOf(volume.size)) || volume.stride < 1)
+  {
+    throw InvalidInput(
+      Message("The volume (", SizeText(volume.size), ") has no samples. Check its source."));
+  }
+  const Region region = CheckedRegion(volume.size, request);
+  const WorldMap map = CheckedMap(request, region);
   const bool doublePoints = request.precision == Precision::Double ||
     (request.precision == Precision::Automatic && !Suffices<float>(map, region));
   // The flat list is the quickest to build, and its scan is lost in the rest of an update.
@@ -79,7 +86,7 @@ IsosurfaceJob MakeJob(const Volume& volume, const IsosurfaceRequest& request)
   return { volume, request, region, map, structure, doublePoints };
 }
 
-std::unique_ptr<IsosurfaceEngine> MakeEngine(const ExecutionOptions& options)
+std::unique_ptr<IsosurfaceEngine> MakeWorker(const ExecutionOptions& options)
 {
 #ifdef VOXELCUT_HAS_CUDA
   if (options.backend == Backend::Cuda)
@@ -99,13 +106,18 @@ Region WholeRegion(const std::array<int, 3>& size, bool closed)
     { size[0] - 1 + margin, size[1] - 1 + margin, size[2] - 1 + margin } };
 }
 
+void CheckRequest(const std::array<int, 3>& size, const IsosurfaceRequest& request)
+{
+  CheckedMap(request, CheckedRegion(size, request));
+}
+
 bool SinglePrecisionSuffices(const Geometry& geometry, const Region& region)
 {
   return Suffices<float>(MakeWorldMap(geometry), region);
 }
 
 IsosurfaceExtractor::IsosurfaceExtractor()
-  : engines_(MakeEngine)
+  : engines_([](const ExecutionOptions& options) { return MakeSlabbedEngine(options, MakeWorker); })
 {
 }
 

@@ -38,6 +38,22 @@ enum class Precision
 /// All of a volume. When `closed`, also one layer of outside samples around it.
 Region WholeRegion(const std::array<int, 3>& size, bool closed);
 
+/// For a volume that is a slab of a larger one. SlabPlan fills it in.
+struct SlabPlace
+{
+  int firstSlice = 0; ///< In the larger volume, whose bricks are used.
+  /// The layers of bricks whose part of the mesh is Mesh::owned.
+  int firstOwnedLayer = 0;
+  int endOfOwnedLayers = INT32_MAX;
+  std::size_t meshBytesLimit = SIZE_MAX; ///< A larger mesh throws MeshTooLarge.
+};
+
+class MeshTooLarge : public Error
+{
+public:
+  using Error::Error;
+};
+
 struct IsosurfaceRequest
 {
   std::vector<double> isovalues; ///< A sample is inside if it is at least the isovalue.
@@ -55,6 +71,27 @@ struct IsosurfaceRequest
   bool scalars = false;
   bool offsets = false;
   bool sources = false;
+
+  SlabPlace slab;
+};
+
+struct alignas(16) Counts
+{
+  std::uint64_t points;
+  std::uint64_t triangles;
+
+  VOXELCUT_HD Counts operator+(const Counts& other) const
+  {
+    return { points + other.points, triangles + other.triangles };
+  }
+};
+
+/// The points and triangles from `begin` up to `end`.
+struct Stretch
+{
+  Counts begin, end;
+
+  Counts Size() const { return { end.points - begin.points, end.triangles - begin.triangles }; }
 };
 
 /// A point lies between two samples, given as offsets into the volume. On a cap they are the same.
@@ -63,6 +100,8 @@ struct PointSource
   std::int64_t from;
   std::int64_t to;
   double weight; ///< Of `to`.
+
+  PointSource Shifted(std::int64_t offset) const { return { from + offset, to + offset, weight }; }
 };
 
 /// Arrays in host memory that all lie in `storage`. Those not asked for are null.
@@ -83,7 +122,21 @@ struct Mesh
   PointSource* pointSources = nullptr;
   /// Each triangle's cell, in a grid of size + 1 cells a side whose first one ends at sample 0.
   std::int64_t* triangleCells = nullptr;
+
+  std::size_t storageBytes = 0;
+  std::vector<Stretch> owned; ///< For each isovalue; all of its surface, unless this is a slab.
+
+  /// Calls `function` with `triangles` in their type.
+  template <class Function>
+  void WithTriangles(const Function& function) const
+  {
+    wideIds ? function(static_cast<const std::int64_t*>(triangles))
+            : function(static_cast<const std::int32_t*>(triangles));
+  }
 };
+
+/// Throws InvalidInput where Extract would, for a volume of this size.
+void CheckRequest(const std::array<int, 3>& size, const IsosurfaceRequest& request);
 
 /// Whether single precision keeps a surface's points apart anywhere in the region, whose indices
 /// count from geometry.firstIndex.
@@ -92,6 +145,7 @@ bool SinglePrecisionSuffices(const Geometry& geometry, const Region& region);
 class IsosurfaceEngine;
 
 /// Keeps the last volume and its index, so that the next isovalue costs only its own surface.
+/// A volume larger than the device or its memory limit goes through in slabs, and is not kept.
 /// One extractor serves one thread at a time; separate extractors are independent.
 class IsosurfaceExtractor
 {

@@ -18,13 +18,14 @@ bool NeedsWideIds(const Counts& total)
   return total.points > INT32_MAX || 3 * total.triangles > INT32_MAX;
 }
 
-MeshLayout::MeshLayout(const IsosurfaceJob& job, const std::vector<Counts>& counts)
+MeshLayout::MeshLayout(const IsosurfaceJob& job, const std::vector<SurfaceCounts>& counts)
   : job_(job)
   , firsts_(1)
 {
-  for (const Counts& count : counts)
+  for (const auto& [total, owned] : counts)
   {
-    firsts_.push_back(firsts_.back() + count);
+    owned_.push_back({ firsts_.back() + owned.begin, firsts_.back() + owned.end });
+    firsts_.push_back(firsts_.back() + total);
   }
   const auto [points, triangles] = firsts_.back();
   const IsosurfaceRequest& request = job.request;
@@ -54,6 +55,12 @@ MeshLayout::MeshLayout(const IsosurfaceJob& job, const std::vector<Counts>& coun
   computedBytes_ = bytes_;
   append(offsets_, triangles + 1, idBytes, request.offsets);
   append(scalars_, points, SizeOf(job.volume.type), request.scalars);
+  if (bytes_ > request.slab.meshBytesLimit)
+  {
+    throw MeshTooLarge(Message("The surface in a few slices alone takes ", Mebibytes(bytes_),
+      " MiB, more than the memory has room for. Filter the noise out with a median, or raise "
+      "MemoryLimit."));
+  }
 }
 
 MeshTarget MeshLayout::Target(std::byte* block, std::size_t isovalue) const
@@ -92,7 +99,7 @@ Mesh MeshLayout::MakeMesh(Block block) const
   return { std::move(block), firsts_.back().points, firsts_.back().triangles, job_.doublePoints,
     wideIds_, points_.In(base), triangles_.In(base), offsets_.In(base), normals_.In<float>(base),
     gradients_.In<float>(base), scalars_.In(base), pointSources_.In<PointSource>(base),
-    triangleCells_.In<std::int64_t>(base) };
+    triangleCells_.In<std::int64_t>(base), bytes_, owned_ };
 }
 
 }

@@ -11,11 +11,18 @@ namespace voxelcut
 /// Whether ids, or the offsets into the list of ids, outgrow 32 bits.
 bool NeedsWideIds(const Counts& total);
 
+/// Of one isovalue, counted from its own start.
+struct SurfaceCounts
+{
+  Counts total{};
+  Stretch owned{};
+};
+
 class MeshLayout
 {
 public:
-  /// `counts` has one entry per isovalue of the job.
-  MeshLayout(const IsosurfaceJob& job, const std::vector<Counts>& counts);
+  /// `counts` has one entry per isovalue of the job. Throws MeshTooLarge.
+  MeshLayout(const IsosurfaceJob& job, const std::vector<SurfaceCounts>& counts);
 
   /// The arrays that the passes write come first. The rest need no samples, so the host fills them.
   std::size_t ComputedBytes() const { return computedBytes_; }
@@ -40,6 +47,7 @@ private:
 
   const IsosurfaceJob& job_;
   std::vector<Counts> firsts_; // Per isovalue, then the total.
+  std::vector<Stretch> owned_;
   bool wideIds_ = false;
   std::size_t computedBytes_ = 0;
   std::size_t bytes_ = 0;

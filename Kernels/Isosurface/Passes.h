@@ -19,17 +19,6 @@ struct BrickedVolume
   BrickGrid grid;
 };
 
-struct alignas(16) Counts
-{
-  std::uint64_t points;
-  std::uint64_t triangles;
-
-  VOXELCUT_HD Counts operator+(const Counts& other) const
-  {
-    return { points + other.points, triangles + other.triangles };
-  }
-};
-
 /// The bricks that straddle one isovalue, and what is known of each. A slot is a place in `list`.
 struct ActiveBricks
 {

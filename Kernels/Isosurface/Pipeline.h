@@ -34,13 +34,17 @@ public:
     };
 
     std::vector<Sweep<Executor>> sweeps(isovalues.size());
-    std::vector<Counts> counts;
+    std::vector<SurfaceCounts> counts;
     for (std::size_t i = 0; i < sweeps.size(); ++i)
     {
       const Progress part = share(0.3, 0.5, i);
       sweeps[i].Search(executor_, *index_, volume.grid, isovalues[i], part.Part(0, 0.2));
       clock.Lap("search");
-      counts.push_back(sweeps[i].Count(executor_, volume, table_.Data(), part.Part(0.2, 1)));
+      const Counts total = sweeps[i].Count(executor_, volume, table_.Data(), part.Part(0.2, 1));
+      const auto before = [&](int layer)
+      { return sweeps[i].Before(executor_, volume.grid, layer, total); };
+      const SlabPlace& slab = job.request.slab;
+      counts.push_back({ total, { before(slab.firstOwnedLayer), before(slab.endOfOwnedLayers) } });
       clock.Lap("count");
     }
 
@@ -101,13 +105,15 @@ private:
       clock.Lap("load");
     }
     const BrickedVolume volume = { samples_.get(), loaded_.type,
-      MakeBrickGrid(loaded_.size, job.region) };
-    if (!index_ || structure_ != job.structure || !(region_ == job.region))
+      MakeBrickGrid(loaded_.size, job.region, job.request.slab.firstSlice) };
+    if (!index_ || structure_ != job.structure || !(region_ == job.region) ||
+      firstSlice_ != job.request.slab.firstSlice)
     {
       index_.reset();
       index_ = BuildIndex(job.structure, volume, progress.Part(0.6, 1));
       structure_ = job.structure;
       region_ = job.region;
+      firstSlice_ = job.request.slab.firstSlice;
       executor_.Wait();
       clock.Lap("index");
     }
@@ -153,6 +159,7 @@ private:
   std::shared_ptr<const void> samples_;
   Structure structure_ = Structure::None;
   Region region_;
+  int firstSlice_ = 0;
   std::unique_ptr<BrickIndex<Executor>> index_;
 };
 

@@ -56,6 +56,20 @@ public:
     return executor.Read(total);
   }
 
+  /// After Count: what the layers of bricks below `layer` make.
+  Counts Before(Executor& executor, const BrickGrid& grid, int layer, const Counts& total) const
+  {
+    if (layer <= 0 || layer >= grid.z.bricks)
+    {
+      return layer <= 0 ? Counts{} : total;
+    }
+    const std::uint32_t brick = grid.Number({ 0, 0, layer });
+    const std::uint64_t lower =
+      executor.Read(active_.marks + brick / 32) & BitsBelow(static_cast<int>(brick % 32));
+    return executor.Read(
+      active_.counts + executor.Read(active_.marksBefore + brick / 32) + PopCount(lower));
+  }
+
   const ActiveBricks& Active() const { return active_; }
 
 private:

@@ -144,12 +144,6 @@ void CodeChannel(const GrabCutImage& image, int channel, const Window& window,
 
 }
 
-std::array<double, 3> VoxelSteps(const Geometry& geometry)
-{
-  const auto& [x, y, z] = MakeWorldMap(geometry).toWorld.rows;
-  return { std::hypot(x.x, y.x, z.x), std::hypot(x.y, y.y, z.y), std::hypot(x.z, y.z, z.z) };
-}
-
 Histogram CountRows(const Threads& threads, const Index3& size, std::size_t bins,
   const std::function<void(int y, int z, std::uint32_t* counts)>& countRow)
 {

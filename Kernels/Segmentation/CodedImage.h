@@ -48,9 +48,6 @@ struct CodedBox
 
 using Histogram = std::vector<double>;
 
-/// The distance between neighbouring voxels along each axis.
-std::array<double, 3> VoxelSteps(const Geometry& geometry);
-
 class CodedImage
 {
 public:

@@ -92,6 +92,21 @@ void Check(const GrabCutImage& image, const GrabCutRequest& request)
 
 }
 
+Region SamplesNeeded(const GrabCutImage& image, const GrabCutRequest& request)
+{
+  const Index3& size = image.volume.size;
+  const std::vector<PlacedSeed> seeds = PlaceSeeds(image, request.seeds);
+  const Region region = ChooseRegion(image, request, seeds);
+  constexpr int AlphaReach = 4;
+  Region needed = Joined(ContextOf(region, size, request.model),
+    Grown(region, { AlphaReach, AlphaReach, AlphaReach }, size));
+  for (const PlacedSeed& seed : seeds)
+  {
+    needed = Joined(needed, seed.bounds);
+  }
+  return needed;
+}
+
 GrabCut::GrabCut()
   : engines_(
       [](const ExecutionOptions& options) { return std::make_unique<GrabCutEngine>(options); })

@@ -79,6 +79,9 @@ struct Segmentation
   double energy = 0; ///< The value of the last cut, in nats.
 };
 
+/// The part of a volume that gives the same mask, alpha and surface as all of it. Reads no sample.
+Region SamplesNeeded(const GrabCutImage& image, const GrabCutRequest& request);
+
 class GrabCutEngine;
 
 /// The result depends on the arguments alone. What the box gave, and the flow, are kept to make the

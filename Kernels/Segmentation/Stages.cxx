@@ -22,15 +22,14 @@ constexpr int MaxClassicRounds = 30;
 constexpr auto ObjectHint = static_cast<std::uint8_t>(Hint::Object);
 constexpr auto UnknownHint = static_cast<std::uint8_t>(Hint::Unknown);
 
-/// What the background is learnt from: for Classic the whole volume, for Guided a thin shell.
+}
+
 Region ContextOf(const Region& region, const Index3& volumeSize, GrabCutModel model)
 {
   const Index3 size = region.Size();
   return model == GrabCutModel::Classic
     ? AllOf(volumeSize)
     : Grown(region, { 1 + size[0] / 40, 1 + size[1] / 40, 1 + size[2] / 40 }, volumeSize);
-}
-
 }
 
 Stages::Stages(const GrabCutImage& image, const GrabCutRequest& request, const Region& region,

@@ -10,6 +10,9 @@
 namespace voxelcut
 {
 
+/// What the background is learnt from: for Classic the whole volume, for Guided a thin shell.
+Region ContextOf(const Region& region, const Index3& volumeSize, GrabCutModel model);
+
 class Stages
 {
 public:

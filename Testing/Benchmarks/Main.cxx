@@ -1,5 +1,6 @@
 #include "GrabCutBenchmark.h"
 #include "Report.h"
+#include "ScanBenchmark.h"
 
 #include "vtkConcretePhantom.h"
 #include "vtkGPUMarchingCubes.h"
@@ -28,13 +29,17 @@ A VOLUME is one of
   phantom:N         the Concrete Phantom at N x N x N
   engine, bonsai, fuel, hydrogenAtom, lobster, marschnerlobb, neghip, nucleon
                     NAME.nrrd in $VOXELCUT_DATA/volumes (default ../shared/data)
-  FILE:ISOVALUE     a .nrrd, .nhdr or .vti file
+  FILE:ISOVALUE     a scan
 The default is engine and bonsai where they are found, and core.
 
 In place of a VOLUME, these use the data in $VOXELCUT_DATA:
   cuts              minimum cuts beside libmaxflow, which is stopped after 30 s
   grabcut           a whole GrabCut on engine, and one more seed
   quality           GrabCut's Dice on the sample scans
+And these use the Concrete Phantom, the last two as slices in the temporary folder:
+  median            the median on core, beside vtkImageMedian3D
+  scan              from slices to an STL file, beside the same steps in VTK
+  scaling           the same on up to ten times core, which needs 20 GB of disk
 
   --backends LIST    CUDA,CPU (default: those present)
   --structures LIST  Automatic,None,BrickList,KdTree,IntervalTree,Quadtree,Octree (default: all)
@@ -208,16 +213,17 @@ try
   const Arguments arguments = ParseArguments(words);
   UseAllCores();
   PrintMachine(arguments.Settings);
-  const std::map<std::string, decltype(&RunCutBenchmark)> segmentation = {
-    { "cuts", RunCutBenchmark }, { "grabcut", RunGrabCutBenchmark }, { "quality", RunQualityReport }
-  };
+  const std::map<std::string, decltype(&RunCutBenchmark)> suites = { { "cuts", RunCutBenchmark },
+    { "grabcut", RunGrabCutBenchmark }, { "quality", RunQualityReport },
+    { "median", RunMedianBenchmark }, { "scan", RunScanBenchmark },
+    { "scaling", RunScalingBenchmark } };
   auto others = nlohmann::ordered_json::object();
   std::vector<WorkloadResult> results;
   for (const std::string& name : arguments.Volumes)
   {
-    if (segmentation.count(name) != 0)
+    if (suites.count(name) != 0)
     {
-      others[name] = segmentation.at(name)(DataFolder(), arguments.Settings);
+      others[name] = suites.at(name)(DataFolder(), arguments.Settings);
     }
     else
     {

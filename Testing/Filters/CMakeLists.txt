@@ -5,10 +5,11 @@ voxelcut_add_gtest(voxelcut_filter_tests
   TestErrors.cxx
   TestGrabCut.cxx
   TestGrabCutQuality.cxx
+  TestMedian.cxx
   TestPipeline.cxx
   TestSources.cxx)
 target_link_libraries(voxelcut_filter_tests PRIVATE
-  voxelcut_segmentation_cases VTK::FiltersCore VTK::IOGeometry VTK::IOXML VTK::RenderingCore)
+  voxelcut_segmentation_cases VTK::FiltersCore VTK::IOGeometry VTK::ImagingGeneral VTK::IOXML VTK::RenderingCore)
 
 # A host that loads the filters as ParaView does, and exits while they are still in use.
 add_library(voxelcut_exit_module MODULE ExitModule.cxx)

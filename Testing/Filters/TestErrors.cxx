@@ -108,29 +108,27 @@ TEST_P(BadInput, AGpuThatIsNotThereIsAnErrorOnlyWhenCudaIsDemanded)
   EXPECT_EQ(warnings.Take(), "");
 }
 
-TEST_P(BadInput, MemoryLimitBindsTheGpuAlone)
+TEST_P(BadInput, AMemoryLimitMeansSlabsUntilNotEvenOneFits)
 {
-  const Image large = MakeImage({ 100, 100, 60 }, VTK_FLOAT, Hills(2));
+  const Image large = MakeImage({ 100, 100, 120 }, VTK_FLOAT, Hills(2));
   const auto expected = Contents(this->Contour(large, 50));
-  // The volume takes 2.3 MiB, and its surface more than 4.
-  for (const int limit : { 1, 4 })
+  this->Filter->SetMemoryLimit(4);
+  EXPECT_TRUE(Contents(this->Contour(large, 50)) == expected);
+  EXPECT_STREQ(this->Filter->GetStageName(0), "slabs");
+  if (GetParam() == vtkGPUMarchingCubes::BACKEND_CUDA)
   {
-    const bool cuda = GetParam() == vtkGPUMarchingCubes::BACKEND_CUDA;
-    if (cuda)
-    {
-      ExpectError(GetParam(), "MemoryLimit is " + std::to_string(limit),
-        [&](auto* filter, auto*)
-        {
-          filter->SetInputData(large);
-          filter->SetMemoryLimit(limit);
-        });
-      this->Filter->SetBackendToAutomatic();
-    }
+    ExpectError(GetParam(), "MemoryLimit is 1",
+      [&](auto* filter, auto*)
+      {
+        filter->SetInputData(large);
+        filter->SetMemoryLimit(1);
+      });
     Complaints warnings(this->Filter, vtkCommand::WarningEvent);
-    this->Filter->SetMemoryLimit(limit);
+    this->Filter->SetBackendToAutomatic();
+    this->Filter->SetMemoryLimit(1);
     this->Filter->Update();
     EXPECT_STREQ(this->Filter->GetLastBackend(), "CPU");
-    EXPECT_EQ(static_cast<bool>(Contains(warnings.Take(), "MemoryLimit")), cuda && limit == 1);
+    EXPECT_TRUE(Contains(warnings.Take(), "MemoryLimit"));
     EXPECT_TRUE(Contents(this->Filter->GetOutput()) == expected);
   }
 }

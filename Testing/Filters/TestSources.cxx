@@ -126,7 +126,7 @@ TEST_P(Sources, AMissingOrTruncatedFileEmptiesTheSurfaceUntilItIsMended)
   this->Filter->SetInputConnection(reader->GetOutputPort());
   this->Filter->SetValue(0, 'm');
   for (const auto& [name, cause] : { std::pair{ "short.nrrd", "truncated" },
-         { "gone.nrrd", "No such file" }, { "scan.dcm", "Convert it" }, { "", "not a file" } })
+         { "gone.nrrd", "No such file" }, { "scan.dcm", "Convert it" }, { "", "dcm2niix" } })
   {
     reader->SetFileName((folder / "good.nrrd").c_str());
     this->Filter->Update();

@@ -1,14 +1,18 @@
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
+find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
 
 voxelcut_add_gtest(voxelcut_kernel_tests
   TestBlockPool.cxx
   TestCaseTable.cxx
+  TestDamagedScans.cxx
   TestGridCut.cxx
   TestIsosurface.cxx
+  TestMedian.cxx
   TestNrrd.cxx
   TestPhantom.cxx
+  TestSlabs.cxx
   TestStructures.cxx)
 target_link_libraries(voxelcut_kernel_tests PRIVATE
-  VoxelCut::Kernels PkgConfig::Maxflow TBB::tbb hwy::hwy ZLIB::ZLIB)
+  VoxelCut::Kernels PkgConfig::Maxflow TBB::tbb hwy::hwy TIFF::TIFF ZLIB::ZLIB)

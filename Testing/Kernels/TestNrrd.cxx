@@ -12,6 +12,7 @@ namespace voxelcut
 namespace
 {
 
+using ::Contains;
 using Values = std::vector<std::int16_t>;
 using Triple = std::array<double, 3>;
 
@@ -119,7 +120,9 @@ TEST_F(Nrrd, PutsComponentsSideBySide)
   EXPECT_EQ(header.components, 2);
   EXPECT_EQ(Read(start + "sizes: 3 2 1 2\nkinds: space space space list\n\n" + Bytes(Expected)),
     (Values{ 1, -700, -2, 8, 3, 9, 400, 10, 5, 11, 6, 12 }));
-  EXPECT_TRUE(Contains(Failure(start + "sizes: 3 2 1 2\n\n" + Bytes(Expected)), "which axis"));
+  EXPECT_EQ(Read(start + "sizes: 3 2 1 2\n\n" + Bytes(Expected)), (Values{ 1, -2, 3, 400, 5, 6 }));
+  EXPECT_EQ(header.timeSteps, 2);
+  EXPECT_TRUE(Contains(header.notes.at(0), "which axis"));
 }
 
 TEST_F(Nrrd, PlacesTheVolumeInLpsAndMillimetres)
@@ -149,7 +152,7 @@ TEST_F(Nrrd, NamesWhatIsWrong)
   EXPECT_TRUE(Contains(Failure(RawStart + "data file: gone.raw\n"), "gone.raw"));
   EXPECT_TRUE(Contains(Failure(Start + "encoding: bzip2\n" + data), "raw, gzip or ascii"));
   EXPECT_TRUE(Contains(Failure(Start + "encoding: text\n\n1 2 3 4 5 6 7 8 9 1 2 70000"), "70000"));
-  EXPECT_TRUE(Contains(Failure("NRRD0004\ntype: uchar\ndimension: 3\nsizes: 90000 90000 90000\n"
+  EXPECT_TRUE(Contains(Failure("NRRD0004\ntype: uchar\ndimension: 3\nsizes: 9000 9000 90000\n"
                                "encoding: gzip\n\n" +
                          Gzip("x")),
     "cannot hold"));

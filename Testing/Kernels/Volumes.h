@@ -13,6 +13,8 @@
 namespace voxelcut
 {
 
+using ::Contains;
+
 constexpr Structure AllStructures[] = { Structure::None, Structure::BrickList, Structure::KdTree,
   Structure::IntervalTree, Structure::Quadtree, Structure::Octree, Structure::Automatic };
 

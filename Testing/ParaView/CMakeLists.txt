@@ -1,4 +1,4 @@
-set(suites command)
+set(suites command formats large_scans)
 if(VOXELCUT_HOST STREQUAL "ParaView")
   list(APPEND suites plugin)
 endif()
@@ -9,6 +9,8 @@ foreach(suite IN LISTS suites)
       "${PROJECT_BINARY_DIR}/env.sh" "${VOXELCUT_DATA}"
       "${Python3_EXECUTABLE}" -B -m pytest -q -rs -p no:cacheprovider
       "${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py")
-  # Two xvfb-run at once can pick the same display.
-  set_tests_properties(Python.${suite} PROPERTIES RESOURCE_LOCK display)
+  if(suite MATCHES "command|plugin")
+    # Two xvfb-run at once can pick the same display.
+    set_tests_properties(Python.${suite} PROPERTIES RESOURCE_LOCK display)
+  endif()
 endforeach()

@@ -1,5 +1,6 @@
-"""Writers of scans and readers of results that share no code with the product."""
+"""Runs the command. Writers of scans and readers of results that share no code with the product."""
 
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,25 @@ from vtkmodules.vtkIOImage import vtkPNGReader
 from vtkmodules.vtkIOXML import vtkXMLPolyDataReader
 
 SAMPLES = Path(__file__).resolve().parents[2] / "Data"
+
+
+def run(*words, **options):
+    return subprocess.run(["voxelcut", *words], capture_output=True, text=True, **options)
+
+
+def mesh(scan, isovalue, output, *words):
+    result = run("mesh", scan, "--iso", str(isovalue), "-o", output, *words)
+    assert result.returncode == 0, result.stderr
+    return read_triangles(output)
+
+
+def refusal(*words, **options):
+    before = set(Path().iterdir())
+    result = run(*words, **options)
+    assert result.returncode == 1
+    assert "Traceback" not in result.stderr
+    assert set(Path().iterdir()) == before
+    return result.stderr
 
 
 def write_nrrd(name, values, *fields):

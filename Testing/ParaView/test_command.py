@@ -9,31 +9,22 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import SAMPLES, is_watertight, read_picture, read_triangles, volume_of, write_nrrd
+from support import (
+    SAMPLES,
+    is_watertight,
+    mesh,
+    read_picture,
+    read_triangles,
+    refusal,
+    run,
+    volume_of,
+    write_nrrd,
+)
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonDataModel import vtkImageData
 from vtkmodules.vtkIOXML import vtkXMLImageDataWriter
 
 from voxelcut import vtkVoxelCutRuntime
-
-
-def run(*words, **options):
-    return subprocess.run(["voxelcut", *words], capture_output=True, text=True, **options)
-
-
-def mesh(scan, isovalue, output, *words):
-    result = run("mesh", scan, "--iso", str(isovalue), "-o", output, *words)
-    assert result.returncode == 0, result.stderr
-    return read_triangles(output)
-
-
-def refusal(*words, **options):
-    before = set(Path().iterdir())
-    result = run(*words, **options)
-    assert result.returncode == 1
-    assert "Traceback" not in result.stderr
-    assert set(Path().iterdir()) == before
-    return result.stderr
 
 
 def ties(shape=(9, 10, 11)):

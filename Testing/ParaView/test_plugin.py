@@ -1,9 +1,11 @@
+import pickle
 import re
 import subprocess
 import textwrap
 from pathlib import Path
 
 import numpy as np
+import tifffile
 from support import SAMPLES, read_picture, write_nrrd
 
 HERE = Path(__file__).parent
@@ -214,11 +216,90 @@ def test_a_rotated_box_lies_where_paraviews_own_box_does():
     assert f"The box ({extent}) lies outside" in result.stderr
 
 
-def test_three_ranks_share_out_the_serial_triangles():
-    script = "contour.CloseSurface = 1; print('triangles', triangles())"
-    mpirun = ("mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "3", "pvbatch")
-    serial, parallel = (
-        re.search(r"triangles \d+", run_script(PHANTOM, script, launcher=launcher).stdout).group()
-        for launcher in (("pvpython",), mpirun)
+def test_the_reader_and_the_median_take_their_properties():
+    np.arange(120, dtype=">u2").tofile("a.raw")
+    write_nrrd("b.nrrd", np.arange(360, dtype=np.uint16).reshape(3, 4, 5, 6))
+    run_script(
+        """
+        scan = ScanReader(
+            FileName='a.raw', RawDimensions=[6, 5, 3], RawScalarType='uint16', RawBigEndian=1,
+            RawHeaderSize=60, Spacing=[1, 2, 3])
+        assert scan.PointData[0].GetRange() == (30, 119)
+        assert scan.GetDataInformation().GetBounds() == (0, 5, 0, 8, 0, 6)
+        ranges = {
+            GPUMedian(Input=scan, KernelSize=size, PerSlice=flat).PointData[0].GetRange()
+            for size in (3, 5) for flat in (0, 1)}
+        assert len(ranges) == 4, ranges
+        series = ScanReader(FileName='b.nrrd')
+        assert list(series.TimestepValues) == [0, 1, 2]
+        series.UpdatePipeline(2)
+        assert series.GetDataInformation().GetArrayInformation(
+            'ImageScalars', 0).GetComponentRange(0) == (240, 359)
+        """
     )
-    assert serial == parallel
+
+
+ON_EACH_RANK = """
+import pickle, numpy as np, voxelcut
+from vtkmodules.util.numpy_support import vtk_to_numpy
+def piece(source, port=0):
+    OutputPort(source, port).UpdatePipeline()
+    return source.GetClientSideObject().GetOutputDataObject(port)
+def triangles(mesh):
+    if mesh.GetNumberOfCells() == 0:
+        return []
+    ids = vtk_to_numpy(mesh.GetPolys().GetConnectivityArray()).reshape(-1, 3)
+    arrays = mesh.GetPoints().GetData(), mesh.GetPointData().GetNormals()
+    return [row.tobytes() for row in np.hstack([vtk_to_numpy(array) for array in arrays])[ids]]
+def mask(image):
+    if image.GetNumberOfPoints() == 0:
+        return []
+    mask, alpha = (vtk_to_numpy(image.GetPointData().GetArray(name)) for name in ('Mask', 'Alpha'))
+    return [(image.GetPoint(i), mask[i], alpha[i]) for i in np.flatnonzero(mask + alpha)]
+
+found = {}
+for name in 'thick', 'thin':
+    median = GPUMedian(Input=ScanReader(FileName=name))
+    found[name] = triangles(piece(GPUMarchingCubes(Input=median, Isosurfaces=[50], CloseSurface=1)))
+scan = ScanReader(FileName='thick')
+cut = GPUGrabCut(Input=scan, BoxExtent=[12, 33, 10, 31, 14, 35], ComputeAlpha=1)
+found['box'] = mask(piece(cut))
+cut.Seeds = [23, 21, 25, 2, 0, 36, 21, 25, 1, 1]
+found['seeds'] = mask(piece(cut))
+cut.Trimap = ScanReader(FileName='trimap.nrrd')
+found['trimap'] = mask(piece(cut))
+found['outline'] = triangles(piece(cut, 1))
+cut.Seeds = [999, 0, 0, 1, 1]
+assert piece(cut).GetNumberOfPoints() == 0
+assert 'lies outside' in cut.GetClientSideObject().GetLastError()
+rank = servermanager.vtkProcessModule.GetProcessModule().GetPartitionId()
+pickle.dump(found, open(f'{rank}.pickle', 'wb'))
+"""
+
+
+def test_any_number_of_ranks_gives_the_serial_triangles_and_mask():
+    z, y, x = np.mgrid[:50, :44, :48]
+    ball = np.hypot(np.hypot(x - 23, y - 21), z - 25) < 9
+    values = np.random.default_rng(1).normal(100 * ball + 90 * (x + z < 14), 15).astype(np.int16)
+    write_nrrd("trimap.nrrd", np.where(x == 20, 0, 2).astype(np.uint8))
+    for folder, slices in ("thick", values), ("thin", values[24:26]):
+        Path(folder).mkdir()
+        for number, values_of_slice in enumerate(slices):
+            tifffile.imwrite(f"{folder}/{number}.tif", values_of_slice)
+    results = []
+    for ranks in (1, 2, 3, 5):
+        mpirun = ("mpirun", "--allow-run-as-root", "--oversubscribe", "-n", str(ranks))
+        run_script(ON_EACH_RANK, launcher=(*mpirun, "pvbatch", "--symmetric"))
+        parts = [pickle.loads(Path(f"{rank}.pickle").read_bytes()) for rank in range(ranks)]
+        joined = {key: [item for part in parts for item in part[key]] for key in parts[0]}
+        # Neighbouring pieces of an image share points, but those of a surface no triangles.
+        results.append(
+            {
+                key: sorted(set(items) if key in ("box", "seeds", "trimap") else items)
+                for key, items in joined.items()
+            }
+        )
+        assert ranks == 1 or len(parts[0]["thick"]) < len(joined["thick"])
+        for key, items in results[-1].items():
+            assert len(items) > 100
+            assert items == results[0][key], (ranks, key)

@@ -7,7 +7,11 @@ from voxelcut.vtkVoxelCutFilters import (
     vtkConcretePhantom,
     vtkGPUGrabCut,
     vtkGPUMarchingCubes,
+    vtkGPUMedian,
+    vtkScanMesher,
     vtkScanReader,
+    vtkScanWriter,
+    vtkSurfaceWriter,
     vtkVoxelCutRuntime,
 )
 
@@ -15,7 +19,11 @@ __all__ = [
     "vtkConcretePhantom",
     "vtkGPUGrabCut",
     "vtkGPUMarchingCubes",
+    "vtkGPUMedian",
+    "vtkScanMesher",
     "vtkScanReader",
+    "vtkScanWriter",
+    "vtkSurfaceWriter",
     "vtkVoxelCutRuntime",
 ]
 __version__: str = vtkVoxelCutRuntime.GetVersion()

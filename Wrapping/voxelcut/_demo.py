@@ -46,7 +46,9 @@ def run_demo(folder: Path, backend: str) -> None:
         raise CommandError(
             f'Cannot create the folder "{folder}": {error.strerror}. Name another with -o.'
         ) from error
-    image = update(vtkConcretePhantom())
+    phantom = vtkConcretePhantom()
+    update(phantom)
+    image = phantom.GetOutput()
     print("Concrete phantom: {} x {} x {} samples".format(*image.GetDimensions()))
     mesh_scan(Scan(image), MeshOptions(_SOLID_FROM_AIR, backend=backend), folder / "core.stl")
     _save_picture(folder / "core.stl", folder / "core.png")

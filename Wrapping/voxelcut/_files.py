@@ -36,15 +36,16 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_xml(writer: Any, data: Any, path: Path) -> None:
-    """Run one of VTK's XML writers, and raise OSError if it fails."""
-    path.touch()  # Fails with the system's reason, which VTK would not pass on.
+    """Run one of VTK's XML writers."""
     writer.SetInputData(data)
-    writer.SetFileName(os.fsencode(path))
     # Some ParaView builds cannot read VTK's default, appended data.
     writer.SetDataModeToBinary()
     writer.SetHeaderTypeToUInt64()
     writer.SetCompressionLevel(1)
     for source in (writer, writer.GetExecutive()):
         source.AddObserver("ErrorEvent", lambda *_: None)
-    if not writer.Write() or writer.GetErrorCode():
-        raise OSError("writing stopped part of the way")
+    with replacing(path) as partial:
+        partial.touch()  # Fails with the system's reason, which VTK would not pass on.
+        writer.SetFileName(os.fsencode(partial))
+        if not writer.Write() or writer.GetErrorCode():
+            raise OSError("writing stopped part of the way")

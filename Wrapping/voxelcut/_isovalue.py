@@ -1,7 +1,7 @@
-"""Catches an isovalue that separates nothing, and suggests one that does."""
+"""Explains an isovalue that separates nothing, and suggests one that does."""
 
 import math
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,15 +34,11 @@ def suggest_isovalue(samples: NDArray[Any]) -> float | None:
     return round(middle, 1 - math.floor(math.log10(gap))) if 0 < gap < math.inf else None
 
 
-def check_isovalue(samples: NDArray[Any], isovalue: float) -> None:
-    """Raise CommandError if no sample, or every sample, is inside."""
-    if not math.isfinite(isovalue):
-        raise CommandError(f"The isovalue is {isovalue}. Give --iso a finite number.")
+def refuse_isovalue(samples: NDArray[Any], isovalue: float) -> NoReturn:
+    """Raise CommandError for samples that all lie on one side."""
     low, high = value_range(samples)
     if math.isnan(low):
         raise CommandError("No sample is inside, because all of them are NaN. Check the scan.")
-    if low < isovalue <= high or (isovalue <= low and np.isnan(samples).any()):
-        return
     suggestion = suggest_isovalue(samples)
     remedy = "No isovalue divides it." if low == high else "Try a value between those."
     if suggestion is not None:

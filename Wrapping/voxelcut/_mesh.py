@@ -1,21 +1,22 @@
 """`voxelcut mesh`: from a scan to a mesh file."""
 
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from vtkmodules.vtkCommonCore import VTK_DOUBLE
-from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPolyData
+from vtkmodules.util.numpy_support import vtk_to_numpy
 
-from voxelcut import vtkGPUMarchingCubes
-from voxelcut._isovalue import check_isovalue
-from voxelcut._mesh_files import is_stl, write_mesh
+from voxelcut import vtkScanMesher
+from voxelcut._isovalue import refuse_isovalue
+from voxelcut._mesh_files import is_vtp, write_mesh
 from voxelcut._pipeline import CommandError, update
-from voxelcut._scan import Scan
+from voxelcut._scan import Scan, StreamedScan
 
 BACKENDS: dict[str, int] = {
-    "automatic": vtkGPUMarchingCubes.BACKEND_AUTOMATIC,
-    "cuda": vtkGPUMarchingCubes.BACKEND_CUDA,
-    "cpu": vtkGPUMarchingCubes.BACKEND_CPU,
+    "automatic": vtkScanMesher.BACKEND_AUTOMATIC,
+    "cuda": vtkScanMesher.BACKEND_CUDA,
+    "cpu": vtkScanMesher.BACKEND_CPU,
 }
 
 
@@ -25,47 +26,58 @@ class MeshOptions:
     closed: bool = True
     recenter: bool = False
     backend: str = "automatic"
+    devices: Sequence[int] = ()
+    median: int = 0
+    per_slice: bool = False
+    memory_limit: int = 0
 
 
-def recenter(image: vtkImageData) -> list[float]:
-    """Move the image's centre to the origin, and return the shift."""
-    shift = [0.0 - coordinate for coordinate in image.GetCenter()]
-    image.SetOrigin([a + b for a, b in zip(image.GetOrigin(), shift, strict=True)])
+def check_options(options: MeshOptions, scan: Path, output: Path) -> None:
+    if options.per_slice and not options.median:
+        raise CommandError("--per-slice says how to take the median. Give its size with --median.")
+    if options.memory_limit and is_vtp(output):
+        raise CommandError(
+            "A .vtp file is made in memory. With --memory-limit, write .stl or .ply."
+        )
+    if options.memory_limit and scan.suffix.lower() == ".vti":
+        raise CommandError("A .vti file is read whole. With --memory-limit, save the scan as NRRD.")
+
+
+def print_shift(shift: Sequence[float]) -> None:
     print(
         "Shifted the mesh by {!r} {!r} {!r}. Subtract that to place it on the scan.".format(*shift)
     )
-    return shift
 
 
-def check_precision(mesh: vtkPolyData, image: vtkImageData, output: Path, recentred: bool) -> None:
-    if is_stl(output) and mesh.GetPoints().GetDataType() == VTK_DOUBLE:
-        reach = max(abs(bound) for bound in image.GetBounds())
-        remedy = "" if recentred else ", or pass --recenter to move the mesh to the origin"
-        raise CommandError(
-            f"STL holds single precision, which would merge points of this scan: it reaches "
-            f"{reach:g} from the origin, with a spacing of "
-            f"{min(abs(step) for step in image.GetSpacing()):g}. "
-            f"Write PLY (.ply) or VTP (.vtp), which hold double precision{remedy}."
-        )
-
-
-def mesh_scan(scan: Scan, options: MeshOptions, output: Path) -> None:
-    check_isovalue(scan.samples(), options.isovalue)
+def mesh_scan(scan: Scan | StreamedScan, options: MeshOptions, output: Path) -> None:
+    mesher = vtkScanMesher()
+    if isinstance(scan, StreamedScan):
+        mesher.SetReader(scan.reader)
+    else:
+        mesher.SetImage(scan.image)
+    mesher.SetArrayComponent(scan.component)
+    mesher.SetIsovalue(options.isovalue)
+    mesher.SetCloseSurface(options.closed)
+    mesher.SetRecenter(options.recenter)
+    mesher.SetMedianSize(options.median)
+    mesher.SetMedianPerSlice(options.per_slice)
+    mesher.SetBackend(BACKENDS[options.backend])
+    mesher.SetDevices(list(options.devices))
+    mesher.SetMemoryLimit(options.memory_limit)
+    if not is_vtp(output):
+        mesher.SetFileName(os.fsencode(output))
+    try:
+        update(mesher)
+    except CommandError:
+        if mesher.GetUndividedSamples().GetNumberOfValues():
+            refuse_isovalue(vtk_to_numpy(mesher.GetUndividedSamples()), options.isovalue)
+        raise
+    if is_vtp(output):
+        write_mesh(mesher.GetOutput(), output)
     if options.recenter:
-        recenter(scan.image)
-
-    contour = vtkGPUMarchingCubes()
-    contour.SetInputData(scan.image)
-    contour.SetArrayComponent(scan.component)
-    contour.SetValue(0, options.isovalue)
-    contour.SetCloseSurface(options.closed)
-    contour.SetComputeNormals(not is_stl(output))
-    contour.ComputeScalarsOff()
-    contour.SetBackend(BACKENDS[options.backend])
-    mesh = update(contour)
-    check_precision(mesh, scan.image, output, options.recenter)
-    write_mesh(mesh, output)
+        print_shift(mesher.GetShift())
     print(
-        f"{output}: {mesh.GetNumberOfPolys()} triangles, {mesh.GetNumberOfPoints()} points, "
-        f"{'closed' if options.closed else 'open'}\nSurface on {contour.GetExecutionSummary()}"
+        f"{output}: {mesher.GetNumberOfTriangles()} triangles, "
+        f"{mesher.GetNumberOfPoints()} points, {'closed' if options.closed else 'open'}\n"
+        f"Surface on {mesher.GetExecutionSummary()}"
     )

@@ -1,17 +1,45 @@
 """Opens a scan, and picks the samples to work on."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from numpy.typing import NDArray
-from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkCommonCore import VTK_BIT, vtkUnsignedCharArray
+from vtkmodules.util.numpy_support import get_vtk_array_type
 from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkImageData
 
 from voxelcut import vtkScanReader
 from voxelcut._pipeline import CommandError, update
+
+RAW_TYPES = (
+    *(f"{sign}int{bits}" for bits in (8, 16, 32, 64) for sign in ("u", "")),
+    *("float32", "float64"),
+)
+
+
+@dataclass(frozen=True)
+class RawFormat:
+    size: Sequence[int]
+    type_name: str
+    big_endian: bool
+    header_bytes: int
+
+
+@dataclass(frozen=True)
+class ScanSource:
+    """A scan, and what the user said about reading it."""
+
+    path: Path
+    spacing: Sequence[float] = (0, 0, 0)
+    raw: RawFormat | None = None
+    time: int | None = None
+    array: str | None = None
+    component: int | None = None
+
+    @property
+    def is_vti(self) -> bool:
+        return self.path.suffix.lower() == ".vti" and self.raw is None
 
 
 @dataclass(frozen=True)
@@ -21,17 +49,41 @@ class Scan:
     image: vtkImageData
     component: int = 0
 
-    def samples(self) -> NDArray[Any]:
-        """The chosen component, without a copy."""
-        array = self.image.GetPointData().GetScalars() or self.image.GetCellData().GetScalars()
-        values: NDArray[Any] = vtk_to_numpy(array)
-        return values.reshape(len(values), -1)[:, self.component]
+
+@dataclass(frozen=True)
+class StreamedScan:
+    """A reader that has read only headers so far, and one component of its array."""
+
+    reader: Any
+    component: int
 
 
-def read_image(path: Path) -> vtkImageData:
+def open_reader(source: ScanSource) -> Any:
+    """Read the headers."""
     reader = vtkScanReader()
-    reader.SetFileName(os.fsencode(path))
-    return update(reader)
+    reader.SetFileName(os.fsencode(source.path))
+    reader.SetSpacing(source.spacing)
+    reader.SetTimeStep(source.time or 0)
+    if source.raw:
+        reader.SetRawDimensions(source.raw.size)
+        reader.SetRawScalarType(get_vtk_array_type(source.raw.type_name))
+        reader.SetRawBigEndian(source.raw.big_endian)
+        reader.SetRawHeaderSize(source.raw.header_bytes)
+    update(reader, reader.UpdateInformation)
+    return reader
+
+
+def _check_choice(chosen: int | None, count: int, subject: str, noun: str, flag: str) -> None:
+    if count > 1 if chosen is None else not 0 <= chosen < count:
+        raise CommandError(
+            f"{subject} has {count} {noun}{'s' if count > 1 else ''}. "
+            f"Choose one from 0 to {count - 1} with {flag}."
+        )
+
+
+def _check_time(source: ScanSource, reader: Any) -> None:
+    count = reader.GetNumberOfTimeSteps()
+    _check_choice(source.time, count, f'"{source.path}"', "time step", "--time")
 
 
 def arrays_of(image: vtkImageData) -> list[tuple[int, Any]]:
@@ -59,23 +111,27 @@ def _choose_array(image: vtkImageData, path: Path, name: str | None) -> tuple[in
     raise CommandError(f'"{path}" has {lack}. Choose one of {names} with --array.')
 
 
-def read_scan(
-    path: Path, array_name: str | None, component: int | None, colour: bool = False
-) -> Scan:
+def read_scan(source: ScanSource, reader: Any, colour: bool = False) -> Scan:
     """With `colour`, an array of 3 or 4 components needs no choice of one."""
-    whole = read_image(path)
-    association, array = _choose_array(whole, path, array_name)
+    _check_time(source, reader)
+    update(reader)
+    association, array = _choose_array(reader.GetOutput(), source.path, source.array)
     count = array.GetNumberOfComponents()
-    needs_choice = count > 1 and not (colour and count in (3, 4))
-    if needs_choice if component is None else not 0 <= component < count:
-        raise CommandError(
-            f'The array "{array.GetName()}" has {count} component{"s" if count > 1 else ""}. '
-            f"Choose one from 0 to {count - 1} with --component."
-        )
-    if array.GetDataType() == VTK_BIT:
-        bits, array = array, vtkUnsignedCharArray()
-        array.DeepCopy(bits)
+    if not (colour and count in (3, 4) and source.component is None):
+        subject = f'The array "{array.GetName()}"'
+        _check_choice(source.component, count, subject, "component", "--component")
     image = vtkImageData()
-    image.CopyStructure(whole)
+    image.CopyStructure(reader.GetOutput())
     image.GetAttributes(association).SetScalars(array)
-    return Scan(image, component or 0)
+    return Scan(image, source.component or 0)
+
+
+def stream_scan(source: ScanSource) -> Scan | StreamedScan:
+    """Leave the samples on disk where the format allows it."""
+    reader = open_reader(source)
+    if source.is_vti or source.array not in (None, "ImageScalars"):
+        return read_scan(source, reader)
+    _check_time(source, reader)
+    count = vtkImageData.GetNumberOfScalarComponents(reader.GetOutputInformation(0))
+    _check_choice(source.component, count, f'"{source.path}"', "component", "--component")
+    return StreamedScan(reader, source.component or 0)

@@ -1,13 +1,17 @@
 """`voxelcut segment`: from a scan and a box to a mask or a mesh."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+from vtkmodules.vtkCommonDataModel import vtkImageData
 
 from voxelcut import vtkGPUGrabCut
 from voxelcut._files import check_writable
 from voxelcut._mask_files import is_mask_path, write_mask
-from voxelcut._mesh import BACKENDS, check_precision, recenter
+from voxelcut._mesh import BACKENDS, print_shift
 from voxelcut._mesh_files import is_mesh_path, write_mesh
 from voxelcut._pipeline import CommandError, update
 from voxelcut._scan import Scan
@@ -35,19 +39,27 @@ class SegmentOptions:
     backend: str
 
 
-def check_output(output: Path, scan: Path) -> None:
+def check_output(output: Path, reader: Any) -> None:
     if not is_mask_path(output) and not is_mesh_path(output):
         raise CommandError(
-            f'"{output}" names no format. End it in .nrrd or .vti for a mask, '
+            f'"{output}" names no format. End it in .nrrd, .nii, .nii.gz, .tif or .vti for a mask, '
             "or in .stl, .ply or .vtp for a mesh."
         )
-    if output.exists() and scan.exists() and output.samefile(scan):
+    if reader.UsesFile(os.fsencode(output)):
         raise CommandError(f'"{output}" is the scan itself. Give the mask another name.')
     check_writable(output)
 
 
+def _recenter(image: vtkImageData) -> list[float]:
+    """Move the image's centre to the origin, and return the shift."""
+    shift = [0.0 - coordinate for coordinate in image.GetCenter()]
+    image.SetOrigin([a + b for a, b in zip(image.GetOrigin(), shift, strict=True)])
+    print_shift(shift)
+    return shift
+
+
 def segment_scan(scan: Scan, options: SegmentOptions, output: Path) -> None:
-    shift = recenter(scan.image) if options.recenter else [0.0, 0.0, 0.0]
+    shift = _recenter(scan.image) if options.recenter else [0.0, 0.0, 0.0]
     cutter = vtkGPUGrabCut()
     cutter.SetInputData(scan.image)
     cutter.SetArrayComponent(scan.component)
@@ -60,15 +72,14 @@ def segment_scan(scan: Scan, options: SegmentOptions, output: Path) -> None:
     cutter.SetModel(MODELS[options.model])
     cutter.SetComputeSurface(is_mesh_path(output))
     cutter.SetBackend(BACKENDS[options.backend])
-    segmented = update(cutter)
+    update(cutter)
     if cutter.GetObjectVoxelCount() == 0:
         raise CommandError("Nothing was written. Try a tighter --box, or an --object seed.")
 
     if is_mesh_path(output):
-        check_precision(cutter.GetSurfaceOutput(), scan.image, output, options.recenter)
         write_mesh(cutter.GetSurfaceOutput(), output)
     else:
-        write_mask(segmented, output)
+        write_mask(cutter.GetOutput(), output)
     print(
         f"{output}: {cutter.GetObjectVoxelCount()} voxels, volume {cutter.GetObjectVolume():.6g}\n"
         f"Segmented on {cutter.GetExecutionSummary()}"

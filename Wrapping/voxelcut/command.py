@@ -10,24 +10,34 @@ from typing import Any
 from voxelcut import __version__
 from voxelcut._demo import run_demo
 from voxelcut._info import print_scan, print_system
-from voxelcut._mesh import BACKENDS, MeshOptions, mesh_scan
+from voxelcut._mesh import BACKENDS, MeshOptions, check_options, mesh_scan
 from voxelcut._mesh_files import check_mesh_path
-from voxelcut._pipeline import CommandError
-from voxelcut._scan import read_scan
+from voxelcut._pipeline import STOP_SIGNALS, CommandError
+from voxelcut._scan import open_reader, read_scan, stream_scan
+from voxelcut._scan_flags import add_sample_flags, add_scan, count, source_of
 from voxelcut._segment import MODELS, Seed, SegmentOptions, check_output, segment_scan
-
-_SCAN_HELP = "a .nrrd, .nhdr or .vti file"
 
 
 def _mesh(arguments: argparse.Namespace) -> None:
     check_mesh_path(arguments.output)
-    options = MeshOptions(arguments.iso, not arguments.open, arguments.recenter, arguments.backend)
-    scan = read_scan(arguments.scan, arguments.array, arguments.component)
-    mesh_scan(scan, options, arguments.output)
+    options = MeshOptions(
+        isovalue=arguments.iso,
+        closed=not arguments.open,
+        recenter=arguments.recenter,
+        backend=arguments.backend,
+        devices=arguments.devices,
+        median=arguments.median,
+        per_slice=arguments.per_slice,
+        memory_limit=arguments.memory_limit,
+    )
+    check_options(options, arguments.scan, arguments.output)
+    mesh_scan(stream_scan(source_of(arguments)), options, arguments.output)
 
 
 def _segment(arguments: argparse.Namespace) -> None:
-    check_output(arguments.output, arguments.scan)
+    source = source_of(arguments)
+    reader = open_reader(source)
+    check_output(arguments.output, reader)
     options = SegmentOptions(
         box=arguments.box,
         seeds=arguments.seeds,
@@ -36,8 +46,7 @@ def _segment(arguments: argparse.Namespace) -> None:
         recenter=arguments.recenter,
         backend=arguments.backend,
     )
-    scan = read_scan(arguments.scan, arguments.array, arguments.component, colour=True)
-    segment_scan(scan, options, arguments.output)
+    segment_scan(read_scan(source, reader, colour=True), options, arguments.output)
 
 
 class _AddSeed(argparse.Action):
@@ -51,7 +60,7 @@ class _AddSeed(argparse.Action):
 
 def _info(arguments: argparse.Namespace) -> None:
     if arguments.scan:
-        print_scan(arguments.scan)
+        print_scan(source_of(arguments))
     else:
         print_system()
 
@@ -66,16 +75,46 @@ def _add_backend(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_scan(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("scan", type=Path, metavar="SCAN", help=_SCAN_HELP)
-    parser.add_argument("--array", metavar="NAME", help="the array, if the scan has several")
-    parser.add_argument("--component", type=int, metavar="N", help="the array's component")
-
-
 def _add_recenter(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--recenter", action="store_true", help="move the scan's centre to 0, and print the shift"
     )
+
+
+def device_list(text: str) -> list[int]:
+    return [count(item) for item in text.split(",")]
+
+
+def _describe_mesh(mesh: argparse.ArgumentParser) -> None:
+    mesh.add_argument(
+        "--iso", type=float, required=True, metavar="V", help="samples of at least V are inside"
+    )
+    mesh.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT", help="a .stl, .ply or .vtp file"
+    )
+    mesh.add_argument("--open", action="store_true", help="leave the surface open at the border")
+    mesh.add_argument(
+        "--median",
+        type=int,
+        choices=(3, 5, 7),
+        default=0,
+        help="first filter with a median this wide",
+    )
+    mesh.add_argument("--per-slice", action="store_true", help="take the median within each slice")
+    mesh.add_argument(
+        "--memory-limit", type=count, default=0, metavar="MIB", help="the most memory to work in"
+    )
+    mesh.add_argument(
+        "--devices",
+        type=device_list,
+        default=[],
+        metavar="N,N",
+        help="the GPUs to use (default: 0)",
+    )
+    _add_recenter(mesh)
+    add_sample_flags(add_scan(mesh))
+    _add_backend(mesh)
+    mesh.set_defaults(run=_mesh)
 
 
 def _describe_segment(segment: argparse.ArgumentParser) -> None:
@@ -104,11 +143,11 @@ def _describe_segment(segment: argparse.ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="OUT",
-        help="a mask (.nrrd, .vti) or a mesh (.stl, .ply, .vtp)",
+        help="a mask (.nrrd, .nii, .nii.gz, .tif, .vti) or a mesh (.stl, .ply, .vtp)",
     )
     segment.add_argument("--model", type=str.lower, choices=MODELS, default="guided")
     _add_recenter(segment)
-    _add_scan(segment)
+    add_sample_flags(add_scan(segment))
     _add_backend(segment)
     segment.set_defaults(run=_segment)
 
@@ -120,24 +159,14 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"voxelcut {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    mesh = commands.add_parser(
-        "mesh",
-        help="write the surface of a scan at an isovalue",
-        epilog="example: voxelcut mesh engine.nrrd --iso 155 -o engine.stl",
-        allow_abbrev=False,
+    _describe_mesh(
+        commands.add_parser(
+            "mesh",
+            help="write the surface of a scan at an isovalue",
+            epilog="example: voxelcut mesh slices/ --median 3 --iso 25000 -o core.stl",
+            allow_abbrev=False,
+        )
     )
-    mesh.add_argument(
-        "--iso", type=float, required=True, metavar="V", help="samples of at least V are inside"
-    )
-    mesh.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="OUT", help="a .stl, .ply or .vtp file"
-    )
-    mesh.add_argument("--open", action="store_true", help="leave the surface open at the border")
-    _add_recenter(mesh)
-    _add_scan(mesh)
-    _add_backend(mesh)
-    mesh.set_defaults(run=_mesh)
-
     _describe_segment(
         commands.add_parser(
             "segment",
@@ -148,7 +177,7 @@ def _parser() -> argparse.ArgumentParser:
     )
 
     info = commands.add_parser("info", help="show the build and the GPUs, or describe a scan")
-    info.add_argument("scan", type=Path, nargs="?", metavar="SCAN", help=_SCAN_HELP)
+    add_scan(info, optional=True)
     info.set_defaults(run=_info)
 
     demo = commands.add_parser(
@@ -180,7 +209,9 @@ def main(words: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     arguments = _parser().parse_args(_attach_isovalue(sys.argv[1:] if words is None else words))
     # As an exception, so that a partial file is removed on the way out.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in STOP_SIGNALS:
+        if signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, signal.default_int_handler)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         arguments.run(arguments)

@@ -2,30 +2,15 @@
 #include "Formats/NrrdFields.h"
 
 #include <cmath>
-#include <filesystem>
 
 namespace voxelcut
 {
 namespace
 {
 
-template <class Value>
-Value Choose(const NrrdFields& fields, const std::string& name, const std::string& word,
-  const std::vector<std::pair<std::string, Value>>& choices, const std::string& remedy)
+ScalarType ReadType(const HeaderFields& fields)
 {
-  for (const auto& [spellings, value] : choices)
-  {
-    if ((" " + spellings + " ").find(" " + word + " ") != std::string::npos)
-    {
-      return value;
-    }
-  }
-  fields.Reject(name, remedy);
-}
-
-ScalarType ReadType(const NrrdFields& fields)
-{
-  return Choose<ScalarType>(fields, "type", fields.Keyword("type"),
+  return fields.Choose<ScalarType>("type",
     { { "signedchar int8 int8t", ScalarType::Int8 },
       { "uchar unsignedchar uint8 uint8t", ScalarType::UInt8 },
       { "short shortint signedshort signedshortint int16 int16t", ScalarType::Int16 },
@@ -38,21 +23,6 @@ ScalarType ReadType(const NrrdFields& fields)
     "Give one of int8 to int64, uint8 to uint64, float and double.");
 }
 
-double MillimetresPer(const NrrdFields& fields, const std::string& name, const std::string& unit)
-{
-  return unit.empty()
-    ? 1
-    : Choose<double>(fields, name, unit,
-        { { "mm millimeter millimeters millimetre millimetres pixel pixels voxel voxels", 1 },
-          { "um \xc2\xb5m \xce\xbcm \xb5m micron microns micrometer micrometers micrometre "
-            "micrometres",
-            1e-3 },
-          { "nm nanometer nanometers nanometre nanometres", 1e-6 },
-          { "cm centimeter centimeters centimetre centimetres", 10 },
-          { "m meter meters metre metres", 1e3 } },
-        "Give lengths in nm, um, mm, cm or m.");
-}
-
 /// The file's axes: which run through space, and which one, if any, holds components.
 struct Axes
 {
@@ -60,7 +30,7 @@ struct Axes
   std::vector<std::size_t> spatial;
 };
 
-Axes ReadAxes(const NrrdFields& fields, NrrdHeader& header)
+Axes ReadAxes(const HeaderFields& fields, NrrdHeader& header)
 {
   const std::int64_t dimension = fields.Integer("dimension", fields.Text("dimension"));
   if (dimension < 2 || dimension > 4)
@@ -71,9 +41,26 @@ Axes ReadAxes(const NrrdFields& fields, NrrdHeader& header)
   const auto itemsOr = [&](const std::string& name, const std::string& fallback)
   { return fields.Has(name) ? fields.Items(name, axes.count) : std::vector(axes.count, fallback); };
   const auto sizes = fields.Items("sizes", axes.count);
-  const auto kinds = itemsOr("kinds", "domain");
+  auto kinds = itemsOr("kinds", "domain");
   const auto directions = itemsOr("space directions", "");
   const auto spacings = itemsOr("spacings", "");
+  const auto runsThroughSpace = [&](std::size_t axis)
+  {
+    return directions[axis].empty() ? IsOneOf(kinds[axis], "domain space none ???") &&
+        !(dimension == 4 && spacings[axis] == "nan")
+                                    : directions[axis] != "none";
+  };
+  const bool unmarked = dimension == 4 && !fields.Has("space directions") && runsThroughSpace(0) &&
+    runsThroughSpace(1) && runsThroughSpace(2) && runsThroughSpace(3);
+  if (unmarked)
+  {
+    const bool firstIsShort = fields.Integer("sizes", sizes[0]) <= 4 &&
+      fields.Integer("sizes", sizes[0]) < fields.Integer("sizes", sizes[1]);
+    kinds[firstIsShort ? 0 : 3] = "list";
+    header.notes.push_back(Message("The header does not say which axis is not in space, so the ",
+      firstIsShort ? "first is taken for components" : "last is taken for time",
+      ". To change that, add a field such as \"kinds: vector domain domain domain\"."));
+  }
   double values = 1;
   for (std::size_t axis = 0; axis < axes.count; ++axis)
   {
@@ -82,11 +69,7 @@ Axes ReadAxes(const NrrdFields& fields, NrrdHeader& header)
     {
       fields.Reject("sizes", "Give sizes from 1 to 2^31 - 1, and 2^50 values at the most.");
     }
-    const std::string& kind = kinds[axis];
-    const bool inSpace = directions[axis].empty()
-      ? (kind == "domain" || kind == "space" || kind == "none" || kind == "???") &&
-        !(dimension == 4 && spacings[axis] == "nan")
-      : directions[axis] != "none";
+    const bool inSpace = runsThroughSpace(axis);
     if (inSpace ? axes.spatial.size() == 3 : axis > axes.spatial.size())
     {
       fields.Reject("sizes",
@@ -97,6 +80,10 @@ Axes ReadAxes(const NrrdFields& fields, NrrdHeader& header)
     {
       header.size[axes.spatial.size()] = static_cast<int>(size);
       axes.spatial.push_back(axis);
+    }
+    else if (unmarked && axis == 3)
+    {
+      header.timeSteps = static_cast<int>(size);
     }
     else
     {
@@ -109,7 +96,7 @@ Axes ReadAxes(const NrrdFields& fields, NrrdHeader& header)
 }
 
 /// For a header with `spacings`, or with nothing about space at all.
-Geometry ReadAlignedGeometry(const NrrdFields& fields, const Axes& axes)
+Geometry ReadAlignedGeometry(const HeaderFields& fields, const Axes& axes)
 {
   Geometry geometry;
   for (std::size_t i = 0; i < axes.spatial.size(); ++i)
@@ -126,7 +113,7 @@ Geometry ReadAlignedGeometry(const NrrdFields& fields, const Axes& axes)
       spacing = (real("axis maxs") - low) / (real("sizes") - (onNodes ? 1 : 0));
       spacing = std::isfinite(spacing) ? spacing : 1;
     }
-    const double scale = MillimetresPer(fields, "units", item("units"));
+    const double scale = fields.Unit("units", item("units"));
     geometry.spacing[i] = scale * spacing;
     geometry.origin[i] = std::isnan(low) ? 0 : scale * (low + (onNodes ? 0 : spacing / 2));
   }
@@ -134,13 +121,13 @@ Geometry ReadAlignedGeometry(const NrrdFields& fields, const Axes& axes)
 }
 
 /// What each world coordinate is multiplied by to give LPS and millimetres.
-std::array<double, 3> WorldScales(const NrrdFields& fields, std::size_t coordinates)
+std::array<double, 3> WorldScales(const HeaderFields& fields, std::size_t coordinates)
 {
   using Scales = std::array<double, 3>;
   Scales scales = { 1, 1, 1 };
   if (fields.Has("space"))
   {
-    scales = Choose<Scales>(fields, "space", fields.Keyword("space"),
+    scales = fields.Choose<Scales>("space",
       { { "leftposteriorsuperior lps scannerxyz 3drighthanded 3dlefthanded", { 1, 1, 1 } },
         { "rightanteriorsuperior ras", { -1, -1, 1 } },
         { "leftanteriorsuperior las", { 1, -1, 1 } } },
@@ -148,12 +135,12 @@ std::array<double, 3> WorldScales(const NrrdFields& fields, std::size_t coordina
   }
   for (std::size_t i = 0; fields.Has("space units") && i < coordinates; ++i)
   {
-    scales[i] *= MillimetresPer(fields, "space units", fields.Items("space units", coordinates)[i]);
+    scales[i] *= fields.Unit("space units", fields.Items("space units", coordinates)[i]);
   }
   return scales;
 }
 
-Geometry ReadGeometry(const NrrdFields& fields, const Axes& axes)
+Geometry ReadGeometry(const HeaderFields& fields, const Axes& axes)
 {
   const bool planar = fields.Has("space dimension") && fields.Text("space dimension") == "2";
   const std::size_t coordinates = planar ? 2 : 3;
@@ -181,12 +168,7 @@ Geometry ReadGeometry(const NrrdFields& fields, const Axes& axes)
     const auto items = fields.Items("space directions", axes.count);
     for (std::size_t i = 0; i < axes.spatial.size(); ++i)
     {
-      const auto step = worldVector("space directions", items[axes.spatial[i]]);
-      geometry.spacing[i] = std::hypot(step[0], step[1], step[2]);
-      for (std::size_t row = 0; row < 3; ++row)
-      {
-        d[3 * row + i] = step[row] / geometry.spacing[i];
-      }
+      SetAxis(geometry, i, worldVector("space directions", items[axes.spatial[i]]));
     }
     if (axes.spatial.size() == 2)
     {
@@ -209,35 +191,19 @@ Geometry ReadGeometry(const NrrdFields& fields, const Axes& axes)
   {
     geometry.origin = worldVector("space origin", fields.Items("space origin", 1)[0]);
   }
-  try
-  {
-    MakeWorldMap(geometry);
-  }
-  catch (const InvalidInput& error)
-  {
-    throw FileError(Message("The header of \"", fields.Path(), "\" is unusable. ", error.what()));
-  }
   return geometry;
 }
 
-void LocateData(const NrrdFields& fields, NrrdHeader& header)
+void LocateData(const HeaderFields& fields, NrrdHeader& header)
 {
   header.dataPath = fields.Path();
   header.dataOffset = fields.HeaderBytes();
   if (fields.Has("data file"))
   {
-    const std::filesystem::path folder = std::filesystem::path(fields.Path()).parent_path();
-    header.dataPath = (folder / fields.Text("data file")).string();
+    header.dataPath = fields.DataPath("data file");
     header.dataOffset = 0;
-    std::error_code ignored;
-    if (fields.Text("data file").find('%') != std::string::npos &&
-      !std::filesystem::exists(header.dataPath, ignored))
-    {
-      fields.Reject("data file", "Numbered data files are not supported. Join them into one file.");
-    }
   }
   std::ifstream file = OpenForReading(header.dataPath);
-  const std::uint64_t fileBytes = std::filesystem::file_size(header.dataPath);
   const auto skip = [&](const std::string& name, std::int64_t least)
   {
     const std::int64_t value = fields.Has(name) ? fields.Integer(name, fields.Text(name)) : 0;
@@ -255,7 +221,6 @@ void LocateData(const NrrdFields& fields, NrrdHeader& header)
   }
 
   using Encoding = NrrdHeader::Encoding;
-  const std::uint64_t bytes = header.ValueCount() * SizeOf(header.type);
   const std::int64_t bytesToSkip = skip("byte skip", header.encoding == Encoding::Raw ? -1 : 0);
   if (header.encoding == Encoding::Gzip)
   {
@@ -265,22 +230,11 @@ void LocateData(const NrrdFields& fields, NrrdHeader& header)
   {
     header.dataOffset += static_cast<std::uint64_t>(bytesToSkip);
   }
-  else if (fileBytes >= header.dataOffset + bytes)
+  else
   {
-    header.dataOffset = fileBytes - bytes; // -1 means that the data ends the file.
+    LocateDataAtEnd(header);
   }
-
-  constexpr std::uint64_t BestDeflateRatio = 1032;
-  const std::uint64_t stored = fileBytes - std::min(fileBytes, header.dataOffset);
-  const std::uint64_t needed = header.encoding == Encoding::Raw ? bytes
-    : header.encoding == Encoding::Gzip                         ? bytes / BestDeflateRatio
-                                                                : 2 * header.ValueCount() - 1;
-  if (stored < needed)
-  {
-    throw FileError(Message("\"", header.dataPath, "\" is truncated: its ", stored,
-      " bytes of data cannot hold the ", header.ValueCount(), " values (", bytes,
-      " bytes) that the header describes. Copy the file again, or correct its sizes and type."));
-  }
+  CheckDataSize(header);
 }
 
 }
@@ -288,21 +242,31 @@ void LocateData(const NrrdFields& fields, NrrdHeader& header)
 NrrdHeader ReadNrrdHeader(const std::string& path)
 {
   using Encoding = NrrdHeader::Encoding;
-  const NrrdFields fields(path);
+  const HeaderFields fields = ReadNrrdFields(path);
   NrrdHeader header;
   header.type = ReadType(fields);
   header.geometry = ReadGeometry(fields, ReadAxes(fields, header));
-  header.encoding = Choose<Encoding>(fields, "encoding", fields.Keyword("encoding"),
+  header.hasSpacing.fill(fields.Has("space directions") || fields.Has("spacings") ||
+    fields.Has("axis maxs") || fields.Has("units") || fields.Has("space units"));
+  CheckLayout(header, path);
+  header.encoding = fields.Choose<Encoding>("encoding",
     { { "raw", Encoding::Raw }, { "gzip gz", Encoding::Gzip },
       { "ascii text txt", Encoding::Text } },
     "Save the file with the encoding raw, gzip or ascii.");
   if (header.encoding != Encoding::Text && SizeOf(header.type) > 1)
   {
-    header.bigEndian = Choose<bool>(fields, "endian", fields.Keyword("endian"),
-      { { "little", false }, { "big", true } }, "Give little or big.");
+    header.bigEndian = fields.Choose<bool>(
+      "endian", { { "little", false }, { "big", true } }, "Give little or big.");
   }
   LocateData(fields, header);
   return header;
+}
+
+std::string ReadNrrdData(const NrrdHeader& header, void* values, const Progress& progress)
+{
+  const std::unique_ptr<Scan> scan = OpenArrayFile(header, header.dataPath);
+  scan->Read(AllOf(header.size), 0, values, Threads(), progress);
+  return scan->Warning();
 }
 
 }

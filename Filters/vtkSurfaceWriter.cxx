@@ -1,0 +1,55 @@
+#include "vtkSurfaceWriter.h"
+
+#include "vtkVoxelCutArrays.h"
+
+#include "Meshing/MeshSink.h"
+
+#include <vtkCellArray.h>
+#include <vtkInformation.h>
+#include <vtkObjectFactory.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+
+vtkStandardNewMacro(vtkSurfaceWriter);
+
+int vtkSurfaceWriter::FillInputPortInformation(int /*port*/, vtkInformation* info)
+{
+  info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkPolyData");
+  return 1;
+}
+
+void vtkSurfaceWriter::WriteFile(vtkDataObject* input, const voxelcut::Progress& progress)
+{
+  vtkPolyData* surface = vtkPolyData::SafeDownCast(input);
+  vtkCellArray* triangles = surface->GetPolys();
+  const int pointType = surface->GetPoints() ? surface->GetPoints()->GetDataType() : VTK_VOID;
+  if ((pointType != VTK_FLOAT && pointType != VTK_DOUBLE) || triangles->IsHomogeneous() != 3 ||
+    triangles->GetNumberOfCells() != surface->GetNumberOfCells())
+  {
+    throw voxelcut::InvalidInput("The surface is empty, or has other cells than triangles. Check "
+                                 "its source, or triangulate it.");
+  }
+  const auto file = voxelcut::OpenMeshFile(this->GetFileName());
+  vtkDataArray* normals = surface->GetPointData()->GetNormals();
+  if (file->WantsNormals() && (!normals || normals->GetDataType() != VTK_FLOAT))
+  {
+    throw voxelcut::InvalidInput("The surface has no float normals on its points. Compute them.");
+  }
+  const vtkSmartPointer<vtkDataArray> arrays[] = { vtkVoxelCut::Contiguous(
+                                                     surface->GetPoints()->GetData()),
+    vtkVoxelCut::Contiguous(triangles->GetConnectivityArray()),
+    file->WantsNormals() ? vtkVoxelCut::Contiguous(normals) : nullptr };
+  voxelcut::Mesh mesh;
+  mesh.doublePoints = pointType == VTK_DOUBLE;
+  mesh.wideIds = arrays[1]->GetDataTypeSize() == 8;
+  mesh.points = vtkVoxelCut::Values(arrays[0]);
+  mesh.triangles = vtkVoxelCut::Values(arrays[1]);
+  mesh.normals = arrays[2] ? static_cast<float*>(vtkVoxelCut::Values(arrays[2])) : nullptr;
+  const voxelcut::Counts counts = { static_cast<std::uint64_t>(surface->GetNumberOfPoints()),
+    static_cast<std::uint64_t>(triangles->GetNumberOfCells()) };
+  const voxelcut::Threads threads;
+  file->Start(mesh.doublePoints);
+  file->Append(mesh, { {}, counts }, threads);
+  progress.Report();
+  file->Finish(threads);
+}

@@ -1,0 +1,205 @@
+#include "Formats/ArrayFile.h"
+
+#include "Core/HostMemory.h"
+#include "Formats/Decoder.h"
+
+namespace voxelcut
+{
+namespace
+{
+
+class ArrayScan : public Scan
+{
+public:
+  ArrayScan(const ArrayFile& file, std::string headerPath)
+    : file_(file)
+    , headerPath_(std::move(headerPath))
+    , decoder_(file_)
+  {
+    layout_ = static_cast<const ScanLayout&>(file);
+    if (IsScaled())
+    {
+      const bool fitsSingle = SizeOf(file.type) < 4 || file.type == ScalarType::Float32;
+      layout_.type = fitsSingle ? ScalarType::Float32 : ScalarType::Float64;
+    }
+  }
+
+  void Read(const Region& region, int time, void* values, const Threads& threads,
+    const Progress& progress) override
+  {
+    const Threads inOrder(1);
+    const Threads& readers = file_.encoding == ArrayFile::Encoding::Raw ? threads : inOrder;
+    if (file_.components == 1 || file_.componentStep <= PlaneValues())
+    {
+      ReadBySlices(region, values, readers, progress,
+        [&](int z, std::byte* slice) { ReadSlice(z, time, slice); });
+    }
+    else
+    {
+      ReadVolumeByVolume(region, time, static_cast<std::byte*>(values), readers, progress);
+    }
+    if (region.last[2] + 1 == file_.size[2] && time + 1 == file_.timeSteps && !file_.othersFollow &&
+      decoder_.HasSurplus())
+    {
+      warning_ = Message("\"", file_.dataPath, "\" holds more than the ", file_.StoredValues(),
+        " values that the header describes. If the volume looks wrong, check its sizes and type.");
+    }
+  }
+
+  std::string Warning() const override { return warning_; }
+
+  bool Uses(const std::string& path) const override
+  {
+    return IsSameFile(path, headerPath_) || IsSameFile(path, file_.dataPath);
+  }
+
+private:
+  bool IsScaled() const { return file_.slope != 1 || file_.intercept != 0; }
+  std::size_t PlaneValues() const { return VoxelCount({ file_.size[0], file_.size[1], 1 }); }
+
+  /// Stored values from number `first` on, in the layout's type.
+  void ReadValues(std::uint64_t first, std::size_t count, std::byte* target)
+  {
+    const std::size_t width = SizeOf(file_.type);
+    const Block unscaled = HostBlock(IsScaled() ? count * width : 0);
+    std::byte* stored = IsScaled() ? unscaled.get() : target;
+    decoder_.Read(first * width, stored, count * width);
+    if (file_.bigEndian != HostIsBigEndian && file_.encoding != ArrayFile::Encoding::Text)
+    {
+      SwapBytes(stored, count, width);
+    }
+    if (IsScaled())
+    {
+      layout_.type == ScalarType::Float32 ? Scale<float>(stored, count, target)
+                                          : Scale<double>(stored, count, target);
+    }
+  }
+
+  template <class Real>
+  void Scale(const void* stored, std::size_t count, void* target) const
+  {
+    DispatchScalarType(file_.type,
+      [&](auto zero)
+      {
+        const auto* from = static_cast<const decltype(zero)*>(stored);
+        std::transform(from, from + count, static_cast<Real*>(target),
+          [slope = file_.slope, intercept = file_.intercept](auto value)
+          { return static_cast<Real>(slope * static_cast<double>(value) + intercept); });
+      });
+  }
+
+  /// For files that keep all components of a slice together.
+  void ReadSlice(int z, int time, std::byte* slice)
+  {
+    const auto components = static_cast<std::size_t>(file_.components);
+    const std::size_t count = PlaneValues() * components;
+    const std::uint64_t first = (static_cast<std::uint64_t>(time) * file_.size[2] + z) * count;
+    const std::size_t step = file_.componentStep;
+    if (components == 1 || step == 1)
+    {
+      ReadValues(first, count, slice);
+      return;
+    }
+    const Block stored = HostBlock(layout_.SliceBytes());
+    ReadValues(first, count, stored.get());
+    const std::size_t width = SizeOf(layout_.type);
+    for (std::size_t i = 0; i < count; ++i)
+    {
+      const std::size_t sample = i / (step * components) * step + i % step;
+      std::memcpy(slice + (sample * components + i / step % components) * width,
+        stored.get() + i * width, width);
+    }
+  }
+
+  /// For files that store one component of all slices and times, and then the next.
+  void ReadVolumeByVolume(const Region& region, int time, std::byte* values, const Threads& threads,
+    const Progress& progress)
+  {
+    const std::size_t width = SizeOf(layout_.type);
+    const auto slices = static_cast<std::size_t>(region.Size()[2]);
+    const auto readPlane = [&](std::size_t component, int z, std::byte* plane)
+    {
+      const std::uint64_t slice = static_cast<std::uint64_t>(time) * file_.size[2] + z;
+      ReadValues(component * file_.componentStep + slice * PlaneValues(), PlaneValues(), plane);
+      ForVoxels({ { region.first[0], region.first[1], z }, { region.last[0], region.last[1], z } },
+        [&](const Index3& voxel)
+        {
+          const std::size_t sample = OffsetIn(region.Size(), Within(region, voxel));
+          std::memcpy(values + (sample * file_.components + component) * width,
+            plane + OffsetIn(file_.size, voxel[0], voxel[1], 0) * width, width);
+        });
+    };
+    threads.ForRanges(
+      slices * file_.components, 1,
+      [&](std::size_t begin, std::size_t end)
+      {
+        const Block plane = HostBlock(PlaneValues() * width);
+        for (std::size_t i = begin; i < end; ++i)
+        {
+          readPlane(i / slices, region.first[2] + static_cast<int>(i % slices), plane.get());
+        }
+      },
+      progress);
+  }
+
+  ArrayFile file_;
+  std::string headerPath_;
+  Decoder decoder_;
+  std::string warning_;
+};
+
+template <class Word, class Swap>
+void SwapWords(void* values, std::size_t count, const Swap& swap)
+{
+  auto* words = static_cast<Word*>(values);
+  std::transform(words, words + count, words, swap);
+}
+
+}
+
+void SwapBytes(void* values, std::size_t count, std::size_t width)
+{
+  if (width == 2)
+  {
+    SwapWords<std::uint16_t>(values, count, [](auto word) { return __builtin_bswap16(word); });
+  }
+  else if (width == 4)
+  {
+    SwapWords<std::uint32_t>(values, count, [](auto word) { return __builtin_bswap32(word); });
+  }
+  else if (width == 8)
+  {
+    SwapWords<std::uint64_t>(values, count, [](auto word) { return __builtin_bswap64(word); });
+  }
+}
+
+void CheckDataSize(const ArrayFile& file)
+{
+  using Encoding = ArrayFile::Encoding;
+  const std::uint64_t fileBytes = InputFile(file.dataPath).Size();
+  const std::uint64_t stored = fileBytes - std::min(fileBytes, file.dataOffset);
+  const std::uint64_t needed = file.encoding == Encoding::Raw ? file.StoredBytes()
+    : file.encoding == Encoding::Gzip ? file.StoredBytes() / BestDeflateRatio
+                                      : 2 * file.StoredValues() - 1;
+  if (stored < needed)
+  {
+    throw FileError(Message("\"", file.dataPath, "\" is truncated: its ", stored,
+      " bytes of data cannot hold the ", file.StoredValues(), " values (", file.StoredBytes(),
+      " bytes) that the header describes. Copy the file again, or correct its sizes and type."));
+  }
+}
+
+void LocateDataAtEnd(ArrayFile& file)
+{
+  const std::uint64_t fileBytes = InputFile(file.dataPath).Size();
+  file.dataOffset = std::max(file.dataOffset, fileBytes - std::min(fileBytes, file.StoredBytes()));
+}
+
+std::unique_ptr<Scan> OpenArrayFile(const ArrayFile& file, const std::string& headerPath)
+{
+  CheckLayout(file, headerPath);
+  CheckDataSize(file);
+  return std::make_unique<ArrayScan>(file, headerPath);
+}
+
+}

@@ -1,0 +1,182 @@
+#include "Formats/Scan.h"
+
+#include "Core/HostMemory.h"
+#include "Formats/Files.h"
+#include "Formats/MetaImage.h"
+#include "Formats/Nifti.h"
+#include "Formats/Nrrd.h"
+#include "Formats/SliceSeries.h"
+#include "Formats/Text.h"
+#include "Formats/TiffScan.h"
+
+#include <cmath>
+#include <filesystem>
+
+namespace voxelcut
+{
+namespace
+{
+
+ArrayFile DescribeRaw(const std::string& path, const RawFormat& raw)
+{
+  ArrayFile file;
+  file.type = raw.type;
+  file.size = raw.size;
+  file.hasSpacing = {};
+  file.bigEndian = raw.bigEndian;
+  file.dataPath = path;
+  file.dataOffset = raw.headerBytes;
+  CheckLayout(file, path);
+  const std::uint64_t found = InputFile(path).Size();
+  const std::uint64_t wanted = file.ValueCount() * SizeOf(file.type);
+  if (found < raw.headerBytes || found - raw.headerBytes != wanted)
+  {
+    throw FileError(Message("\"", path, "\" has ", found, " bytes, but ", SizeText(raw.size),
+      " samples of ", 8 * SizeOf(raw.type), " bits take ", wanted, ", after a header of ",
+      raw.headerBytes, ". Correct RawDimensions, RawScalarType or RawHeaderSize."));
+  }
+  return file;
+}
+
+std::unique_ptr<Scan> OpenByName(const std::string& path)
+{
+  const auto named = [&](std::initializer_list<const char*> endings)
+  {
+    return std::any_of(
+      endings.begin(), endings.end(), [&](const char* ending) { return EndsWith(path, ending); });
+  };
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored) || IsTiffName(path))
+  {
+    return OpenTiff(path);
+  }
+  const InputFile readable(path);
+  if (named({ ".nrrd", ".nhdr" }))
+  {
+    return OpenArrayFile(ReadNrrdHeader(path), path);
+  }
+  if (named({ ".nii", ".nii.gz", ".hdr", ".hdr.gz", ".img", ".img.gz" }))
+  {
+    return OpenArrayFile(ReadNiftiHeader(path), path);
+  }
+  if (named({ ".mha", ".mhd" }))
+  {
+    return OpenArrayFile(ReadMetaImageHeader(path), path);
+  }
+  RefuseDicom(path);
+  throw FileError(Message("\"", path,
+    "\" is not of a format that VoxelCut reads. Convert it to TIFF, NIfTI, NRRD, MetaImage or VTI. "
+    "If it holds bare samples, set RawDimensions and RawScalarType."));
+}
+
+}
+
+void SettleSpacing(ScanLayout& layout, const std::array<double, 3>& given)
+{
+  std::array<double, 3>& spacing = layout.geometry.spacing;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+  {
+    if (!(given[axis] >= 0) || !std::isfinite(given[axis]))
+    {
+      throw InvalidInput(Message("The spacing ", given[axis],
+        " is no length. Give a positive one, or 0 to use the file's."));
+    }
+    if (given[axis] > 0)
+    {
+      spacing[axis] = std::copysign(given[axis], spacing[axis]);
+      layout.hasSpacing[axis] = true;
+    }
+  }
+  const auto [x, y, z] = layout.hasSpacing;
+  spacing[2] = z ? spacing[2] : std::abs(spacing[0]);
+  if (!x || !y || !z)
+  {
+    layout.notes.push_back(Message("The scan does not give its ",
+      x && y ? "slice distance" : "pixel size", ", so the spacing is taken to be ", spacing[0],
+      " x ", spacing[1], " x ", spacing[2], " mm. To change that, set Spacing."));
+  }
+}
+
+std::unique_ptr<Scan> OpenScan(const std::string& path, const ScanOptions& options)
+{
+  std::unique_ptr<Scan> scan = options.raw.size == Index3{}
+    ? OpenByName(path)
+    : OpenArrayFile(DescribeRaw(path, options.raw), path);
+  SettleSpacing(scan->layout_, options.spacing);
+  CheckLayout(scan->layout_, path);
+  return scan;
+}
+
+void Scan::ReadBySlices(const Region& region, void* values, const Threads& threads,
+  const Progress& progress, const std::function<void(int, std::byte*)>& readSlice) const
+{
+  const Index3 size = region.Size();
+  const bool wholeSlices = size[0] == layout_.size[0] && size[1] == layout_.size[1];
+  const auto readRange = [&](int begin, int end)
+  {
+    const Block spare = HostBlock(wholeSlices ? 0 : layout_.SliceBytes());
+    for (int z = begin; z < end; ++z)
+    {
+      if (wholeSlices)
+      {
+        readSlice(
+          z, static_cast<std::byte*>(values) + (z - region.first[2]) * layout_.SliceBytes());
+        continue;
+      }
+      readSlice(z, spare.get());
+      Region slice = AllOf(layout_.size);
+      slice.first[2] = slice.last[2] = z;
+      CopyShared(spare.get(), slice, values, region, layout_.VoxelBytes());
+    }
+  };
+  const int batch = std::max(128, size[2] / 100);
+  for (int done = 0; done < size[2]; done += batch)
+  {
+    const int first = region.first[2] + done;
+    const int count = std::min(batch, size[2] - done);
+    threads.ForRanges(count, 1,
+      [&](std::size_t begin, std::size_t end)
+      { readRange(first + static_cast<int>(begin), first + static_cast<int>(end)); });
+    progress.Report(done + count, size[2]);
+  }
+}
+
+void CheckLayout(const ScanLayout& layout, const std::string& path)
+{
+  const auto [x, y, z] = layout.size;
+  const auto [least, most] = std::minmax({ x, y, z, layout.components, layout.timeSteps });
+  const double slice = static_cast<double>(SizeOf(layout.type)) * x * y * layout.components;
+  if (least < 1 || most >= 1 << 30 || slice > 0x1p32 || slice * z * layout.timeSteps > 0x1p50)
+  {
+    throw FileError(Message("\"", path, "\" is said to have ", SizeText(layout.size), " samples, ",
+      layout.components, " components and ", layout.timeSteps,
+      " time steps. The limits are 1 to 2^30 - 1 along an axis, 4 GiB in a slice and 1 PiB in all. "
+      "Check its header."));
+  }
+  try
+  {
+    MakeWorldMap(layout.geometry);
+  }
+  catch (const InvalidInput& error)
+  {
+    throw FileError(Message("The header of \"", path, "\" is unusable. ", error.what()));
+  }
+}
+
+void SetAxis(Geometry& geometry, std::size_t axis, const std::array<double, 3>& step)
+{
+  geometry.spacing[axis] = std::hypot(step[0], step[1], step[2]);
+  for (std::size_t row = 0; row < 3; ++row)
+  {
+    // Adding zero turns -0 into 0.
+    geometry.direction[3 * row + axis] = step[row] / geometry.spacing[axis] + 0.0;
+  }
+}
+
+bool IsSameFile(const std::string& a, const std::string& b)
+{
+  std::error_code ignored;
+  return std::filesystem::equivalent(a, b, ignored);
+}
+
+}

@@ -1,0 +1,254 @@
+#include "Formats/TiffDescription.h"
+
+#include "Formats/Text.h"
+
+#include <cmath>
+
+namespace voxelcut
+{
+namespace
+{
+
+/// The values in a description, which may be lines, XML attributes or JSON.
+class Values
+{
+public:
+  Values(const std::string& text, std::string path)
+    : text_(text.rfind("\xef\xbb\xbf", 0) == 0 ? text.substr(3) : text)
+    , lowered_(Lowered(text_))
+    , path_(std::move(path))
+  {
+  }
+
+  bool Has(const std::string& part) const { return lowered_.find(part) != std::string::npos; }
+
+  /// What follows `name=` or `"name":`, without its quotes or brackets. Empty if there is none.
+  std::string Text(const std::string& name) const
+  {
+    for (std::size_t at = lowered_.find(name); at != std::string::npos;
+         at = lowered_.find(name, at + 1))
+    {
+      const std::size_t mark = lowered_.find_first_not_of("\" \t", at + name.size());
+      const bool startsWord = at == 0 || std::strchr("\" \t\r\n", lowered_[at - 1]) != nullptr;
+      if (startsWord && mark != std::string::npos &&
+        (lowered_[mark] == '=' || lowered_[mark] == ':'))
+      {
+        const std::size_t first =
+          std::min(lowered_.find_first_not_of(" \t", mark + 1), lowered_.size());
+        const char* end = lowered_[first] == '"' ? "\"" : lowered_[first] == '[' ? "]" : "\r\n";
+        const std::size_t start = first + (*end == '\r' ? 0 : 1);
+        return Trimmed(lowered_.substr(start, lowered_.find_first_of(end, start) - start));
+      }
+    }
+    return {};
+  }
+
+  double Real(const std::string& name, double fallback) const
+  {
+    const std::string text = Text(name);
+    if (!text.empty() && !(ParseNumber(text, fallback) && std::isfinite(fallback)))
+    {
+      Reject(name, "a number with a decimal point");
+    }
+    return fallback;
+  }
+
+  int Count(const std::string& name, const std::string& text) const
+  {
+    int count = 1;
+    if (!text.empty() && !(ParseNumber(text, count) && count >= 1))
+    {
+      Reject(name, "a count");
+    }
+    return count;
+  }
+  int Count(const std::string& name) const { return Count(name, Text(name)); }
+
+  [[noreturn]] void Reject(const std::string& name, const std::string& wanted) const
+  {
+    throw FileError(Message("The description in \"", path_, "\" gives ", name, " as \"",
+      Excerpt(Text(name)), "\", which is not ", wanted, ". Save the file again."));
+  }
+
+private:
+  std::string text_;
+  std::string lowered_;
+  std::string path_;
+};
+
+/// Appends an axis that is slower than those so far.
+void AddAxis(TiffDescription& description, char letter, int count)
+{
+  const double pages = description.Pages();
+  TiffDescription::Axis& axis = letter == 'c' ? description.channels
+    : letter == 't'                           ? description.frames
+                                              : description.slices;
+  axis = { count, static_cast<std::size_t>(std::min(pages, 0x1p60)) };
+  description.hasAxes = true;
+}
+
+/// Millimetres per unit, or 0 for none.
+double Unit(const std::string& unit, TiffDescription& description)
+{
+  const std::optional<double> millimetres = MillimetresPer(unit);
+  const std::string note = Message("The unit \"", Excerpt(unit), "\" is not known as a length.");
+  if (!millimetres && !unit.empty() && !IsOneOf(unit, "pixel pixels px") &&
+    description.notes.empty())
+  {
+    description.notes.push_back(note);
+  }
+  return millimetres.value_or(0);
+}
+
+void ReadImageJ(
+  const Values& values, const std::array<double, 2>& resolution, TiffDescription& description)
+{
+  description.fromImageJ = description.mayLackDirectories = true;
+  const int images = values.Count("images");
+  const int channels = values.Count("channels");
+  const int frames = values.Count("frames");
+  const int slices = values.Text("slices").empty() ? std::max(1, images / channels / frames)
+                                                   : values.Count("slices");
+  if (!values.Text("images").empty() && static_cast<double>(channels) * slices * frames != images)
+  {
+    values.Reject("images", "the product of its channels, slices and frames");
+  }
+  if (!values.Text("images").empty())
+  {
+    AddAxis(description, 'c', channels);
+    AddAxis(description, 'z', slices);
+    AddAxis(description, 't', frames);
+  }
+  description.frameInterval = values.Real("finterval", 1);
+  const auto unit = [&](const char* name)
+  { return Unit(values.Text(values.Text(name).empty() ? "unit" : name), description); };
+  if (unit("unit") > 0)
+  {
+    description.spacing = { unit("unit") / resolution[0], unit("yunit") / resolution[1],
+      unit("zunit") * std::abs(values.Real("spacing", 0)) };
+  }
+  if (values.Text("cf") == "0" && values.Real("c0", 0) == -32768 && values.Real("c1", 0) == 1)
+  {
+    description.intercept = -32768;
+  }
+}
+
+void ReadOme(const Values& values, int samples, TiffDescription& description)
+{
+  description.mayDescribeSeries = true;
+  const std::string order = values.Text("dimensionorder");
+  const std::string usual = "xyczt";
+  if (!std::is_permutation(order.begin(), order.end(), usual.begin(), usual.end()) ||
+    order.rfind("xy", 0) != 0)
+  {
+    values.Reject("dimensionorder", "an order such as XYCZT");
+  }
+  for (const char letter : order.substr(2))
+  {
+    const int count = values.Count(std::string("size") + letter);
+    AddAxis(description, letter, letter == 'c' ? std::max(1, count / samples) : count);
+  }
+  description.frameInterval = values.Real("timeincrement", 1);
+  for (std::size_t axis = 0; axis < 3; ++axis)
+  {
+    const std::string name = std::string("physicalsize") + "xyz"[axis];
+    const std::string unit = values.Text(name + "unit");
+    if (!values.Text(name).empty())
+    {
+      description.spacing[axis] =
+        values.Real(name, 0) * Unit(unit.empty() ? "um" : unit, description);
+    }
+  }
+}
+
+/// tifffile gives the shape of the array, slowest axis first, and may name the axes.
+void ReadShape(const Values& values, const TiffPage& page, TiffDescription& description)
+{
+  description.mayLackDirectories = values.Text("truncated").rfind("true", 0) == 0;
+  std::vector<int> shape;
+  std::istringstream items(values.Text("shape"));
+  for (std::string item; std::getline(items, item, ',');)
+  {
+    shape.push_back(values.Count("shape", Trimmed(item)));
+  }
+  std::string letters = values.Text("axes");
+  letters = letters.size() == shape.size() ? letters : std::string(shape.size(), 'q');
+  for (std::size_t inPage = 1; !shape.empty() && inPage < page.Bytes() / SizeOf(page.type);)
+  {
+    inPage *= shape.back();
+    shape.pop_back();
+  }
+  std::string taken;
+  for (std::size_t i = shape.size(); i-- > 0;)
+  {
+    if (shape[i] == 1)
+    {
+      continue;
+    }
+    char letter = letters[i];
+    if (std::strchr("czt", letter) == nullptr)
+    {
+      const std::size_t free = std::string("ztc").find_first_not_of(taken + letters);
+      letter = free == std::string::npos ? 'z' : "ztc"[free];
+    }
+    if (taken.find(letter) != std::string::npos)
+    {
+      values.Reject("shape", "a volume with channels and frames at the most");
+    }
+    taken += letter;
+    AddAxis(description, letter, shape[i]);
+  }
+  if (taken.size() > 1 && letters.find_first_of("ct") >= shape.size())
+  {
+    description.notes.emplace_back("The file does not name its axes, so the one before the slices "
+                                   "is taken for time. To change that, save it with their names.");
+  }
+}
+
+}
+
+TiffDescription DescribeTiff(const TiffFile& file, const std::string& path)
+{
+  TiffDescription description;
+  const double across = file.Tag<float>(TIFFTAG_XRESOLUTION);
+  const std::array<double, 2> resolution = { across,
+    file.Tag<float>(TIFFTAG_YRESOLUTION, static_cast<float>(across)) };
+  const int unit = file.Tag<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
+  const double millimetres = unit == RESUNIT_CENTIMETER ? 10 : unit == RESUNIT_INCH ? 25.4 : 0;
+  // Programs that know no resolution write 72 or 1 dpi.
+  const double dpi = across * 25.4 / millimetres;
+  if (std::abs(dpi - 72) > 0.05 && !(unit == RESUNIT_INCH && across == 1))
+  {
+    description.spacing = { millimetres / resolution[0], millimetres / resolution[1], 0 };
+  }
+
+  const Values values(file.Tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""), path);
+  if (values.Has("<ome") && values.Has("<pixels"))
+  {
+    ReadOme(values, file.Page().samples, description);
+  }
+  else if (values.Has("imagej") && (!values.Text("imagej").empty() || values.Has("imagej=")))
+  {
+    ReadImageJ(values, resolution, description);
+  }
+  else if (values.Has("\"shape\":"))
+  {
+    ReadShape(values, file.Page(), description);
+  }
+  for (double& step : description.spacing)
+  {
+    step = std::isnormal(step) && step > 0 ? step : 0;
+  }
+  if (file.Tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE &&
+    !description.fromImageJ)
+  {
+    description.notes.emplace_back("The samples are indices into a palette, which is not applied.");
+  }
+  if (file.Tag<std::uint16_t>(TIFFTAG_ORIENTATION) != ORIENTATION_TOPLEFT)
+  {
+    description.notes.emplace_back("The Orientation tag is not applied: the first row is y = 0.");
+  }
+  return description;
+}
+
+}

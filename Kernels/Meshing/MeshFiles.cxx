@@ -1,0 +1,232 @@
+#include "Formats/ArrayFile.h"
+#include "Formats/Files.h"
+#include "Formats/Text.h"
+#include "Isosurface/Point.h"
+#include "Meshing/MeshSink.h"
+
+#include <future>
+
+namespace voxelcut
+{
+namespace
+{
+
+static_assert(!HostIsBigEndian, "Records are written in the host's byte order.");
+
+/// A file of records that several threads encode, while earlier ones are written.
+class RecordFile : public OutputFile
+{
+public:
+  using OutputFile::OutputFile;
+
+  std::uint64_t Size() const { return size_; }
+
+  void Append(const void* data, std::size_t bytes)
+  {
+    Write(size_, data, bytes);
+    size_ += bytes;
+  }
+
+  /// `encode(i, record)` fills in record i.
+  template <class Encode>
+  void Append(
+    std::size_t count, std::size_t recordBytes, const Threads& threads, const Encode& encode)
+  {
+    constexpr std::size_t Batch = std::size_t{ 1 } << 16;
+    std::future<void> writing;
+    for (std::size_t first = 0; first < count; first += Batch)
+    {
+      std::vector<char>& buffer = buffers_[first / Batch % 2];
+      buffer.resize(std::min(Batch, count - first) * recordBytes);
+      threads.ForRanges(buffer.size() / recordBytes, 2048,
+        [&](std::size_t begin, std::size_t end)
+        {
+          for (std::size_t i = begin; i < end; ++i)
+          {
+            encode(first + i, &buffer[i * recordBytes]);
+          }
+        });
+      if (writing.valid())
+      {
+        writing.get();
+      }
+      writing = std::async(std::launch::async, [&] { Append(buffer.data(), buffer.size()); });
+    }
+    if (writing.valid())
+    {
+      writing.get();
+    }
+  }
+
+private:
+  std::uint64_t size_ = 0;
+  std::vector<char> buffers_[2];
+};
+
+void CheckCount(std::uint64_t count, std::uint64_t most, const char* what)
+{
+  if (count > most)
+  {
+    throw InvalidInput(Message("The mesh has more than the ", most, " ", what,
+      " that its format holds. Filter the noise out with a median, or write a .vtp file."));
+  }
+}
+
+class StlFile : public MeshSink
+{
+public:
+  explicit StlFile(const std::string& path)
+    : file_(path)
+  {
+  }
+
+  bool WantsNormals() const override { return false; }
+
+  void Start(bool doublePoints) override
+  {
+    if (doublePoints)
+    {
+      throw InvalidInput(
+        "STL holds single precision, which would merge points of this scan: it lies far from the "
+        "origin for its spacing. Write PLY (.ply) or VTP (.vtp), which hold double precision, or "
+        "turn Recenter on to move the mesh to the origin.");
+    }
+    std::string header = "VoxelCut";
+    header.resize(84, ' ');
+    file_.Append(header.data(), header.size());
+  }
+
+  void Append(const Mesh& mesh, const Stretch& stretch, const Threads& threads) override
+  {
+    triangles_ += stretch.Size().triangles;
+    CheckCount(triangles_, UINT32_MAX, "triangles");
+    const auto* points = static_cast<const float*>(mesh.points);
+    mesh.WithTriangles(
+      [&](const auto* ids)
+      {
+        file_.Append(stretch.Size().triangles, 50, threads,
+          [=, first = ids + 3 * stretch.begin.triangles](std::size_t i, char* record)
+          {
+            float facet[4][3];
+            for (std::size_t corner = 0; corner < 3; ++corner)
+            {
+              std::copy_n(points + std::int64_t{ 3 } * first[3 * i + corner], 3, facet[1 + corner]);
+            }
+            const auto at = [&](int row) {
+              return Vector3{ facet[row][0], facet[row][1], facet[row][2] };
+            };
+            Vector3 normal = Cross(at(2) - at(1), at(3) - at(1));
+            StoreVector<float>(facet, 0, Normalize(normal) ? normal : Vector3{});
+            std::memcpy(record, facet, sizeof(facet));
+            record[48] = record[49] = 0;
+          });
+      });
+  }
+
+  void Finish(const Threads& /*threads*/) override
+  {
+    const auto count = static_cast<std::uint32_t>(triangles_);
+    file_.Write(80, &count, sizeof(count));
+    file_.Commit();
+  }
+
+private:
+  RecordFile file_;
+  std::uint64_t triangles_ = 0;
+};
+
+/// Faces come after all points, so they wait in a file of their own.
+class PlyFile : public MeshSink
+{
+public:
+  explicit PlyFile(const std::string& path)
+    : file_(path)
+    , faces_(path)
+  {
+  }
+
+  bool WantsNormals() const override { return true; }
+
+  void Start(bool doublePoints) override
+  {
+    doublePoints_ = doublePoints;
+    file_.Append(Header().data(), Header().size());
+  }
+
+  void Append(const Mesh& mesh, const Stretch& stretch, const Threads& threads) override
+  {
+    const std::uint64_t shift = written_.points - stretch.begin.points;
+    written_ = written_ + stretch.Size();
+    CheckCount(written_.points, INT32_MAX, "points");
+    const std::size_t positionBytes = doublePoints_ ? 24 : 12;
+    file_.Append(stretch.Size().points, positionBytes + 12, threads,
+      [&](std::size_t i, char* record)
+      {
+        const std::size_t point = stretch.begin.points + i;
+        std::memcpy(
+          record, static_cast<const char*>(mesh.points) + point * positionBytes, positionBytes);
+        std::memcpy(record + positionBytes, mesh.normals + 3 * point, 12);
+      });
+    mesh.WithTriangles(
+      [&](const auto* ids)
+      {
+        faces_.Append(stretch.Size().triangles, 13, threads,
+          [=, first = ids + 3 * stretch.begin.triangles](std::size_t i, char* record)
+          {
+            record[0] = 3;
+            for (std::size_t corner = 0; corner < 3; ++corner)
+            {
+              const auto id = static_cast<std::int32_t>(first[3 * i + corner] + shift);
+              std::memcpy(record + 1 + 4 * corner, &id, 4);
+            }
+          });
+      });
+  }
+
+  void Finish(const Threads& /*threads*/) override
+  {
+    const InputFile faces(faces_.TemporaryPath());
+    std::vector<char> buffer(std::size_t{ 4 } << 20);
+    for (std::uint64_t done = 0; done < faces_.Size(); done += buffer.size())
+    {
+      file_.Append(buffer.data(), faces.Read(done, buffer.data(), buffer.size()));
+    }
+    file_.Write(0, Header().data(), Header().size());
+    file_.Commit();
+  }
+
+private:
+  /// A comment takes up the digits that the counts leave, so that its length never changes.
+  std::string Header() const
+  {
+    const char* real = doublePoints_ ? "double" : "float";
+    const std::size_t digits = Message(written_.points, written_.triangles).size();
+    return Message("ply\nformat binary_little_endian 1.0\ncomment VoxelCut",
+      std::string(40 - digits, ' '), "\nelement vertex ", written_.points, "\nproperty ", real,
+      " x\nproperty ", real, " y\nproperty ", real,
+      " z\nproperty float nx\nproperty float ny\nproperty float nz\nelement face ",
+      written_.triangles, "\nproperty list uchar int vertex_indices\nend_header\n");
+  }
+
+  RecordFile file_;
+  RecordFile faces_;
+  bool doublePoints_ = false;
+  Counts written_{};
+};
+
+}
+
+std::unique_ptr<MeshSink> OpenMeshFile(const std::string& path)
+{
+  if (EndsWith(path, ".stl"))
+  {
+    return std::make_unique<StlFile>(path);
+  }
+  if (EndsWith(path, ".ply"))
+  {
+    return std::make_unique<PlyFile>(path);
+  }
+  throw InvalidInput(Message("\"", path, "\" names no mesh format. End it in .stl or .ply."));
+}
+
+}

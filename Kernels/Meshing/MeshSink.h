@@ -1,0 +1,31 @@
+// Takes a mesh a part at a time.
+#pragma once
+
+#include "Core/Threads.h"
+#include "Isosurface/Isosurface.h"
+
+namespace voxelcut
+{
+
+class MeshSink
+{
+public:
+  virtual ~MeshSink() = default;
+
+  virtual bool WantsNormals() const = 0;
+
+  /// Called once, before any work. Throws if such points cannot be kept.
+  virtual void Start(bool doublePoints) = 0;
+
+  /// Takes the points and triangles of `stretch`. Its triangles may use points after it, which the
+  /// next part then starts with.
+  virtual void Append(const Mesh& mesh, const Stretch& stretch, const Threads& threads) = 0;
+
+  /// Without this, nothing is left behind.
+  virtual void Finish(const Threads& threads) = 0;
+};
+
+/// A binary STL or PLY file, by the path's ending. Throws FileError and InvalidInput.
+std::unique_ptr<MeshSink> OpenMeshFile(const std::string& path);
+
+}

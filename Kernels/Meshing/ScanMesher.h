@@ -1,0 +1,42 @@
+// From a scan to a mesh in slabs, so that neither has to fit in memory.
+//
+// The steps are those of R. C. R. dos Santos, "Reconstrução digital massivamente paralela de corpos
+// de prova de concreto a partir de tomografia industrial", UFPR, 2014: read, median, marching
+// cubes, write. Here they overlap, and the mesh has the same bytes whatever the slabs.
+#pragma once
+
+#include "Denoise/Median.h"
+#include "Formats/Scan.h"
+#include "Meshing/MeshSink.h"
+
+namespace voxelcut
+{
+
+struct MeshingRequest
+{
+  double isovalue = 0;
+  bool closed = true;
+  int time = 0;
+  int component = 0;
+  std::optional<MedianRequest> median;
+  std::array<double, 3> shift{}; ///< Added to the scan's origin.
+  std::size_t memoryLimit = 0;   ///< On main memory, in bytes; 0 for none.
+};
+
+struct MeshingResult
+{
+  Counts counts{};
+  /// Not empty if all samples lie on one side of the isovalue. It then holds some of them, with the
+  /// extremes and any NaN, and the sink was not finished.
+  std::vector<double> undividedSamples;
+  ExecutionReport report; ///< Its stages are the times that the calling thread spent or waited.
+};
+
+/// Throws the types in Core/Errors.h.
+MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink,
+  const ExecutionOptions& options, const Progress& progress = {});
+
+/// A volume in memory, as a scan of one component. It is not copied.
+std::unique_ptr<Scan> ScanOfVolume(const Volume& volume, const Geometry& geometry);
+
+}

@@ -1,0 +1,50 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="filters">
+    <SourceProxy name="GPUMedian" class="vtkGPUMedian" label="GPU Median"
+                 base_proxygroup="internal_filters" base_proxyname="VoxelCutExecution">
+      <Documentation short_help="Takes the noise out of a volume, and keeps its edges.">
+        Replaces each sample by the median of those around it. Past the border, the nearest sample is
+        repeated.
+      </Documentation>
+      <InputProperty name="Input" command="SetInputConnection">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkImageData"/>
+        </DataTypeDomain>
+        <InputArrayDomain name="input_array" attribute_type="any"/>
+        <Documentation>An image with an array on its points or cells.</Documentation>
+      </InputProperty>
+      <StringVectorProperty name="Scalars" command="SetInputArrayToProcess"
+                            number_of_elements="5" element_types="0 0 0 0 2" animateable="0">
+        <ArrayListDomain name="array_list" attribute_type="Scalars" input_domain_name="input_array">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </ArrayListDomain>
+        <Documentation>The array to filter. Each component is filtered by itself.</Documentation>
+      </StringVectorProperty>
+      <IntVectorProperty name="KernelSize" command="SetKernelSize" number_of_elements="1"
+                         default_values="3">
+        <IntRangeDomain name="range" min="3" max="7" resolution="2"/>
+        <Documentation>Samples a side: 3, 5 or 7.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="PerSlice" command="SetPerSlice" number_of_elements="1"
+                         default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>Use a square within each z slice, in place of a cube.</Documentation>
+      </IntVectorProperty>
+      <PropertyGroup label="Execution" panel_visibility="advanced">
+        <Property name="Backend"/>
+        <Property name="Devices"/>
+        <Property name="MemoryLimit"/>
+        <Property name="NumberOfThreads"/>
+      </PropertyGroup>
+      <Hints>
+        <ShowInMenu category="VoxelCut"/>
+      </Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

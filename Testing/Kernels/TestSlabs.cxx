@@ -1,0 +1,153 @@
+#include "Kernels/Volumes.h"
+
+#include "Core/Slabs.h"
+#include "Meshing/MeshCollector.h"
+#include "Meshing/ScanMesher.h"
+
+#include <mutex>
+
+namespace voxelcut
+{
+namespace
+{
+
+VOXELCUT_TEST_ON_EACH_BACKEND(Slabs);
+
+std::string Bytes(const void* data, std::size_t count)
+{
+  return data != nullptr ? std::string(static_cast<const char*>(data), count) : "";
+}
+
+/// The points, normals and triangles, whatever the width of the ids.
+std::string Shape(const Mesh& mesh)
+{
+  std::vector<std::int64_t> ids;
+  mesh.WithTriangles([&](const auto* first) { ids.assign(first, first + 3 * mesh.triangleCount); });
+  return Bytes(mesh.points, mesh.pointCount * (mesh.doublePoints ? 24 : 12)) +
+    Bytes(mesh.normals, 12 * mesh.pointCount) + Bytes(ids.data(), 8 * ids.size());
+}
+
+std::string Everything(const Mesh& mesh)
+{
+  return Shape(mesh) + Bytes(mesh.gradients, 12 * mesh.pointCount) +
+    Bytes(mesh.scalars, 4 * mesh.pointCount) +
+    Bytes(mesh.offsets, (mesh.wideIds ? 8 : 4) * (mesh.triangleCount + 1)) +
+    Bytes(mesh.pointSources, sizeof(PointSource) * mesh.pointCount) +
+    Bytes(mesh.triangleCells, 8 * mesh.triangleCount);
+}
+
+TEST(ForSlabs, HalvesWhatDoesNotFitAndDoesEachLayerOnce)
+{
+  std::mutex mutex;
+  std::vector<int> visits(100);
+  const auto work = [&](std::size_t /*worker*/, const Slab& slab)
+  {
+    if (slab.end - slab.begin > (slab.begin < 50 ? 3 : 20) || slab.begin < 0)
+    {
+      throw OutOfMemory("full");
+    }
+    const std::lock_guard lock(mutex);
+    std::for_each(
+      visits.begin() + slab.begin, visits.begin() + slab.end, [](int& count) { ++count; });
+  };
+  ForSlabs(3, EvenSlabs({ 0, 100 }, 15), work, {});
+  EXPECT_EQ(visits, std::vector(100, 1));
+  EXPECT_THROW(ForSlabs(3, { { 0, 9 }, { -4, 0 } }, work, {}), OutOfMemory);
+}
+
+TEST_P(Slabs, AnySizeAndListOfDevicesGivesTheBytesOfOnePiece)
+{
+  std::mt19937 random(4);
+  int inSlabs = 0;
+  for (int round = 0; round < 32; ++round)
+  {
+    const Index3 size = { 60 + round, 70, 120 + round };
+    const std::vector<float> samples = WavesAs<float>(size, round);
+    Volume volume = ViewOf(samples, size);
+    volume.stride = round % 4 == 3 ? 2 : 1;
+    volume.size[0] /= volume.stride;
+    IsosurfaceRequest request;
+    request.isovalues = { 35, -41.5 };
+    Region region = WholeRegion(volume.size, round / 8 % 2 == 0);
+    region.first[2] += round % 5 == 0 ? 11 : 0;
+    request.region = region;
+    request.geometry = { { 3, -7, 0.1 }, { 0.3, -1.1, 0.7 }, { 0.6, 0.8, 0, 0, 0, 1, -0.8, 0.6, 0 },
+      { 5, 0, -40 } };
+    request.structure = AllStructures[round % 7];
+    request.precision = round % 3 == 0 ? Precision::Double : Precision::Automatic;
+    request.wideIds = round % 6 == 1;
+    request.gradients = request.scalars = request.offsets = request.sources = round % 2 == 0;
+    extractor.SetOptions({ GetParam() });
+    const std::string expected = Everything(extractor.Extract(volume, request));
+
+    const std::size_t limit =
+      round % 8 == 7 ? 0 : volume.PackedBytes() / 100 * (60 + random() % 40);
+    extractor.SetOptions({ GetParam(), 0, limit, 0, std::vector<int>(round % 2) });
+    for (int again = 0; again < 2; ++again)
+    {
+      EXPECT_TRUE(Everything(extractor.Extract(volume, request)) == expected) << round;
+    }
+    inSlabs += extractor.Report().stages[0].name == "slabs" ? 1 : 0;
+  }
+  EXPECT_GE(inSlabs, 28);
+}
+
+TEST_P(Slabs, StreamingGivesTheMeshOfTheWholeFilteredVolume)
+{
+  for (int round = 0; round < 8; ++round)
+  {
+    const Index3 size = { 150, 140, round == 7 ? 1 : 97 + round };
+    const std::vector<float> samples = WavesAs<float>(size, round);
+    MeshingRequest request;
+    request.isovalue = round == 7 ? 0 : 20;
+    request.closed = round % 2 == 1;
+    request.memoryLimit = round == 2 ? 0 : (std::size_t{ 28 } + round) << 20;
+    std::vector<float> filtered = samples;
+    if (round % 3 != 2)
+    {
+      request.median = { 3 + round % 3 * 4, round == 4 };
+      MedianFilter().Apply(ViewOf(samples, size), *request.median, filtered.data());
+    }
+    IsosurfaceRequest whole;
+    whole.isovalues = { request.isovalue };
+    whole.region = WholeRegion(size, request.closed);
+    const Mesh expected = extractor.Extract(ViewOf(filtered, size), whole);
+
+    MeshCollector collector;
+    const auto scan = ScanOfVolume(ViewOf(samples, size), {});
+    const MeshingResult result =
+      MeshScan(*scan, request, collector, { GetParam(), 0, 0, 0, std::vector<int>(round / 4) });
+    EXPECT_EQ(result.counts.triangles, expected.triangleCount);
+    EXPECT_TRUE(Shape(collector.Take()) == Shape(expected)) << round;
+  }
+}
+
+TEST_P(Slabs, StreamingNamesTheMemoryThatItNeeds)
+{
+  const Index3 size = { 300, 300, 40 };
+  std::mt19937 random(1);
+  std::vector<std::uint8_t> noise(VoxelCount(size));
+  std::generate(noise.begin(), noise.end(), random);
+  const auto failure = [&](std::size_t mebibytes) -> std::string
+  {
+    MeshingRequest request;
+    request.isovalue = 128;
+    request.memoryLimit = mebibytes << 20;
+    MeshCollector collector;
+    try
+    {
+      MeshScan(*ScanOfVolume(ViewOf(noise, size), {}), request, collector, { GetParam() });
+    }
+    catch (const OutOfMemory& error)
+    {
+      return error.what();
+    }
+    return "";
+  };
+  EXPECT_TRUE(Contains(failure(5), "need at least"));
+  EXPECT_TRUE(Contains(failure(40), "surface in a few slices"));
+  EXPECT_EQ(failure(400), "");
+}
+
+}
+}
