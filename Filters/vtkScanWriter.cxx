@@ -3,6 +3,7 @@
 #include "vtkVoxelCutImageInput.h"
 
 #include "Formats/ScanWriter.h"
+#include "Formats/SliceSeries.h"
 
 #include <vtkImageData.h>
 #include <vtkInformation.h>
@@ -26,4 +27,12 @@ void vtkScanWriter::WriteFile(vtkDataObject* input, const voxelcut::Progress& pr
   layout.components = image.Volume.stride;
   layout.geometry = image.Geometry;
   WriteScan(this->GetFileName(), layout, image.Volume.data, voxelcut::Threads(), progress);
+  const voxelcut::Geometry plain;
+  if (voxelcut::IsTiffName(this->GetFileName()) &&
+    (layout.geometry.origin != plain.origin || layout.geometry.direction != plain.direction))
+  {
+    vtkWarningMacro(
+      "TIFF keeps the voxels and their spacing, but no origin or direction. For a file "
+      "that lies on this scan in the world too, write NIfTI or NRRD.");
+  }
 }

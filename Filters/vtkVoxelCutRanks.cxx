@@ -4,8 +4,44 @@
 #include <vtkMultiProcessController.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
+#include <set>
+
 namespace vtkVoxelCut
 {
+namespace
+{
+
+/// An uncovered part would have a corner where `whole` starts, or just after a part ends.
+bool Cover(const std::vector<voxelcut::Region>& parts, const voxelcut::Region& whole)
+{
+  std::set<int> starts[3];
+  for (std::size_t axis = 0; axis < 3; ++axis)
+  {
+    starts[axis].insert(whole.first[axis]);
+    for (const voxelcut::Region& part : parts)
+    {
+      starts[axis].insert(std::clamp(part.last[axis] + 1, whole.first[axis], whole.last[axis]));
+    }
+  }
+  bool covered = true;
+  for (const int z : starts[2])
+  {
+    for (const int y : starts[1])
+    {
+      for (const int x : starts[0])
+      {
+        covered = covered &&
+          std::any_of(parts.begin(), parts.end(),
+            [&](const voxelcut::Region& part) {
+              return Contains(part, { x, y, z });
+            });
+      }
+    }
+  }
+  return covered;
+}
+
+}
 
 Ranks::Ranks(vtkInformation* inInfo)
   : Controller(vtkMultiProcessController::GetGlobalController())
@@ -79,6 +115,15 @@ void Ranks::Gather(const void* samples, const voxelcut::Region& held,
   std::vector<voxelcut::Region> parts(count);
   this->Controller->Gather(
     reinterpret_cast<const char*>(&own), reinterpret_cast<char*>(parts.data()), sizeof(own), 0);
+  this->Together(
+    [&]
+    {
+      if (this->IsRoot() && !Cover(parts, wanted))
+      {
+        throw voxelcut::InvalidInput(
+          "A part of the image is on no rank. Check that its file was read whole.");
+      }
+    });
   // A slice at a time, so that no rank needs a second copy.
   std::vector<char> buffer;
   const auto forSlices = [&](const voxelcut::Region& part, const auto& transfer)

@@ -25,7 +25,7 @@ public:
   void Broadcast(void* data, std::size_t bytes) const;
 
   /// Fills `target`, on the root alone, with `wanted` from the ranks that hold it. `held` is the
-  /// region of this rank's `samples`, and may be empty.
+  /// region of this rank's `samples`, and may be empty. Throws if some of it is on no rank.
   void Gather(const void* samples, const voxelcut::Region& held, const voxelcut::Region& wanted,
     std::size_t voxelBytes, void* target) const;
 

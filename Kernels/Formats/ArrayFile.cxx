@@ -38,8 +38,10 @@ public:
     {
       ReadVolumeByVolume(region, time, static_cast<std::byte*>(values), readers, progress);
     }
-    if (region.last[2] + 1 == file_.size[2] && time + 1 == file_.timeSteps && !file_.othersFollow &&
-      decoder_.HasSurplus())
+    // The checksum of an early time step lies after the last one.
+    if (region.last[2] + 1 == file_.size[2] &&
+      (time + 1 == file_.timeSteps || file_.encoding != ArrayFile::Encoding::Text) &&
+      !checkedEnd_ && CheckEnd())
     {
       warning_ = Message("\"", file_.dataPath, "\" holds more than the ", file_.StoredValues(),
         " values that the header describes. If the volume looks wrong, check its sizes and type.");
@@ -54,6 +56,14 @@ public:
   }
 
 private:
+  /// Returns whether there is more than the header describes.
+  bool CheckEnd()
+  {
+    const bool surplus = decoder_.HasSurplus();
+    checkedEnd_ = true;
+    return surplus;
+  }
+
   bool IsScaled() const { return file_.slope != 1 || file_.intercept != 0; }
   std::size_t PlaneValues() const { return VoxelCount({ file_.size[0], file_.size[1], 1 }); }
 
@@ -145,6 +155,7 @@ private:
   ArrayFile file_;
   std::string headerPath_;
   Decoder decoder_;
+  bool checkedEnd_ = false;
   std::string warning_;
 };
 

@@ -22,7 +22,6 @@ struct ArrayFile : ScanLayout
   std::string dataPath;
   std::uint64_t dataOffset = 0;
   std::uint64_t decodedBytesToSkip = 0;
-  bool othersFollow = false; ///< Data after the samples is to be expected.
 
   /// Unless they change nothing, samples are read as the reals slope * stored + intercept.
   double slope = 1;

@@ -23,6 +23,15 @@ ScalarType ReadType(const HeaderFields& fields)
     "Give one of int8 to int64, uint8 to uint64, float and double.");
 }
 
+std::size_t SpaceDimension(const HeaderFields& fields)
+{
+  const std::string given = fields.Has("space dimension") ? fields.Text("space dimension") : "";
+  const std::string space = fields.Has("space") ? fields.Keyword("space") : "";
+  return given == "2"                                                             ? 2
+    : given == "4" || EndsWith(space, "time") || IsOneOf(space, "rast last lpst") ? 4
+                                                                                  : 3;
+}
+
 /// The file's axes: which run through space, and which one, if any, holds components.
 struct Axes
 {
@@ -50,8 +59,18 @@ Axes ReadAxes(const HeaderFields& fields, NrrdHeader& header)
         !(dimension == 4 && spacings[axis] == "nan")
                                     : directions[axis] != "none";
   };
-  const bool unmarked = dimension == 4 && !fields.Has("space directions") && runsThroughSpace(0) &&
-    runsThroughSpace(1) && runsThroughSpace(2) && runsThroughSpace(3);
+  if (SpaceDimension(fields) == 4 && dimension == 4 && fields.Has("space directions"))
+  {
+    const std::vector<double> step = fields.Vector("space directions", directions[3]);
+    if (step.size() != 4 || step[0] != 0 || step[1] != 0 || step[2] != 0)
+    {
+      fields.Reject("space directions", "In a space with time, give the axis of time last.");
+    }
+    header.timeInterval = step[3];
+  }
+  const bool lastIsTime = SpaceDimension(fields) == 4 && dimension == 4;
+  const bool unmarked = !lastIsTime && dimension == 4 && !fields.Has("space directions") &&
+    runsThroughSpace(0) && runsThroughSpace(1) && runsThroughSpace(2) && runsThroughSpace(3);
   if (unmarked)
   {
     const bool firstIsShort = fields.Integer("sizes", sizes[0]) <= 4 &&
@@ -69,7 +88,7 @@ Axes ReadAxes(const HeaderFields& fields, NrrdHeader& header)
     {
       fields.Reject("sizes", "Give sizes from 1 to 2^31 - 1, and 2^50 values at the most.");
     }
-    const bool inSpace = runsThroughSpace(axis);
+    const bool inSpace = runsThroughSpace(axis) && !(lastIsTime && axis == 3);
     if (inSpace ? axes.spatial.size() == 3 : axis > axes.spatial.size())
     {
       fields.Reject("sizes",
@@ -81,7 +100,7 @@ Axes ReadAxes(const HeaderFields& fields, NrrdHeader& header)
       header.size[axes.spatial.size()] = static_cast<int>(size);
       axes.spatial.push_back(axis);
     }
-    else if (unmarked && axis == 3)
+    else if ((unmarked || lastIsTime) && axis == 3)
     {
       header.timeSteps = static_cast<int>(size);
     }
@@ -128,12 +147,15 @@ std::array<double, 3> WorldScales(const HeaderFields& fields, std::size_t coordi
   if (fields.Has("space"))
   {
     scales = fields.Choose<Scales>("space",
-      { { "leftposteriorsuperior lps scannerxyz 3drighthanded 3dlefthanded", { 1, 1, 1 } },
-        { "rightanteriorsuperior ras", { -1, -1, 1 } },
-        { "leftanteriorsuperior las", { 1, -1, 1 } } },
-      "Give a space without time, such as LPS or RAS.");
+      { { "leftposteriorsuperior lps leftposteriorsuperiortime lpst scannerxyz 3drighthanded "
+          "3dlefthanded",
+          { 1, 1, 1 } },
+        { "rightanteriorsuperior ras rightanteriorsuperiortime rast", { -1, -1, 1 } },
+        { "leftanteriorsuperior las leftanteriorsuperiortime last", { 1, -1, 1 } } },
+      "Give a space such as LPS or RAS.");
   }
-  for (std::size_t i = 0; fields.Has("space units") && i < coordinates; ++i)
+  for (std::size_t i = 0; fields.Has("space units") && i < std::min<std::size_t>(coordinates, 3);
+       ++i)
   {
     scales[i] *= fields.Unit("space units", fields.Items("space units", coordinates)[i]);
   }
@@ -142,8 +164,7 @@ std::array<double, 3> WorldScales(const HeaderFields& fields, std::size_t coordi
 
 Geometry ReadGeometry(const HeaderFields& fields, const Axes& axes)
 {
-  const bool planar = fields.Has("space dimension") && fields.Text("space dimension") == "2";
-  const std::size_t coordinates = planar ? 2 : 3;
+  const std::size_t coordinates = SpaceDimension(fields);
   const std::array<double, 3> scales = WorldScales(fields, coordinates);
   const auto worldVector = [&](const std::string& name, const std::string& item)
   {
@@ -154,7 +175,7 @@ Geometry ReadGeometry(const HeaderFields& fields, const Axes& axes)
         name, Message("Give vectors of ", coordinates, " numbers, with commas between."));
     }
     std::array<double, 3> world{};
-    for (std::size_t i = 0; i < coordinates; ++i)
+    for (std::size_t i = 0; i < std::min<std::size_t>(coordinates, 3); ++i)
     {
       world[i] = scales[i] * values[i] + 0.0; // Adding zero turns -0 into 0.
     }
@@ -245,9 +266,19 @@ NrrdHeader ReadNrrdHeader(const std::string& path)
   const HeaderFields fields = ReadNrrdFields(path);
   NrrdHeader header;
   header.type = ReadType(fields);
-  header.geometry = ReadGeometry(fields, ReadAxes(fields, header));
-  header.hasSpacing.fill(fields.Has("space directions") || fields.Has("spacings") ||
-    fields.Has("axis maxs") || fields.Has("units") || fields.Has("space units"));
+  const Axes axes = ReadAxes(fields, header);
+  header.geometry = ReadGeometry(fields, axes);
+  for (std::size_t i = 0; i < 3; ++i)
+  {
+    const auto gives = [&](const char* name)
+    {
+      return fields.Has(name) && i < axes.spatial.size() &&
+        fields.Items(name, axes.count)[axes.spatial[i]] != "nan";
+    };
+    // A single slice keeps a thickness of 1.
+    header.hasSpacing[i] = gives("space directions") || gives("spacings") || gives("axis maxs") ||
+      i >= axes.spatial.size();
+  }
   CheckLayout(header, path);
   header.encoding = fields.Choose<Encoding>("encoding",
     { { "raw", Encoding::Raw }, { "gzip gz", Encoding::Gzip },

@@ -4,6 +4,7 @@
 #include "Formats/Text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -33,6 +34,12 @@ std::string Folded(const std::string& text)
       folded += bases[code - 0xc0];
       ++i;
     }
+    else if ((code >= 0x391 && code <= 0x3a9) || (code >= 0x410 && code < 0x430)) // Greek, Cyrillic
+    {
+      folded += { static_cast<char>(0xc0 | (code + 32) >> 6),
+        static_cast<char>(0x80 | ((code + 32) & 63)) };
+      ++i;
+    }
     else if (code >= 0x300 && code < 0x370)
     {
       ++i;
@@ -45,6 +52,13 @@ std::string Folded(const std::string& text)
   return Lowered(folded);
 }
 
+struct Number
+{
+  std::uint64_t value;
+  std::size_t digits;
+  std::string label; ///< The letters before it, or "." if it may be the fraction of the one before.
+};
+
 struct Slice
 {
   explicit Slice(const fs::path& file)
@@ -52,20 +66,27 @@ struct Slice
   {
     const char* const digits = "0123456789";
     const std::string stem = file.stem().string();
+    std::size_t previousEnd = 0;
     for (std::size_t at = 0; at < stem.size();)
     {
       const std::size_t end = std::min(stem.find_first_not_of(digits, at), stem.size());
       std::uint64_t number = 0;
       const bool isNumber = end > at && ParseNumber(stem.substr(at, end - at), number);
       pattern += isNumber ? "/" : stem.substr(at, std::max<std::size_t>(end - at, 1));
-      numbers.insert(numbers.end(), isNumber ? 1 : 0, number);
+      if (isNumber)
+      {
+        const std::string before = Lowered(stem.substr(previousEnd, at - previousEnd));
+        const std::size_t label = before.find_last_not_of("abcdefghijklmnopqrstuvwxyz") + 1;
+        numbers.push_back({ number, end - at, before == "." ? before : before.substr(label) });
+        previousEnd = end;
+      }
       at = std::max(end, at + 1);
     }
   }
 
   std::string name;
   std::string pattern; ///< With a slash for each number.
-  std::vector<std::uint64_t> numbers;
+  std::vector<Number> numbers;
   std::uint64_t index = 0;
 };
 
@@ -88,20 +109,69 @@ std::vector<Series> Grouped(const Series& slices, const KeyOf& keyOf)
   return list;
 }
 
-/// The number with the most values counts the slices. Another that differs in every name, such as a
-/// time, only accompanies it. The rest tell series apart.
-std::vector<Series> SplitByNumbers(Series slices)
+/// The values that each of the numbers takes.
+std::vector<std::set<std::uint64_t>> ValuesOfNumbers(const Series& slices)
 {
   std::vector<std::set<std::uint64_t>> values(slices[0].numbers.size());
   for (const Slice& slice : slices)
   {
     for (std::size_t i = 0; i < values.size(); ++i)
     {
-      values[i].insert(slice.numbers[i]);
+      values[i].insert(slice.numbers[i].value);
     }
   }
+  return values;
+}
+
+/// Makes one number of two that a point joins, if that is the only way to tell the files apart, as
+/// in 0.25, 0.5, 0.75, 1.0.
+void JoinFractions(Series& slices)
+{
+  constexpr std::uint64_t Fine = 1000000;
+  const auto values = ValuesOfNumbers(slices);
+  for (std::size_t i = 1; i < values.size(); ++i)
+  {
+    if (slices[0].numbers[i].label != "." || values[i - 1].size() == 1 || values[i].size() == 1)
+    {
+      continue;
+    }
+    Series joined = slices;
+    for (Slice& slice : joined)
+    {
+      Number& fraction = slice.numbers[i];
+      const double share = static_cast<double>(fraction.value) / std::pow(10.0, fraction.digits);
+      slice.numbers[i - 1].value = slice.numbers[i - 1].value * Fine + std::llround(share * Fine);
+      fraction.value = 0;
+    }
+    const std::set<std::uint64_t> all = ValuesOfNumbers(joined)[i - 1];
+    // Two series, such as scan1.001 and scan2.001, would not be evenly spaced.
+    const std::uint64_t step = all.size() > 1 ? *std::next(all.begin()) - *all.begin() : 1;
+    if (all.size() == slices.size() && *all.rbegin() - *all.begin() == step * (all.size() - 1))
+    {
+      for (Slice& slice : joined)
+      {
+        slice.numbers[i - 1].value = (slice.numbers[i - 1].value - *all.begin()) / step;
+      }
+      slices = joined;
+      return;
+    }
+  }
+}
+
+/// A number that differs in every name counts the slices, and others, such as a time, only
+/// accompany it. Failing that, the one after a z does, or the last, and the others tell series
+/// apart.
+std::vector<Series> SplitByNumbers(Series slices)
+{
+  JoinFractions(slices);
+  const auto values = ValuesOfNumbers(slices);
   const auto merit = [&](std::size_t i)
-  { return std::pair(values[i].size(), ~(*values[i].rbegin() - *values[i].begin())); };
+  {
+    const bool unique = values[i].size() == slices.size();
+    const std::string& label = slices[0].numbers[i].label;
+    return std::tuple(unique, unique ? ~(*values[i].rbegin() - *values[i].begin()) : 0,
+      values[i].size() > 1, label == "z", !IsOneOf(label, "c ch t"));
+  };
   std::size_t counter = 0;
   for (std::size_t i = 0; i < values.size(); ++i)
   {
@@ -109,18 +179,19 @@ std::vector<Series> SplitByNumbers(Series slices)
   }
   for (Slice& slice : slices)
   {
-    slice.index = values.empty() ? 0 : slice.numbers[counter];
+    slice.index = values.empty() ? 0 : slice.numbers[counter].value;
   }
   std::sort(slices.begin(), slices.end(),
     [](const Slice& a, const Slice& b)
     { return std::tie(a.index, a.name) < std::tie(b.index, b.name); });
+  const bool alone = values.empty() || values[counter].size() == slices.size();
   return Grouped(slices,
     [&](const Slice& slice)
     {
-      std::vector<std::uint64_t> key = slice.numbers;
+      std::vector<std::uint64_t> key(alone ? 0 : values.size());
       for (std::size_t i = 0; i < key.size(); ++i)
       {
-        key[i] = i == counter || values[i].size() == slices.size() ? 0 : key[i];
+        key[i] = i == counter ? 0 : slice.numbers[i].value;
       }
       return key;
     });
@@ -139,8 +210,9 @@ std::vector<Series> AllSeries(const Series& slices)
   {
     for (const Series& series : SplitByNumbers(alike))
     {
-      // Names that differ only in case or accents are two series if their numbers overlap.
-      const std::vector<Series> exact = Grouped(series, [](const Slice& s) { return s.pattern; });
+      // Names that differ only in case, accents or ending are two series if their numbers overlap.
+      const std::vector<Series> exact = Grouped(
+        series, [](const Slice& s) { return s.pattern + fs::path(s.name).extension().string(); });
       const bool apart = FindRepeat(series) != series.end() &&
         std::all_of(exact.begin(), exact.end(), [](const Series& part) { return part.size() > 1; });
       const std::vector<Series> parts = apart ? exact : std::vector<Series>{ series };
@@ -205,7 +277,7 @@ std::size_t ChooseSeries(const std::string& folder, const std::vector<Series>& a
     // The last two are Bruker's.
     const bool preview =
       has("preview") || has("thumb") || EndsWith(name, "_spr") || EndsWith(name, "_pp/");
-    return preview ? 0 : series.size() == 1 ? 1 : 2;
+    return (preview ? 0 : 1) + (series.size() > 1 ? 1 : 0);
   };
   const auto best = std::max_element(
     all.begin(), all.end(), [&](const Series& a, const Series& b) { return rank(a) < rank(b); });
@@ -215,7 +287,7 @@ std::size_t ChooseSeries(const std::string& folder, const std::vector<Series>& a
   if (rivals.size() > 1)
   {
     throw FileError(Message("The folder \"", folder, "\" holds ", rivals.size(),
-      best->size() > 1 ? " series: " : " TIFF files that are no numbered series: ", Quote(rivals),
+      rank(*best) == 2 ? " series: " : " scans or previews: ", Quote(rivals),
       ". Name one file of the scan that you want."));
   }
   return static_cast<std::size_t>(best - all.begin());
@@ -295,7 +367,12 @@ SliceSeries FindSeries(const std::string& path)
       ". If those between were left out, set Spacing to the larger distance."));
   }
   all.erase(chosen);
-  if (isFolder && !all.empty())
+  const auto isLone = [](const Series& series) { return series.size() == 1; };
+  if (!isFolder)
+  {
+    all.erase(std::remove_if(all.begin(), all.end(), isLone), all.end());
+  }
+  if (!all.empty())
   {
     found.notes.push_back(Message("Left out, as no part of the series: ", Quote(all), "."));
   }

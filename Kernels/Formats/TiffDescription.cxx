@@ -35,7 +35,10 @@ public:
       {
         const std::size_t first =
           std::min(lowered_.find_first_not_of(" \t", mark + 1), lowered_.size());
-        const char* end = lowered_[first] == '"' ? "\"" : lowered_[first] == '[' ? "]" : "\r\n";
+        const char* end = lowered_[first] == '"' ? "\""
+          : lowered_[first] == '['               ? "]"
+          : lowered_[0] == '{'                   ? "\r\n,}"
+                                                 : "\r\n";
         const std::size_t start = first + (*end == '\r' ? 0 : 1);
         return Trimmed(lowered_.substr(start, lowered_.find_first_of(end, start) - start));
       }
@@ -100,6 +103,19 @@ double Unit(const std::string& unit, TiffDescription& description)
   return millimetres.value_or(0);
 }
 
+/// A unit in the description is that of the resolution tags too.
+void ReadUnits(
+  const Values& values, const std::array<double, 2>& resolution, TiffDescription& description)
+{
+  const auto unit = [&](const char* name)
+  { return Unit(values.Text(values.Text(name).empty() ? "unit" : name), description); };
+  if (unit("unit") > 0)
+  {
+    description.spacing = { unit("unit") / resolution[0], unit("yunit") / resolution[1],
+      unit("zunit") * std::abs(values.Real("spacing", 0)) };
+  }
+}
+
 void ReadImageJ(
   const Values& values, const std::array<double, 2>& resolution, TiffDescription& description)
 {
@@ -120,22 +136,20 @@ void ReadImageJ(
     AddAxis(description, 't', frames);
   }
   description.frameInterval = values.Real("finterval", 1);
-  const auto unit = [&](const char* name)
-  { return Unit(values.Text(values.Text(name).empty() ? "unit" : name), description); };
-  if (unit("unit") > 0)
-  {
-    description.spacing = { unit("unit") / resolution[0], unit("yunit") / resolution[1],
-      unit("zunit") * std::abs(values.Real("spacing", 0)) };
-  }
+  ReadUnits(values, resolution, description);
   if (values.Text("cf") == "0" && values.Real("c0", 0) == -32768 && values.Real("c1", 0) == 1)
   {
     description.intercept = -32768;
+  }
+  else if (!values.Text("cf").empty())
+  {
+    description.notes.emplace_back(
+      "ImageJ's calibration of grey values is not applied: the samples are the stored numbers.");
   }
 }
 
 void ReadOme(const Values& values, int samples, TiffDescription& description)
 {
-  description.mayDescribeSeries = true;
   const std::string order = values.Text("dimensionorder");
   const std::string usual = "xyczt";
   if (!std::is_permutation(order.begin(), order.end(), usual.begin(), usual.end()) ||
@@ -215,9 +229,10 @@ TiffDescription DescribeTiff(const TiffFile& file, const std::string& path)
     file.Tag<float>(TIFFTAG_YRESOLUTION, static_cast<float>(across)) };
   const int unit = file.Tag<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
   const double millimetres = unit == RESUNIT_CENTIMETER ? 10 : unit == RESUNIT_INCH ? 25.4 : 0;
-  // Programs that know no resolution write 72 or 1 dpi.
+  // Programs that know no resolution write 72, 96 or 1 dpi.
   const double dpi = across * 25.4 / millimetres;
-  if (std::abs(dpi - 72) > 0.05 && !(unit == RESUNIT_INCH && across == 1))
+  if (std::abs(dpi - 72) > 0.05 && std::abs(dpi - 96) > 0.05 &&
+    !(unit == RESUNIT_INCH && across == 1))
   {
     description.spacing = { millimetres / resolution[0], millimetres / resolution[1], 0 };
   }
@@ -234,6 +249,7 @@ TiffDescription DescribeTiff(const TiffFile& file, const std::string& path)
   else if (values.Has("\"shape\":"))
   {
     ReadShape(values, file.Page(), description);
+    ReadUnits(values, resolution, description);
   }
   for (double& step : description.spacing)
   {

@@ -18,7 +18,6 @@ struct TiffDescription
   bool hasAxes = false;
   bool fromImageJ = false;
   bool mayLackDirectories = false; ///< All samples may follow those of the first page.
-  bool mayDescribeSeries = false;  ///< The other slices may be in other files.
   Axis channels, slices, frames;
   double frameInterval = 1;
   std::array<double, 3> spacing{}; ///< In millimetres; 0 where unknown.

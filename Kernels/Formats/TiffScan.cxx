@@ -6,6 +6,8 @@
 #include "Formats/TiffDescription.h"
 
 #include <filesystem>
+#include <mutex>
+#include <utility>
 
 namespace voxelcut
 {
@@ -31,13 +33,24 @@ public:
     {
       description_.slices = { static_cast<int>(pages_.size()), 1 };
     }
-    else if (description_.mayLackDirectories && found == 1 && description_.Pages() > 1)
+    else if (found > description_.Pages())
     {
-      FindContiguousSamples();
+      description_.notes.push_back(
+        Message("The file holds more than one volume. The first is read: ", NumberOfPages(),
+          " of its ", pages_.size(), " pages."));
     }
-    else if (found != description_.Pages())
+    else if (found < description_.Pages() && !FindContiguousSamples())
     {
-      AcceptPagesOrRefuse();
+      TakeAsOneOfASeries();
+    }
+  }
+
+  /// Throws if the file is only a slice of the stack that it describes.
+  void RequireWhole() const
+  {
+    if (missingSlices_ > 0)
+    {
+      RefusePageCount();
     }
   }
 
@@ -124,38 +137,41 @@ private:
     }
   }
 
-  void FindContiguousSamples()
+  bool FindContiguousSamples()
   {
     file_.GoToPage(pages_[0]);
     const std::uint64_t first = TIFFGetStrileOffset(file_.Handle(), 0);
     const bool plain = file_.Tag<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
       TIFFIsTiled(file_.Handle()) == 0 && page_.bits % 8 == 0 &&
       file_.Tag<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
-    if (!plain ||
-      description_.Pages() * static_cast<double>(page_.Bytes()) >
-        static_cast<double>(InputFile(path_).Size() - first))
+    if (!description_.mayLackDirectories || pages_.size() > 1 || !plain)
+    {
+      return false;
+    }
+    const std::uint64_t room =
+      (InputFile(path_).Size() - first) / std::max<std::size_t>(page_.Bytes(), 1);
+    if (room > 1 && room < NumberOfPages())
     {
       RefusePageCount();
     }
-    contiguousFrom_ = first;
+    contiguousFrom_ = room > 1 ? first : 0;
+    return room > 1;
   }
 
-  /// A slice may carry the description of its series, and a stack may have been appended to.
-  void AcceptPagesOrRefuse()
+  /// A slice may carry the description of the stack that it came from.
+  void TakeAsOneOfASeries()
   {
-    const auto found = static_cast<int>(pages_.size());
-    if (description_.channels.count > 1 || description_.frames.count > 1 ||
-      !(found > description_.slices.count || (found == 1 && description_.mayDescribeSeries)))
+    if (pages_.size() > 1 || description_.channels.count > 1 || description_.frames.count > 1)
     {
       RefusePageCount();
     }
-    description_.slices = { found, 1 };
+    missingSlices_ = std::exchange(description_.slices, {}).count - 1;
   }
 
   [[noreturn]] void RefusePageCount() const
   {
-    file_.RejectAsDamaged(
-      Message("its description gives ", NumberOfPages(), " pages, and it holds ", pages_.size()));
+    file_.RejectAsDamaged(Message("its description gives ", NumberOfPages() + missingSlices_,
+      " pages, and it holds ", pages_.size()));
   }
 
   std::uint64_t NumberOfPages() const
@@ -188,6 +204,7 @@ private:
   TiffPage page_;
   TiffDescription description_;
   std::vector<std::uint64_t> pages_;
+  int missingSlices_ = 0;
   std::uint64_t contiguousFrom_ = 0; // Not 0 if all pages' samples follow those of the first.
 };
 
@@ -201,6 +218,10 @@ public:
   {
     layout_ = first_->Layout();
     layout_.notes.insert(layout_.notes.end(), series.notes.begin(), series.notes.end());
+    if (paths_.size() == 1)
+    {
+      first_->RequireWhole();
+    }
     if (paths_.size() > 1 && !first_->IsOneSlice())
     {
       throw FileError(Message("\"", paths_[0], "\" has ", first_->Form(), ", so it and \"",
@@ -217,8 +238,10 @@ public:
       {
         if (paths_.size() == 1)
         {
-          TiffFile file(paths_[0]);
-          first_->ReadSlice(file, z, time, slice);
+          std::unique_ptr<TiffFile> file = TakeIdleFile();
+          first_->ReadSlice(*file, z, time, slice);
+          const std::lock_guard lock(mutex_);
+          idle_.push_back(std::move(file));
           return;
         }
         Stack stack(paths_[z]);
@@ -238,6 +261,21 @@ public:
   }
 
 private:
+  /// libtiff walks all pages before the first that a new handle goes to.
+  std::unique_ptr<TiffFile> TakeIdleFile()
+  {
+    const std::lock_guard lock(mutex_);
+    if (idle_.empty())
+    {
+      return std::make_unique<TiffFile>(paths_[0]);
+    }
+    std::unique_ptr<TiffFile> file = std::move(idle_.back());
+    idle_.pop_back();
+    return file;
+  }
+
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<TiffFile>> idle_;
   std::unique_ptr<Stack> first_;
   std::vector<std::string> paths_;
 };

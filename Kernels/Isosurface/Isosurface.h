@@ -51,7 +51,13 @@ struct SlabPlace
 class MeshTooLarge : public Error
 {
 public:
-  using Error::Error;
+  explicit MeshTooLarge(std::size_t meshBytes)
+    : Error(Message("The mesh takes ", Mebibytes(meshBytes), " MiB, which is over its limit."))
+    , bytes(meshBytes)
+  {
+  }
+
+  std::size_t bytes;
 };
 
 struct IsosurfaceRequest

@@ -57,9 +57,7 @@ MeshLayout::MeshLayout(const IsosurfaceJob& job, const std::vector<SurfaceCounts
   append(scalars_, points, SizeOf(job.volume.type), request.scalars);
   if (bytes_ > request.slab.meshBytesLimit)
   {
-    throw MeshTooLarge(Message("The surface in a few slices alone takes ", Mebibytes(bytes_),
-      " MiB, more than the memory has room for. Filter the noise out with a median, or raise "
-      "MemoryLimit."));
+    throw MeshTooLarge(bytes_);
   }
 }
 

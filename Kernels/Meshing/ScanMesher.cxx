@@ -50,23 +50,20 @@ Budget MakeBudget(
     layers, meshBytes };
 }
 
-Budget ChooseBudget(const ScanLayout& layout, const MeshingRequest& request, const SlabPlan& plan)
+/// Says how much memory would do for a slab of one layer whose mesh takes `meshBytes`.
+OutOfMemory TooLittleMemory(const ScanLayout& layout, const MeshingRequest& request,
+  const SlabPlan& plan, std::size_t meshBytes)
 {
-  const bool limited = request.memoryLimit != 0;
-  const std::size_t limit = limited ? request.memoryLimit : PhysicalMemoryBytes() / 4 * 3;
-  const Budget budget = MakeBudget(layout, request, plan, limit);
-  if (budget.layers == 0)
+  std::size_t enough = Mebibyte;
+  for (Budget budget; budget.layers == 0 || budget.meshBytes < meshBytes;
+       budget = MakeBudget(layout, request, plan, enough))
   {
-    std::size_t enough = limit;
-    while (MakeBudget(layout, request, plan, enough).layers == 0)
-    {
-      enough += enough / 16 + Mebibyte;
-    }
-    throw OutOfMemory(Message("Slices of ", layout.size[0], " x ", layout.size[1],
-      " samples need at least ", Mebibytes(enough), " MiB, and there are ", Mebibytes(limit),
-      limited ? ". Raise MemoryLimit." : ". Crop the scan."));
+    enough += enough / 16;
   }
-  return budget;
+  return OutOfMemory(Message("Slices of ", layout.size[0], " x ", layout.size[1], " samples",
+    meshBytes > 0 ? ", with the surface in them," : "", " need at least ", Mebibytes(enough),
+    " MiB. ", request.memoryLimit != 0 ? "Raise MemoryLimit" : "Crop the scan",
+    meshBytes > 0 && !request.median ? ", or filter the noise out with a median." : "."));
 }
 
 /// Consecutive slices, which move up through the scan.
@@ -176,9 +173,15 @@ MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink
   const ScanLayout& layout = scan.Layout();
   const IsosurfaceRequest whole = WholeRequest(layout, request, sink.WantsNormals());
   const SlabPlan plan(layout.size, whole);
-  const Budget budget = ChooseBudget(layout, request, plan);
+  const Budget budget = MakeBudget(layout, request, plan,
+    request.memoryLimit != 0 ? request.memoryLimit : PhysicalMemoryBytes() / 4 * 3);
+  if (budget.layers == 0)
+  {
+    throw TooLittleMemory(layout, request, plan, 0);
+  }
   // The parts from several devices are held until they are joined.
-  const std::size_t meshRoom = budget.meshBytes / (options.otherDevices.empty() ? 1 : 3);
+  const std::size_t copies = options.otherDevices.empty() ? 1 : 3;
+  const std::size_t meshRoom = budget.meshBytes / copies;
   sink.Start(whole.precision == Precision::Double);
 
   MeshingResult result;
@@ -249,7 +252,7 @@ MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink
     }
     catch (const MeshTooLarge& error)
     {
-      throw OutOfMemory(error.what());
+      throw TooLittleMemory(layout, request, plan, copies * error.bytes);
     }
     catch (const OutOfMemory& error)
     {

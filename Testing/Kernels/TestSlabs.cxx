@@ -61,7 +61,7 @@ TEST_P(Slabs, AnySizeAndListOfDevicesGivesTheBytesOfOnePiece)
   int inSlabs = 0;
   for (int round = 0; round < 32; ++round)
   {
-    const Index3 size = { 60 + round, 70, 120 + round };
+    const Index3 size = { 36 + round, 40, 700 + round };
     const std::vector<float> samples = WavesAs<float>(size, round);
     Volume volume = ViewOf(samples, size);
     volume.stride = round % 4 == 3 ? 2 : 1;
@@ -101,7 +101,7 @@ TEST_P(Slabs, StreamingGivesTheMeshOfTheWholeFilteredVolume)
     MeshingRequest request;
     request.isovalue = round == 7 ? 0 : 20;
     request.closed = round % 2 == 1;
-    request.memoryLimit = round == 2 ? 0 : (std::size_t{ 28 } + round) << 20;
+    request.memoryLimit = round == 2 ? 0 : (std::size_t{ 28 } + round + round / 4 * 16) << 20;
     std::vector<float> filtered = samples;
     if (round % 3 != 2)
     {
@@ -145,8 +145,14 @@ TEST_P(Slabs, StreamingNamesTheMemoryThatItNeeds)
     return "";
   };
   EXPECT_TRUE(Contains(failure(5), "need at least"));
-  EXPECT_TRUE(Contains(failure(40), "surface in a few slices"));
-  EXPECT_EQ(failure(400), "");
+  std::string message = failure(40);
+  EXPECT_TRUE(Contains(message, "with the surface in them"));
+  // The first slab is the thinnest, so the advice may have to be followed again.
+  for (int again = 0; again < 3 && !message.empty(); ++again)
+  {
+    message = failure(std::stoul(message.substr(message.find("least ") + 6)));
+  }
+  EXPECT_EQ(message, "");
 }
 
 }

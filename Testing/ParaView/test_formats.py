@@ -140,6 +140,8 @@ def test_tiff_spacing_is_in_millimetres_and_assumptions_are_told():
     sizes = {"axes": "ZYX", "PhysicalSizeX": 2, "PhysicalSizeY": 3, "PhysicalSizeZ": 4}
     tifffile.imwrite("o.ome.tif", values, metadata=sizes)
     assert read("o.ome.tif")[0].GetSpacing() == pytest.approx((0.002, 0.003, 0.004))
+    tifffile.imwrite("k.tif", values, resolution=(0.1, 0.05), metadata=metadata)
+    assert read("k.tif")[0].GetSpacing() == pytest.approx((0.01, 0.02, 0.04))
     tifffile.imwrite("c.tif", values, resolution=(500, 500), resolutionunit="centimeter")
     assert read("c.tif")[0].GetSpacing() == pytest.approx((0.02, 0.02, 0.02))
     assert "slice distance" in notes("c.tif")
@@ -159,6 +161,9 @@ def test_tiff_spacing_is_in_millimetres_and_assumptions_are_told():
         ["béton 8.tif", unicodedata.normalize("NFD", "béton 9.tif"), "BÉTON 10.tif"],
         ["2024_s3_0098_x2.tif", "2024_s3_0100_x2.tif", "2024_s3_0102_x2.tif"],
         ["s1_t990.tif", "s2_t1200.tif", "s3_t17.tif"],
+        ["s0_12-00-58.tif", "s1_12-00-58.tif", "s2_12-00-59.tif", "s3_12-01-00.tif"],
+        ["0.5mm.tif", "0.75mm.tif", "1.0mm.tif", "1.25mm.tif"],
+        ["\u0416 1.tif", "\u0436 2.tif", "\u0416 3.tif"],
     ],
 )
 def test_slices_go_in_natural_order_whatever_lies_beside_them(names):
@@ -177,6 +182,54 @@ def test_a_slice_selects_its_series_and_only_those_asked_for_are_read():
     assert_same(read("slices/a2_1.tif")[1], second)
     Path("slices/a1_5.tif").write_text("")
     assert_same(read("slices/a1_0.tif", (0, 5, 0, 4, 1, 4))[1], first[1:5])
+
+
+@pytest.mark.parametrize(
+    "pattern", ["t{other}_z{z}.tif", "z{z}_p{other}.tif", "s{z}_ch{other}.tif"]
+)
+def test_a_second_counter_is_never_depth(pattern):
+    values = noise((5, 3, 5, 6))
+    for other in range(5):
+        write_series([pattern.format(z=z, other=other) for z in range(3)], values[other])
+    assert "holds 5 series" in failure("slices")
+    name = "slices/" + pattern.format(z=1, other=3)
+    assert_same(read(name)[1], values[3])
+    assert "Left out" in notes(name)
+
+
+def test_a_description_is_held_against_the_pages():
+    values = noise((5, 30, 40))
+    with tifffile.TiffWriter("two.ome.tif") as file:
+        for volume in (values, values + 1):
+            file.write(volume, metadata={"axes": "ZYX"})
+    assert_same(read("two.ome.tif")[1], values)
+    assert "more than one volume" in notes("two.ome.tif")
+    for z in range(5):
+        description = "ImageJ=1.5\nimages=5\nslices=5\n"
+        tifffile.imwrite(f"s{z}.tif", values[z], description=description, metadata=None)
+    assert_same(read("s0.tif")[1], values)
+    assert "gives 5 pages" in failure(Path("s0.tif").rename("alone.tif"))
+
+
+def test_nrrd_in_a_space_with_time_or_without_a_slice_distance():
+    values = noise((2, 3, 4, 5))
+    steps = "space directions: (1,0,0,0) (0,2,0,0) (0,0,3,0) (0,0,0,9)"
+    for space, x in ("space dimension: 4", 7), ("space: RAST", -7):
+        image, found = read(
+            write_nrrd("a.nrrd", values, space, steps, "space origin: (7,0,0,0)"), TimeStep=1
+        )
+        assert_same(found, values[1])
+        assert (image.GetSpacing(), image.GetOrigin()[0]) == ((1, 2, 3), x)
+    assert read(write_nrrd("b.nrrd", values[0], "spacings: 2 2 nan"))[0].GetSpacing() == (2, 2, 2)
+    assert "slice distance" in notes("b.nrrd")
+
+
+def test_damage_in_an_early_time_step_is_noticed():
+    nibabel.Nifti1Image(noise((9, 9, 9, 3)), np.eye(4)).to_filename("a.nii")
+    damaged = bytearray(gzip.compress(Path("a.nii").read_bytes(), 0))
+    damaged[500] ^= 1
+    Path("b.nii.gz").write_bytes(damaged)
+    assert "damaged" in failure("b.nii.gz")
 
 
 def test_a_faulty_series_names_its_files():

@@ -272,6 +272,8 @@ found['outline'] = triangles(piece(cut, 1))
 cut.Seeds = [999, 0, 0, 1, 1]
 assert piece(cut).GetNumberOfPoints() == 0
 assert 'lies outside' in cut.GetClientSideObject().GetLastError()
+broken = GPUGrabCut(Input=ScanReader(FileName='broken'), BoxExtent=[12, 33, 10, 31, 14, 48])
+assert piece(broken).GetNumberOfPoints() == 0
 rank = servermanager.vtkProcessModule.GetProcessModule().GetPartitionId()
 pickle.dump(found, open(f'{rank}.pickle', 'wb'))
 """
@@ -282,10 +284,11 @@ def test_any_number_of_ranks_gives_the_serial_triangles_and_mask():
     ball = np.hypot(np.hypot(x - 23, y - 21), z - 25) < 9
     values = np.random.default_rng(1).normal(100 * ball + 90 * (x + z < 14), 15).astype(np.int16)
     write_nrrd("trimap.nrrd", np.where(x == 20, 0, 2).astype(np.uint8))
-    for folder, slices in ("thick", values), ("thin", values[24:26]):
+    for folder, slices in ("thick", values), ("thin", values[24:26]), ("broken", values):
         Path(folder).mkdir()
         for number, values_of_slice in enumerate(slices):
             tifffile.imwrite(f"{folder}/{number}.tif", values_of_slice)
+    Path("broken/47.tif").write_text("")
     results = []
     for ranks in (1, 2, 3, 5):
         mpirun = ("mpirun", "--allow-run-as-root", "--oversubscribe", "-n", str(ranks))
