@@ -20,6 +20,7 @@ vtk_module_add_module(VoxelCut::Filters
     vtkVoxelCutGuard
     vtkVoxelCutImageInput
     vtkVoxelCutMeshOutput
+    vtkVoxelCutMeshReport
     vtkVoxelCutPiece
     vtkVoxelCutRanks
     vtkVoxelCutXMLImageHeader

@@ -147,6 +147,13 @@ public:
   vtkBooleanMacro(ComputeSurface, vtkTypeBool);
   ///@}
 
+  ///@{
+  /// Rid output 1 of slivers, as vtkGPUMarchingCubes does. Off by default.
+  vtkSetMacro(ImproveTriangles, vtkTypeBool);
+  vtkGetMacro(ImproveTriangles, vtkTypeBool);
+  vtkBooleanMacro(ImproveTriangles, vtkTypeBool);
+  ///@}
+
   vtkPolyData* GetSurfaceOutput();
 
   ///@{
@@ -185,6 +192,7 @@ private:
   vtkSmartPointer<vtkPiecewiseFunction> OpacityFunction;
   vtkTypeBool ComputeAlpha = 0;
   vtkTypeBool ComputeSurface = 1;
+  vtkTypeBool ImproveTriangles = 0;
 
   vtkIdType ObjectVoxelCount = 0;
   double ObjectVolume = 0;

@@ -3,7 +3,10 @@
 #include "vtkVoxelCutGuard.h"
 #include "vtkVoxelCutImageInput.h"
 #include "vtkVoxelCutMeshOutput.h"
+#include "vtkVoxelCutMeshReport.h"
 #include "vtkVoxelCutPiece.h"
+
+#include "Isosurface/Subset.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
@@ -50,7 +53,8 @@ int vtkGPUMarchingCubes::FillInputPortInformation(int /*port*/, vtkInformation* 
 int vtkGPUMarchingCubes::RequestUpdateExtent(
   vtkInformation* /*request*/, vtkInformationVector** inputVector, vtkInformationVector* /*output*/)
 {
-  vtkVoxelCut::RequestPiece(inputVector[0]->GetInformationObject(0));
+  vtkVoxelCut::RequestPiece(inputVector[0]->GetInformationObject(0),
+    this->ImproveTriangles ? voxelcut::ImprovementReach : 0);
   return 1;
 }
 
@@ -66,6 +70,14 @@ int vtkGPUMarchingCubes::RequestData(vtkInformation* /*request*/,
   const auto work = [&](const voxelcut::Progress& progress)
   {
     const bool isPiece = vtkVoxelCut::IsPiece(inInfo);
+    const voxelcut::SpeckFilter specks = vtkVoxelCut::SpeckFilterOf(this);
+    const bool survey = this->ComputeReport || specks.DropsAny();
+    if (isPiece && survey)
+    {
+      throw voxelcut::InvalidInput(
+        "ComputeReport, KeepLargest, MinimumVolume and FillCavities need the whole "
+        "surface. Turn them off, or run in one process; \"voxelcut mesh\" does so at any size.");
+    }
     if (isPiece && image->GetNumberOfPoints() == 0)
     {
       return;
@@ -95,30 +107,59 @@ int vtkGPUMarchingCubes::RequestData(vtkInformation* /*request*/,
     request.gradients = this->ComputeGradients != 0;
     request.scalars = this->ComputeScalars != 0;
     request.offsets = vtkVoxelCut::NeedsOffsets();
-    request.sources = this->InterpolateAttributes &&
+    request.improve = this->ImproveTriangles != 0;
+    request.pointEdges = survey;
+    const bool attributes = this->InterpolateAttributes &&
       image->GetAttributes(vtkDataObject::POINT)->GetNumberOfArrays() +
           image->GetAttributes(vtkDataObject::CELL)->GetNumberOfArrays() >
         1;
+    // A piece is improved together with its ghost cells, which are then cut off.
+    const bool trim = isPiece && request.improve;
+    request.sources = attributes || trim;
+    if (trim)
+    {
+      request.region = vtkVoxelCut::WithGhosts({ whole, owned }, input, voxelcut::ImprovementReach);
+      for (std::size_t axis = 0; axis < 3; ++axis)
+      {
+        request.slab.firstSample[axis] = -whole.first[axis] - (closed ? 1 : 0);
+      }
+    }
 
     voxelcut::IsosurfaceExtractor& extractor = this->Internals->Extractor;
     extractor.SetOptions(this->Execution.GetOptions(isPiece));
-    const voxelcut::Mesh mesh = extractor.Extract(input.Volume, request, progress);
+    voxelcut::Mesh mesh = extractor.Extract(input.Volume, request, progress);
+    voxelcut::ExecutionReport report = extractor.Report();
+    voxelcut::StageClock clock(report.stages);
+    const voxelcut::Threads threads(this->GetNumberOfThreads());
+    if (trim)
+    {
+      KeepCells(mesh, owned, SizeOf(input.Volume.type));
+    }
 
     // Assembled aside, so that a failure leaves the output empty.
     vtkNew<vtkPolyData> surface;
+    surface->GetFieldData()->PassData(image->GetFieldData());
+    if (survey)
+    {
+      const auto reports = SurveyMesh(mesh, specks, SizeOf(input.Volume.type), threads);
+      if (this->ComputeReport)
+      {
+        vtkVoxelCut::AddReports(reports, request.isovalues, surface);
+        vtkVoxelCut::AddRatios(mesh, threads, surface);
+      }
+      clock.Lap("survey");
+    }
     vtkVoxelCut::SetMesh(mesh, request, surface);
     if (request.scalars)
     {
       vtkVoxelCut::SetScalars(mesh, input.VTKType, input.Array->GetName(), surface);
     }
-    if (request.sources)
+    if (attributes)
     {
-      vtkVoxelCut::AddAttributes(
-        mesh, input, image, voxelcut::Threads(this->GetNumberOfThreads()), surface);
+      vtkVoxelCut::AddAttributes(mesh, input, image, threads, surface);
     }
-    surface->GetFieldData()->PassData(image->GetFieldData());
     output->ShallowCopy(surface);
-    this->Execution.Record(extractor.Report(), this);
+    this->Execution.Record(report, this);
   };
   this->ErrorCode = vtkVoxelCut::Guard(this, this->Execution.LastError, work);
   return 1;
@@ -134,6 +175,11 @@ void vtkGPUMarchingCubes::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "InterpolateAttributes: " << this->InterpolateAttributes << "\n";
   os << indent << "ArrayComponent: " << this->ArrayComponent << "\n";
   os << indent << "CloseSurface: " << this->CloseSurface << "\n";
+  os << indent << "ImproveTriangles: " << this->ImproveTriangles << "\n";
+  os << indent << "ComputeReport: " << this->ComputeReport << "\n";
+  os << indent << "KeepLargest: " << this->KeepLargest << "\n";
+  os << indent << "MinimumVolume: " << this->MinimumVolume << "\n";
+  os << indent << "FillCavities: " << this->FillCavities << "\n";
   os << indent << "OutputPointsPrecision: " << this->OutputPointsPrecision << "\n";
   os << indent << "AccelerationStructure: " << this->GetAccelerationStructureAsString() << "\n";
   this->Execution.Print(os, indent);

@@ -15,7 +15,8 @@
  * scalars, which are taken at the cells' centres.
  *
  * The method follows M. V. M. Cirne, "Aceleracao da Tecnica de Cubos Marchantes para Visualizacao
- * Volumetrica com Placas Graficas", UNICAMP, 2011.
+ * Volumetrica com Placas Graficas", UNICAMP, 2011. ImproveTriangles starts from the midpoint
+ * projection of Zhou and Jiang.
  *
  * @sa vtkVoxelCutExecution.h for Backend, Devices, MemoryLimit and the report of the last update.
  */
@@ -104,6 +105,37 @@ public:
   ///@}
 
   ///@{
+  /// Move points along the isosurface to rid it of slivers, without letting triangles touch. They
+  /// are joined as before. Off by default.
+  vtkSetMacro(ImproveTriangles, vtkTypeBool);
+  vtkGetMacro(ImproveTriangles, vtkTypeBool);
+  vtkBooleanMacro(ImproveTriangles, vtkTypeBool);
+  ///@}
+
+  ///@{
+  /// Add the cell array "RadiiRatio", and field data: "Triangles", "Components", "Area", "Volume",
+  /// "Closed", "Manifold", "WorstRadiiRatio", "MeanRadiiRatio" and "ClosedPorosity" for each
+  /// isovalue, and "CavityVolume", "CavityCenter" and "CavityIsovalue" for each cavity. Off by
+  /// default.
+  vtkSetMacro(ComputeReport, vtkTypeBool);
+  vtkGetMacro(ComputeReport, vtkTypeBool);
+  vtkBooleanMacro(ComputeReport, vtkTypeBool);
+  ///@}
+
+  ///@{
+  /// Drop specks: keep only so many of the largest parts, and only those of at least a volume in
+  /// world units. 0, the default, keeps all. A kept part keeps its cavities, unless FillCavities is
+  /// on. These and the report need the whole surface, so they do not run in pieces.
+  vtkSetClampMacro(KeepLargest, int, 0, VTK_INT_MAX);
+  vtkGetMacro(KeepLargest, int);
+  vtkSetMacro(MinimumVolume, double);
+  vtkGetMacro(MinimumVolume, double);
+  vtkSetMacro(FillCavities, vtkTypeBool);
+  vtkGetMacro(FillCavities, vtkTypeBool);
+  vtkBooleanMacro(FillCavities, vtkTypeBool);
+  ///@}
+
+  ///@{
   /// One of vtkAlgorithm::DesiredOutputPrecision. DEFAULT_PRECISION is single, unless that cannot
   /// keep points apart somewhere in the whole extent.
   vtkSetClampMacro(OutputPointsPrecision, int, SINGLE_PRECISION, DEFAULT_PRECISION);
@@ -164,6 +196,11 @@ private:
   vtkTypeBool InterpolateAttributes = 0;
   int ArrayComponent = 0;
   vtkTypeBool CloseSurface = 0;
+  vtkTypeBool ImproveTriangles = 0;
+  vtkTypeBool ComputeReport = 0;
+  int KeepLargest = 0;
+  double MinimumVolume = 0;
+  vtkTypeBool FillCavities = 0;
   int OutputPointsPrecision = DEFAULT_PRECISION;
   int AccelerationStructure = STRUCTURE_AUTOMATIC;
   vtkVoxelCutExecution Execution;

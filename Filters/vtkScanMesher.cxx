@@ -3,6 +3,7 @@
 #include "vtkVoxelCutGuard.h"
 #include "vtkVoxelCutImageInput.h"
 #include "vtkVoxelCutMeshOutput.h"
+#include "vtkVoxelCutMeshReport.h"
 
 #include "Meshing/MeshCollector.h"
 #include "Meshing/ScanMesher.h"
@@ -99,6 +100,9 @@ int vtkScanMesher::RequestData(
     voxelcut::Scan& scan = inMemory ? *inMemory : *this->Reader->Scan;
     request.isovalue = this->Isovalue;
     request.closed = this->CloseSurface != 0;
+    request.improve = this->ImproveTriangles != 0;
+    request.report = this->ComputeReport != 0;
+    request.specks = vtkVoxelCut::SpeckFilterOf(this);
     request.memoryLimit = options.deviceMemoryLimit;
     if (this->MedianSize != 0)
     {
@@ -124,9 +128,18 @@ int vtkScanMesher::RequestData(
       throw voxelcut::InvalidInput(voxelcut::Message("All samples lie on one side of the isovalue ",
         this->Isovalue, ". Give one within the data's range."));
     }
+    if (request.report)
+    {
+      vtkVoxelCut::AddReports({ result.mesh }, { this->Isovalue }, output);
+    }
     if (!file)
     {
-      vtkVoxelCut::SetMesh(collector.Take(), voxelcut::IsosurfaceRequest(), output);
+      const voxelcut::Mesh mesh = collector.Take();
+      vtkVoxelCut::SetMesh(mesh, voxelcut::IsosurfaceRequest(), output);
+      if (request.report)
+      {
+        vtkVoxelCut::AddRatios(mesh, voxelcut::Threads(options.threads), output);
+      }
     }
     this->NumberOfPoints = static_cast<vtkIdType>(result.counts.points);
     this->NumberOfTriangles = static_cast<vtkIdType>(result.counts.triangles);
@@ -143,6 +156,11 @@ void vtkScanMesher::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "ArrayComponent: " << this->ArrayComponent << "\n";
   os << indent << "Isovalue: " << this->Isovalue << "\n";
   os << indent << "CloseSurface: " << this->CloseSurface << "\n";
+  os << indent << "ImproveTriangles: " << this->ImproveTriangles << "\n";
+  os << indent << "ComputeReport: " << this->ComputeReport << "\n";
+  os << indent << "KeepLargest: " << this->KeepLargest << "\n";
+  os << indent << "MinimumVolume: " << this->MinimumVolume << "\n";
+  os << indent << "FillCavities: " << this->FillCavities << "\n";
   os << indent << "MedianSize: " << this->MedianSize << "\n";
   os << indent << "MedianPerSlice: " << this->MedianPerSlice << "\n";
   os << indent << "Recenter: " << this->Recenter << "\n";

@@ -44,18 +44,32 @@ public:
   ///@}
 
   ///@{
-  /// A .stl or .ply file. Update() writes it.
+  /// A .stl or .ply file, or TetGen's .smesh. Update() writes it.
   vtkSetFilePathMacro(FileName);
   vtkGetFilePathMacro(FileName);
   ///@}
 
   ///@{
-  /// As in vtkGPUMarchingCubes, but CloseSurface is on by default.
+  /// As in vtkGPUMarchingCubes, but CloseSurface is on by default. The report is the output's field
+  /// data, also when the mesh goes to a file. Dropping specks reads the scan twice.
   vtkSetMacro(Isovalue, double);
   vtkGetMacro(Isovalue, double);
   vtkSetMacro(CloseSurface, vtkTypeBool);
   vtkGetMacro(CloseSurface, vtkTypeBool);
   vtkBooleanMacro(CloseSurface, vtkTypeBool);
+  vtkSetMacro(ImproveTriangles, vtkTypeBool);
+  vtkGetMacro(ImproveTriangles, vtkTypeBool);
+  vtkBooleanMacro(ImproveTriangles, vtkTypeBool);
+  vtkSetMacro(ComputeReport, vtkTypeBool);
+  vtkGetMacro(ComputeReport, vtkTypeBool);
+  vtkBooleanMacro(ComputeReport, vtkTypeBool);
+  vtkSetClampMacro(KeepLargest, int, 0, VTK_INT_MAX);
+  vtkGetMacro(KeepLargest, int);
+  vtkSetMacro(MinimumVolume, double);
+  vtkGetMacro(MinimumVolume, double);
+  vtkSetMacro(FillCavities, vtkTypeBool);
+  vtkGetMacro(FillCavities, vtkTypeBool);
+  vtkBooleanMacro(FillCavities, vtkTypeBool);
   ///@}
 
   ///@{
@@ -103,6 +117,11 @@ private:
   char* FileName = nullptr;
   double Isovalue = 0;
   vtkTypeBool CloseSurface = 1;
+  vtkTypeBool ImproveTriangles = 0;
+  vtkTypeBool ComputeReport = 0;
+  int KeepLargest = 0;
+  double MinimumVolume = 0;
+  vtkTypeBool FillCavities = 0;
   int MedianSize = 0;
   vtkTypeBool MedianPerSlice = 0;
   vtkTypeBool Recenter = 0;

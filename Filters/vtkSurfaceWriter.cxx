@@ -30,6 +30,11 @@ void vtkSurfaceWriter::WriteFile(vtkDataObject* input, const voxelcut::Progress&
                                  "its source, or triangulate it.");
   }
   const auto file = voxelcut::OpenMeshFile(this->GetFileName());
+  if (file->WantsCavities())
+  {
+    throw voxelcut::InvalidInput(
+      "Only vtkScanMesher knows the cavities that this format holds. Write .stl or .ply.");
+  }
   vtkDataArray* normals = surface->GetPointData()->GetNormals();
   if (file->WantsNormals() && (!normals || normals->GetDataType() != VTK_FLOAT))
   {
@@ -51,5 +56,5 @@ void vtkSurfaceWriter::WriteFile(vtkDataObject* input, const voxelcut::Progress&
   file->Start(mesh.doublePoints);
   file->Append(mesh, { {}, counts }, threads);
   progress.Report();
-  file->Finish(threads);
+  file->Finish({});
 }

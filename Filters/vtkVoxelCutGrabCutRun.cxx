@@ -59,6 +59,7 @@ void GrabCutRun::MakeSurface(const voxelcut::GrabCutImage& image,
   {
     request.geometry.firstIndex[axis] += field.region.first[axis];
   }
+  request.improve = this->Filter->GetImproveTriangles() != 0;
   request.offsets = NeedsOffsets();
   const voxelcut::Volume volume = { field.values.data(), voxelcut::ScalarType::UInt8,
     field.region.Size(), 1, { ++this->Surfaces, 0 } };

@@ -47,12 +47,12 @@ bool IsPiece(vtkInformation* inInfo)
   return inInfo->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()) > 1;
 }
 
-void RequestPiece(vtkInformation* inInfo)
+void RequestPiece(vtkInformation* inInfo, int more)
 {
   // An exact extent would make the pipeline crop a copy of the input.
   inInfo->Remove(Pipeline::EXACT_EXTENT());
   // Cell data needs one layer for the cubes across the seam, and one for their gradients.
-  inInfo->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), IsPiece(inInfo) ? 2 : 0);
+  inInfo->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), IsPiece(inInfo) ? 2 + more : 0);
 }
 
 Regions FindRegions(
@@ -77,6 +77,24 @@ Regions FindRegions(
     regions.Owned.last[axis] = std::min(cells.last[axis] + 1, lastSample) + (ownsLast ? cap : 0);
   }
   return regions;
+}
+
+voxelcut::Region WithGhosts(const Regions& regions, const ImageInput& input, int margin)
+{
+  voxelcut::Region region;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+  {
+    const int first = std::max(regions.Owned.first[axis] - margin, regions.Whole.first[axis]);
+    const int last = std::min(regions.Owned.last[axis] + margin, regions.Whole.last[axis]);
+    if (first < -1 || last > input.Volume.size[axis])
+    {
+      throw voxelcut::InvalidInput(voxelcut::Message("ImproveTriangles needs ", margin + 2,
+        " layers of ghost cells, and its input has fewer. Read the scan with the Scan Reader."));
+    }
+    region.first[axis] = first;
+    region.last[axis] = last;
+  }
+  return region;
 }
 
 }

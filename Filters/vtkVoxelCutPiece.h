@@ -28,8 +28,8 @@ bool IsPiece(vtkInformation* inInfo);
 /// The box of cells that are no ghosts, counted from the image's first.
 voxelcut::Region OwnedCells(vtkImageData* image, bool isPiece);
 
-/// Asks for the ghost cells that the cubes and the gradients at a seam need.
-void RequestPiece(vtkInformation* inInfo);
+/// Asks for the ghost cells that the cubes and the gradients at a seam need, and `more`.
+void RequestPiece(vtkInformation* inInfo, int more);
 
 /// Both count from the input's first sample, and if `closed` include the caps of the whole extent.
 struct Regions
@@ -40,6 +40,9 @@ struct Regions
 
 Regions FindRegions(
   vtkInformation* inInfo, vtkImageData* image, const ImageInput& input, bool closed);
+
+/// The owned region, and `margin` samples around it. Throws InvalidInput if the input lacks them.
+voxelcut::Region WithGhosts(const Regions& regions, const ImageInput& input, int margin);
 
 }
 

@@ -34,6 +34,7 @@ add_library(VoxelCutKernels STATIC
   Isosurface/CaseTable.cxx
   Isosurface/CpuClassify.cxx
   Isosurface/CpuEngine.cxx
+  Isosurface/CpuImprove.cxx
   Isosurface/CpuPoints.cxx
   Isosurface/CpuSpans.cxx
   Isosurface/CpuTriangles.cxx
@@ -42,11 +43,16 @@ add_library(VoxelCutKernels STATIC
   Isosurface/SlabJoin.cxx
   Isosurface/SlabPlan.cxx
   Isosurface/SlabbedEngine.cxx
+  Isosurface/Subset.cxx
+  Meshing/Budget.cxx
   Meshing/MeshCollector.cxx
   Meshing/MeshFiles.cxx
+  Meshing/MeshReport.cxx
+  Meshing/MeshSurvey.cxx
   Meshing/SampleSurvey.cxx
   Meshing/ScanMesher.cxx
   Meshing/SliceFeed.cxx
+  Meshing/Topology.cxx
   Phantom/ConcretePhantom.cxx
   Segmentation/Cut/CpuDischarge.cxx
   Segmentation/Cut/CpuRelabel.cxx
@@ -86,6 +92,7 @@ if(VOXELCUT_HAS_CUDA)
     Denoise/CudaMedian.cu
     Isosurface/CudaClassify.cu
     Isosurface/CudaEngine.cu
+    Isosurface/CudaImprove.cu
     Isosurface/CudaPoints.cu
     Isosurface/CudaSpans.cu
     Isosurface/CudaTriangles.cu

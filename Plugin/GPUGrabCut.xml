@@ -113,6 +113,13 @@
         <BooleanDomain name="bool"/>
         <Documentation>Make the object's surface.</Documentation>
       </IntVectorProperty>
+      <IntVectorProperty name="ImproveTriangles" command="SetImproveTriangles" number_of_elements="1"
+                         default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Move points along the surface to rid it of slivers, so that a solver accepts it.
+        </Documentation>
+      </IntVectorProperty>
       <IdTypeVectorProperty name="ObjectVoxelCount" command="GetObjectVoxelCount" number_of_elements="1"
         default_values="0" information_only="1" panel_visibility="never">
         <Documentation>The object's voxels.</Documentation>

@@ -45,6 +45,38 @@
           Cap the surface where it meets the volume's border, half a voxel past the last samples.
         </Documentation>
       </IntVectorProperty>
+      <IntVectorProperty name="ImproveTriangles" command="SetImproveTriangles" number_of_elements="1"
+                         default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Move points along the surface to rid it of slivers, so that a solver accepts it.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="ComputeReport" command="SetComputeReport" number_of_elements="1"
+                         default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Add each triangle's RadiiRatio, and as field data the surface's area, volume, quality, closed
+          porosity and cavities.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="KeepLargest" command="SetKeepLargest" number_of_elements="1"
+                         default_values="0">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>Keep only so many of the largest parts. 0 keeps all.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="MinimumVolume" command="SetMinimumVolume" number_of_elements="1"
+                            default_values="0">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Documentation>Drop the parts of less than this volume, in world units.</Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="FillCavities" command="SetFillCavities" number_of_elements="1"
+                         default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Drop the surfaces of cavities, and of all that lies in them.
+        </Documentation>
+      </IntVectorProperty>
       <IntVectorProperty name="ComputeNormals" command="SetComputeNormals" number_of_elements="1"
                          default_values="1">
         <BooleanDomain name="bool"/>

@@ -33,6 +33,21 @@ VOXELCUT_HD Vector3 operator-(const Vector3& a, const Vector3& b)
   return { a.x - b.x, a.y - b.y, a.z - b.z };
 }
 
+VOXELCUT_HD Vector3 operator+(const Vector3& a, const Vector3& b)
+{
+  return { a.x + b.x, a.y + b.y, a.z + b.z };
+}
+
+VOXELCUT_HD Vector3 operator*(const Vector3& v, double scale)
+{
+  return { v.x * scale, v.y * scale, v.z * scale };
+}
+
+VOXELCUT_HD double Dot(const Vector3& a, const Vector3& b)
+{
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
 VOXELCUT_HD Vector3 Cross(const Vector3& a, const Vector3& b)
 {
   return { a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };

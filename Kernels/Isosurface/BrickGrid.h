@@ -100,16 +100,23 @@ struct BrickGrid
   {
     return sample.x + sample.y * RowStep() + sample.z * SliceStep();
   }
+
+  /// Of the cell that starts at a sample, in a grid of size + 1 cells a side that starts at -1.
+  VOXELCUT_HD std::int64_t CellNumber(const Int3& sample) const
+  {
+    return (std::int64_t{ sample.z + 1 } * (y.size + 1) + sample.y + 1) * (x.size + 1) + sample.x +
+      1;
+  }
 };
 
-/// `firstSlice` is where the volume starts in the one whose bricks are used.
+/// `firstSample` is where the volume starts in the one whose bricks are used.
 inline BrickGrid MakeBrickGrid(
-  const std::array<int, 3>& size, const Region& region, int firstSlice = 0)
+  const std::array<int, 3>& size, const Region& region, const std::array<int, 3>& firstSample = {})
 {
   const auto axis = [&](int i) -> BrickAxis
   {
-    const int phase = i == 2 ? firstSlice : 0;
-    const int start = region.first[i] - (region.first[i] + phase + BrickCells) % BrickCells;
+    const int start =
+      region.first[i] - (region.first[i] + firstSample[i] + BrickCells) % BrickCells;
     // No edge that starts past the volume is crossed.
     const int lastOwned = std::min(region.last[i], size[i] - 1);
     return { size[i], { region.first[i], region.last[i] }, start,

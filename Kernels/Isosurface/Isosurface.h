@@ -38,10 +38,10 @@ enum class Precision
 /// All of a volume. When `closed`, also one layer of outside samples around it.
 Region WholeRegion(const std::array<int, 3>& size, bool closed);
 
-/// For a volume that is a slab of a larger one. SlabPlan fills it in.
+/// For a volume that is a slab or a piece of a larger one. SlabPlan fills it in.
 struct SlabPlace
 {
-  int firstSlice = 0; ///< In the larger volume, whose bricks are used.
+  std::array<int, 3> firstSample{}; ///< In the larger volume, whose bricks are used.
   /// The layers of bricks whose part of the mesh is Mesh::owned.
   int firstOwnedLayer = 0;
   int endOfOwnedLayers = INT32_MAX;
@@ -60,6 +60,10 @@ public:
   std::size_t bytes;
 };
 
+/// With `improve`, a point depends on the samples up to this far away. Along z it is one layer of
+/// bricks.
+constexpr int ImprovementReach = 24;
+
 struct IsosurfaceRequest
 {
   std::vector<double> isovalues; ///< A sample is inside if it is at least the isovalue.
@@ -70,6 +74,8 @@ struct IsosurfaceRequest
   Structure structure = Structure::Automatic;
   Precision precision = Precision::Automatic;
   bool wideIds = false; ///< 64-bit ids even where 32 bits would do.
+  /// Moves points, but joins them no differently, to rid the surface of slivers.
+  bool improve = false;
 
   // The optional arrays of Mesh.
   bool normals = true;
@@ -77,6 +83,7 @@ struct IsosurfaceRequest
   bool scalars = false;
   bool offsets = false;
   bool sources = false;
+  bool pointEdges = false;
 
   SlabPlace slab;
 };
@@ -106,8 +113,16 @@ struct PointSource
   std::int64_t from;
   std::int64_t to;
   double weight; ///< Of `to`.
+  /// How far `improve` has moved it from there along x, y and z, in 2048ths of a voxel.
+  std::int16_t drift[4];
 
-  PointSource Shifted(std::int64_t offset) const { return { from + offset, to + offset, weight }; }
+  PointSource Shifted(std::int64_t offset) const
+  {
+    PointSource shifted = *this;
+    shifted.from += offset;
+    shifted.to += offset;
+    return shifted;
+  }
 };
 
 /// Arrays in host memory that all lie in `storage`. Those not asked for are null.
@@ -128,9 +143,29 @@ struct Mesh
   PointSource* pointSources = nullptr;
   /// Each triangle's cell, in a grid of size + 1 cells a side whose first one ends at sample 0.
   std::int64_t* triangleCells = nullptr;
+  /// Each point's edge: four times the cell, numbered likewise, that starts where it does, plus its
+  /// axis.
+  std::int64_t* pointEdges = nullptr;
+  std::array<int, 3> volumeSize{};
 
   std::size_t storageBytes = 0;
   std::vector<Stretch> owned; ///< For each isovalue; all of its surface, unless this is a slab.
+
+  std::size_t PointOf(std::size_t triangle, std::size_t corner) const
+  {
+    const std::size_t at = 3 * triangle + corner;
+    return wideIds ? static_cast<const std::int64_t*>(triangles)[at]
+                   : static_cast<const std::int32_t*>(triangles)[at];
+  }
+
+  Vector3 Position(std::size_t point) const
+  {
+    const auto at = [=](const auto* all) {
+      return Vector3{ all[3 * point], all[3 * point + 1], all[3 * point + 2] };
+    };
+    return doublePoints ? at(static_cast<const double*>(points))
+                        : at(static_cast<const float*>(points));
+  }
 
   /// Calls `function` with `triangles` in their type.
   template <class Function>

@@ -41,6 +41,7 @@ MeshLayout::MeshLayout(const IsosurfaceJob& job, const std::vector<SurfaceCounts
   // Wide values go first, so that the download has no gaps of padding in it.
   append(pointSources_, points * sizeof(PointSource) / 8, 8, request.sources);
   append(triangleCells_, triangles, 8, request.sources);
+  append(pointEdges_, points, 8, request.pointEdges);
   if (wideIds_)
   {
     append(triangles_, 3 * triangles, idBytes, true);
@@ -65,7 +66,8 @@ MeshTarget MeshLayout::Target(std::byte* block, std::size_t isovalue) const
 {
   return { job_.map, firsts_[isovalue], job_.doublePoints, wideIds_, points_.In(block),
     normals_.In<float>(block), gradients_.In<float>(block), pointSources_.In<PointSource>(block),
-    triangles_.In(block), triangleCells_.In<std::int64_t>(block) };
+    triangles_.In(block), triangleCells_.In<std::int64_t>(block),
+    pointEdges_.In<std::int64_t>(block) };
 }
 
 void MeshLayout::FillRest(std::byte* block, const Threads& threads) const
@@ -97,7 +99,8 @@ Mesh MeshLayout::MakeMesh(Block block) const
   return { std::move(block), firsts_.back().points, firsts_.back().triangles, job_.doublePoints,
     wideIds_, points_.In(base), triangles_.In(base), offsets_.In(base), normals_.In<float>(base),
     gradients_.In<float>(base), scalars_.In(base), pointSources_.In<PointSource>(base),
-    triangleCells_.In<std::int64_t>(base), bytes_, owned_ };
+    triangleCells_.In<std::int64_t>(base), pointEdges_.In<std::int64_t>(base), job_.volume.size,
+    bytes_, owned_ };
 }
 
 }

@@ -51,7 +51,7 @@ private:
   bool wideIds_ = false;
   std::size_t computedBytes_ = 0;
   std::size_t bytes_ = 0;
-  Array points_, normals_, gradients_, pointSources_, triangles_, triangleCells_;
+  Array points_, normals_, gradients_, pointSources_, triangles_, triangleCells_, pointEdges_;
   Array offsets_, scalars_;
 };
 

@@ -3,6 +3,7 @@
 
 #include "Isosurface/BrickBits.h"
 #include "Isosurface/CaseTable.h"
+#include "Isosurface/Improve/Vertex.h"
 #include "Isosurface/Span.h"
 
 namespace voxelcut
@@ -54,6 +55,10 @@ struct MeshTarget
   PointSource* pointSources;
   void* triangles;
   std::int64_t* triangleCells;
+  std::int64_t* pointEdges;
+  /// For ImproveTriangles, or null. They count from this isovalue's first point.
+  Vertex* vertices = nullptr;
+  HomeEdge* edges = nullptr;
 };
 
 /// Finds the span of every brick.
@@ -75,6 +80,12 @@ void EmitTriangles(CpuExecutor&, const BrickGrid&, const ActiveBricks&, const Ca
   const MeshTarget&, const Progress&);
 void EmitTriangles(CudaExecutor&, const BrickGrid&, const ActiveBricks&, const CaseTable*,
   const MeshTarget&, const Progress&);
+
+/// Moves the points that EmitPoints started. `counts` are this isovalue's.
+void ImproveTriangles(CpuExecutor&, const BrickedVolume&, const ActiveBricks&, const CaseTable*,
+  const MeshTarget&, const Counts& counts, const Progress&);
+void ImproveTriangles(CudaExecutor&, const BrickedVolume&, const ActiveBricks&, const CaseTable*,
+  const MeshTarget&, const Counts& counts, const Progress&);
 
 /// The CPU passes' task size.
 constexpr std::size_t BricksPerTask = 16;

@@ -52,11 +52,8 @@ public:
     Block result = executor_.Result(layout.ComputedBytes(), layout.TotalBytes());
     for (std::size_t i = 0; i < sweeps.size(); ++i)
     {
-      const Progress part = share(0.5, 0.95, i);
-      const MeshTarget target = layout.Target(result.get(), i);
-      const ActiveBricks& active = sweeps[i].Active();
-      EmitPoints(executor_, volume, active, target, part.Part(0, 0.6));
-      EmitTriangles(executor_, volume.grid, active, table_.Data(), target, part.Part(0.6, 1));
+      Emit(volume, sweeps[i].Active(), layout.Target(result.get(), i),
+        job.request.improve ? counts[i].total : Counts{}, clock, share(0.5, 0.95, i));
     }
     executor_.Wait();
     clock.Lap("emit");
@@ -88,6 +85,35 @@ public:
   MemoryPeaks Peaks() const override { return executor_.Peaks(); }
 
 private:
+  /// `toImprove` are the surface's counts, or zero to leave it as it is.
+  void Emit(const BrickedVolume& volume, const ActiveBricks& active, MeshTarget target,
+    const Counts& toImprove, StageClock& clock, const Progress& progress)
+  {
+    if (toImprove.triangles > UINT32_MAX)
+    {
+      throw InvalidInput(Message("A surface of ", toImprove.triangles,
+        " triangles is too large to improve at once. Set MemoryLimit, so that it is done in "
+        "slabs."));
+    }
+    const auto vertices = executor_.template Scratch<Vertex>(toImprove.points);
+    const auto edges = executor_.template Scratch<HomeEdge>(toImprove.points);
+    target.vertices = vertices.Data();
+    target.edges = edges.Data();
+    const double share = toImprove.points > 0 ? 0.1 : 1;
+    EmitPoints(executor_, volume, active, target, progress.Part(0, 0.6 * share));
+    EmitTriangles(
+      executor_, volume.grid, active, table_.Data(), target, progress.Part(0.6 * share, share));
+    if (toImprove.points > 0)
+    {
+      executor_.Wait();
+      clock.Lap("emit");
+      ImproveTriangles(
+        executor_, volume, active, table_.Data(), target, toImprove, progress.Part(share, 1));
+      executor_.Wait();
+      clock.Lap("improve");
+    }
+  }
+
   /// Brings the samples and the index up to date. Whatever is stale is dropped first, so that a
   /// failure or an abort leaves nothing half made.
   BrickedVolume Prepare(const IsosurfaceJob& job, StageClock& clock, const Progress& progress)
@@ -105,15 +131,15 @@ private:
       clock.Lap("load");
     }
     const BrickedVolume volume = { samples_.get(), loaded_.type,
-      MakeBrickGrid(loaded_.size, job.region, job.request.slab.firstSlice) };
+      MakeBrickGrid(loaded_.size, job.region, job.request.slab.firstSample) };
     if (!index_ || structure_ != job.structure || !(region_ == job.region) ||
-      firstSlice_ != job.request.slab.firstSlice)
+      firstSample_ != job.request.slab.firstSample)
     {
       index_.reset();
       index_ = BuildIndex(job.structure, volume, progress.Part(0.6, 1));
       structure_ = job.structure;
       region_ = job.region;
-      firstSlice_ = job.request.slab.firstSlice;
+      firstSample_ = job.request.slab.firstSample;
       executor_.Wait();
       clock.Lap("index");
     }
@@ -159,7 +185,7 @@ private:
   std::shared_ptr<const void> samples_;
   Structure structure_ = Structure::None;
   Region region_;
-  int firstSlice_ = 0;
+  std::array<int, 3> firstSample_{};
   std::unique_ptr<BrickIndex<Executor>> index_;
 };
 

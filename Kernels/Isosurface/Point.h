@@ -110,6 +110,12 @@ VOXELCUT_HD Vector3 AlongAxis(int axis, double length)
   return { axis == 0 ? length : 0, axis == 1 ? length : 0, axis == 2 ? length : 0 };
 }
 
+VOXELCUT_HD Int3 EdgeEnd(const Int3& start, int axis)
+{
+  return { start.x + (axis == 0 ? 1 : 0), start.y + (axis == 1 ? 1 : 0),
+    start.z + (axis == 2 ? 1 : 0) };
+}
+
 template <class T>
 struct PointWriter
 {
@@ -121,8 +127,7 @@ struct PointWriter
   /// Writes point `id`, which is on the crossed edge from sample `start` along `axis`.
   VOXELCUT_HD void Write(std::uint64_t id, const Int3& start, int axis) const
   {
-    const Int3 end = { start.x + (axis == 0 ? 1 : 0), start.y + (axis == 1 ? 1 : 0),
-      start.z + (axis == 2 ? 1 : 0) };
+    const Int3 end = EdgeEnd(start, axis);
     const bool hasStart = grid.InVolume(start);
     const bool hasEnd = grid.InVolume(end);
     const bool onCap = !hasStart || !hasEnd;
@@ -131,21 +136,43 @@ struct PointWriter
     const T* fromSample = samples + grid.Offset(from);
     const T* toSample = samples + grid.Offset(to);
     const double weight = onCap ? 0.5 : CrossingWeight(*fromSample, *toSample, threshold);
-    WritePosition(id, start, axis, weight);
+    const double raised = weight < EdgeMargin ? EdgeMargin : weight;
+    WritePosition(id, start, AlongAxis(axis, raised > 1 - EdgeMargin ? 1 - EdgeMargin : raised));
+    if (target.pointEdges != nullptr)
+    {
+      target.pointEdges[id] = 4 * grid.CellNumber(start) + axis;
+    }
+    if (target.vertices != nullptr)
+    {
+      const std::uint64_t own = id - target.first.points;
+      StartVertex(start, axis, weight, target.vertices[own], target.edges[own]);
+    }
 
     // Only the position keeps the margin: everything else belongs to the true crossing.
     if (target.pointSources != nullptr)
     {
-      target.pointSources[id] = { fromSample - samples, toSample - samples, weight };
+      target.pointSources[id] = { fromSample - samples, toSample - samples, weight, {} };
     }
-    if (target.normals == nullptr && target.gradients == nullptr)
+    if (!WantsGradient())
     {
       return;
     }
     const Vector3 a = IndexGradient(grid, fromSample, from);
     const Vector3 b = IndexGradient(grid, toSample, to);
-    const Vector3 gradient = target.map.gradientToWorld *
-      Vector3{ a.x + weight * (b.x - a.x), a.y + weight * (b.y - a.y), a.z + weight * (b.z - a.z) };
+    WriteGradient(id, start, axis,
+      { a.x + weight * (b.x - a.x), a.y + weight * (b.y - a.y), a.z + weight * (b.z - a.z) });
+  }
+
+  VOXELCUT_HD bool WantsGradient() const
+  {
+    return target.normals != nullptr || target.gradients != nullptr;
+  }
+
+  /// And the normal, from the gradient along the grid's axes.
+  VOXELCUT_HD void WriteGradient(
+    std::uint64_t id, const Int3& start, int axis, const Vector3& perIndex) const
+  {
+    const Vector3 gradient = target.map.gradientToWorld * perIndex;
     if (target.gradients != nullptr)
     {
       const bool finite = ::fabs(gradient.x) <= FLT_MAX && ::fabs(gradient.y) <= FLT_MAX &&
@@ -155,9 +182,10 @@ struct PointWriter
     if (target.normals != nullptr)
     {
       Vector3 normal = { -gradient.x, -gradient.y, -gradient.z };
-      if (onCap || !Normalize(normal))
+      const bool hasStart = grid.InVolume(start);
+      if (!hasStart || !grid.InVolume(EdgeEnd(start, axis)) || !Normalize(normal))
       {
-        const bool startIsInside = hasStart && threshold.IsInside(*fromSample);
+        const bool startIsInside = hasStart && threshold.IsInside(samples[grid.Offset(start)]);
         normal = target.map.gradientToWorld * AlongAxis(axis, startIsInside ? 1 : -1);
         Normalize(normal);
       }
@@ -165,10 +193,8 @@ struct PointWriter
     }
   }
 
-  VOXELCUT_HD void WritePosition(std::uint64_t id, const Int3& start, int axis, double weight) const
+  VOXELCUT_HD void WritePosition(std::uint64_t id, const Int3& start, const Vector3& along) const
   {
-    const double raised = weight < EdgeMargin ? EdgeMargin : weight;
-    const Vector3 along = AlongAxis(axis, raised > 1 - EdgeMargin ? 1 - EdgeMargin : raised);
     const Vector3& first = target.map.firstIndex;
     const Vector3 position = target.map.Position({ (first.x + start.x) + along.x,
       (first.y + start.y) + along.y, (first.z + start.z) + along.z });

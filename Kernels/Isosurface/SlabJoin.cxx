@@ -51,11 +51,16 @@ void CopyStretch(const IsosurfaceJob& job, const SlabMesh& slab, const Stretch& 
     threads.Generate(target.pointSources + to.points, count.points,
       [&](std::size_t i) { return mesh.pointSources[from.points + i].Shifted(shift); });
   }
+  const std::int64_t cells = slab.firstSlice * (width + 1) * (height + 1);
+  if (target.pointEdges != nullptr)
+  {
+    threads.Generate(target.pointEdges + to.points, count.points,
+      [&](std::size_t i) { return mesh.pointEdges[from.points + i] + 4 * cells; });
+  }
   if (target.triangleCells != nullptr)
   {
-    const std::int64_t shift = slab.firstSlice * (width + 1) * (height + 1);
     threads.Generate(target.triangleCells + to.triangles, count.triangles,
-      [&](std::size_t i) { return mesh.triangleCells[from.triangles + i] + shift; });
+      [&](std::size_t i) { return mesh.triangleCells[from.triangles + i] + cells; });
   }
 }
 

@@ -8,7 +8,8 @@ namespace voxelcut
 SlabPlan::SlabPlan(const std::array<int, 3>& size, const IsosurfaceRequest& request)
   : request_(request)
   , region_(request.region.value_or(AllOf(size)))
-  , z_(MakeBrickGrid(size, region_, request.slab.firstSlice).z)
+  , z_(MakeBrickGrid(size, region_, request.slab.firstSample).z)
+  , layersBelow_(request.improve ? 1 : 0)
 {
 }
 
@@ -19,7 +20,7 @@ Slab SlabPlan::OwnedLayers() const
 
 Interval SlabPlan::Contoured(const Slab& slab) const
 {
-  return { std::max(z_.Start(slab.begin), z_.region.first),
+  return { std::max(z_.Start(slab.begin - layersBelow_), z_.region.first),
     std::min(z_.Start(slab.end + 1), z_.region.last) };
 }
 
@@ -34,12 +35,12 @@ std::size_t SlabPlan::LayersWithin(std::size_t slices) const
 {
   return slices >= static_cast<std::size_t>(z_.size)
     ? z_.bricks
-    : (slices - std::min(slices, HaloSlices)) / BrickCells;
+    : (slices - std::min(slices, HaloSlices())) / BrickCells;
 }
 
 std::size_t SlabPlan::MostSlices(std::size_t layers) const
 {
-  return std::min<std::size_t>(z_.size, layers * BrickCells + HaloSlices);
+  return std::min<std::size_t>(z_.size, layers * BrickCells + HaloSlices());
 }
 
 IsosurfaceRequest SlabPlan::Request(const Slab& slab) const
@@ -51,9 +52,11 @@ IsosurfaceRequest SlabPlan::Request(const Slab& slab) const
   IsosurfaceRequest request = request_;
   request.region = region;
   request.geometry.firstIndex[2] += first;
-  request.slab.firstSlice += first;
-  request.slab.firstOwnedLayer = 0;
-  request.slab.endOfOwnedLayers = slab.end == Layers().end ? INT32_MAX : slab.end - slab.begin;
+  request.slab.firstSample[2] += first;
+  const int below = std::min(slab.begin, layersBelow_);
+  request.slab.firstOwnedLayer = below;
+  request.slab.endOfOwnedLayers =
+    slab.end == Layers().end ? INT32_MAX : below + slab.end - slab.begin;
   return request;
 }
 

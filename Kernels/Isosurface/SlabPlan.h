@@ -2,7 +2,8 @@
 //
 // Points and triangles are ordered by layer of bricks, so a slab of whole layers makes one stretch
 // of each. Its last triangles use points of the next layer, which is therefore contoured too: its
-// points then get the numbers that they have in the next slab.
+// points then get the numbers that they have in the next slab. Improving takes the layer below as
+// well.
 #pragma once
 
 #include "Core/Slabs.h"
@@ -39,13 +40,13 @@ public:
   IsosurfaceRequest Request(const Slab& slab) const;
 
 private:
-  static constexpr std::size_t HaloSlices = BrickCells + 3;
-
+  std::size_t HaloSlices() const { return (layersBelow_ + 1) * BrickCells + 3; }
   Interval Contoured(const Slab& slab) const;
 
   const IsosurfaceRequest& request_;
   Region region_;
   BrickAxis z_;
+  int layersBelow_;
 };
 
 }

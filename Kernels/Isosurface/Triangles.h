@@ -85,11 +85,10 @@ struct TriangleWriter
     }
     if (target.triangleCells != nullptr)
     {
-      const Int3 cell = SampleAt(grid.Start(brick), z, bit);
-      const std::int64_t row = std::int64_t{ cell.z + 1 } * (grid.y.size + 1) + cell.y + 1;
+      const std::int64_t cell = grid.CellNumber(SampleAt(grid.Start(brick), z, bit));
       for (int i = 0; i < count; ++i)
       {
-        target.triangleCells[first + i] = row * (grid.x.size + 1) + cell.x + 1;
+        target.triangleCells[first + i] = cell;
       }
     }
     return found != 0;

@@ -19,12 +19,22 @@ class RecordFile : public OutputFile
 public:
   using OutputFile::OutputFile;
 
-  std::uint64_t Size() const { return size_; }
-
   void Append(const void* data, std::size_t bytes)
   {
     Write(size_, data, bytes);
     size_ += bytes;
+  }
+
+  void Append(const std::string& text) { Append(text.data(), text.size()); }
+
+  void Append(const RecordFile& other)
+  {
+    const InputFile input(other.TemporaryPath());
+    std::vector<char> buffer(std::size_t{ 4 } << 20);
+    for (std::uint64_t done = 0; done < other.size_; done += buffer.size())
+    {
+      Append(buffer.data(), input.Read(done, buffer.data(), buffer.size()));
+    }
   }
 
   /// `encode(i, record)` fills in record i.
@@ -93,7 +103,7 @@ public:
     }
     std::string header = "VoxelCut";
     header.resize(84, ' ');
-    file_.Append(header.data(), header.size());
+    file_.Append(header);
   }
 
   void Append(const Mesh& mesh, const Stretch& stretch, const Threads& threads) override
@@ -123,7 +133,7 @@ public:
       });
   }
 
-  void Finish(const Threads& /*threads*/) override
+  void Finish(const std::vector<Cavity>& /*cavities*/) override
   {
     const auto count = static_cast<std::uint32_t>(triangles_);
     file_.Write(80, &count, sizeof(count));
@@ -150,7 +160,7 @@ public:
   void Start(bool doublePoints) override
   {
     doublePoints_ = doublePoints;
-    file_.Append(Header().data(), Header().size());
+    file_.Append(Header());
   }
 
   void Append(const Mesh& mesh, const Stretch& stretch, const Threads& threads) override
@@ -183,14 +193,9 @@ public:
       });
   }
 
-  void Finish(const Threads& /*threads*/) override
+  void Finish(const std::vector<Cavity>& /*cavities*/) override
   {
-    const InputFile faces(faces_.TemporaryPath());
-    std::vector<char> buffer(std::size_t{ 4 } << 20);
-    for (std::uint64_t done = 0; done < faces_.Size(); done += buffer.size())
-    {
-      file_.Append(buffer.data(), faces.Read(done, buffer.data(), buffer.size()));
-    }
+    file_.Append(faces_);
     file_.Write(0, Header().data(), Header().size());
     file_.Commit();
   }
@@ -214,6 +219,83 @@ private:
   Counts written_{};
 };
 
+/// TetGen's own format, which can say where the cavities are. Lines are padded to one length, so
+/// that threads can write them.
+class SmeshFile : public MeshSink
+{
+public:
+  explicit SmeshFile(const std::string& path)
+    : file_(path)
+    , faces_(path)
+  {
+  }
+
+  bool WantsNormals() const override { return false; }
+  bool WantsCavities() const override { return true; }
+  void Start(bool /*doublePoints*/) override { file_.Append(Header()); }
+
+  void Append(const Mesh& mesh, const Stretch& stretch, const Threads& threads) override
+  {
+    const std::uint64_t first = written_.points;
+    written_ = written_ + stretch.Size();
+    CheckCount(written_.points, INT32_MAX, "points");
+    file_.Append(stretch.Size().points, PointBytes, threads,
+      [&](std::size_t i, char* line)
+      {
+        const auto [x, y, z] = mesh.Position(stretch.begin.points + i);
+        Print(line, PointBytes, first + i, x, y, z);
+      });
+    faces_.Append(stretch.Size().triangles, FaceBytes, threads,
+      [&](std::size_t i, char* line)
+      {
+        const auto id = [&](std::size_t corner) {
+          return mesh.PointOf(stretch.begin.triangles + i, corner) - stretch.begin.points + first;
+        };
+        Print(line, FaceBytes, 3, id(0), id(1), id(2));
+      });
+  }
+
+  void Finish(const std::vector<Cavity>& cavities) override
+  {
+    file_.Append(Message(written_.triangles, " 0\n"));
+    file_.Append(faces_);
+    file_.Append(Message(cavities.size(), "\n"));
+    file_.Append(cavities.size(), PointBytes, Threads(1),
+      [&](std::size_t i, char* line)
+      {
+        const auto [x, y, z] = cavities[i].inside;
+        Print(line, PointBytes, i, x, y, z);
+      });
+    file_.Append("0\n");
+    file_.Write(0, Header().data(), Header().size());
+    file_.Commit();
+  }
+
+private:
+  static constexpr std::size_t PointBytes = 11 + 3 * 25;
+  static constexpr std::size_t FaceBytes = 2 + 3 * 11;
+
+  template <class... Numbers>
+  static void Print(char* line, std::size_t bytes, Numbers... numbers)
+  {
+    char* const end = line + bytes;
+    std::fill(line, end, ' ');
+    ((line = std::to_chars(line, end, numbers).ptr + 1), ...);
+    end[-1] = '\n';
+  }
+
+  std::string Header() const
+  {
+    std::string line(FaceBytes, ' ');
+    Print(line.data(), line.size(), written_.points, 3, 0, 0);
+    return line;
+  }
+
+  RecordFile file_;
+  RecordFile faces_;
+  Counts written_{};
+};
+
 }
 
 std::unique_ptr<MeshSink> OpenMeshFile(const std::string& path)
@@ -226,7 +308,12 @@ std::unique_ptr<MeshSink> OpenMeshFile(const std::string& path)
   {
     return std::make_unique<PlyFile>(path);
   }
-  throw InvalidInput(Message("\"", path, "\" names no mesh format. End it in .stl or .ply."));
+  if (EndsWith(path, ".smesh"))
+  {
+    return std::make_unique<SmeshFile>(path);
+  }
+  throw InvalidInput(
+    Message("\"", path, "\" names no mesh format. End it in .stl, .ply or .smesh."));
 }
 
 }

@@ -3,6 +3,7 @@
 
 #include "Core/Threads.h"
 #include "Isosurface/Isosurface.h"
+#include "Meshing/MeshReport.h"
 
 namespace voxelcut
 {
@@ -13,6 +14,7 @@ public:
   virtual ~MeshSink() = default;
 
   virtual bool WantsNormals() const = 0;
+  virtual bool WantsCavities() const { return false; }
 
   /// Called once, before any work. Throws if such points cannot be kept.
   virtual void Start(bool doublePoints) = 0;
@@ -22,10 +24,11 @@ public:
   virtual void Append(const Mesh& mesh, const Stretch& stretch, const Threads& threads) = 0;
 
   /// Without this, nothing is left behind.
-  virtual void Finish(const Threads& threads) = 0;
+  virtual void Finish(const std::vector<Cavity>& cavities) = 0;
 };
 
-/// A binary STL or PLY file, by the path's ending. Throws FileError and InvalidInput.
+/// A binary STL or PLY file, or TetGen's .smesh, by the path's ending. Throws FileError and
+/// InvalidInput.
 std::unique_ptr<MeshSink> OpenMeshFile(const std::string& path);
 
 }

@@ -1,70 +1,15 @@
 #include "Meshing/ScanMesher.h"
 
 #include "Core/HostMemory.h"
-#include "Isosurface/SlabPlan.h"
+#include "Isosurface/Subset.h"
+#include "Meshing/Budget.h"
+#include "Meshing/MeshSurvey.h"
 #include "Meshing/SampleSurvey.h"
-#include "Meshing/SliceFeed.h"
 
 namespace voxelcut
 {
 namespace
 {
-
-constexpr std::size_t Mebibyte = std::size_t{ 1 } << 20;
-
-/// How the memory is shared out.
-struct Budget
-{
-  SliceFeed::Settings feed;
-  std::size_t layers = 0; ///< Of a slab; 0 if the limit is too low for one.
-  std::size_t meshBytes = 0;
-};
-
-Budget MakeBudget(
-  const ScanLayout& layout, const MeshingRequest& request, const SlabPlan& plan, std::size_t limit)
-{
-  const std::size_t stored = layout.SliceBytes();
-  const std::size_t packed = stored / layout.components;
-  const std::size_t overlap = request.median ? 2 * request.median->Reach()[2] : 0;
-  const std::size_t slices = layout.size[2];
-  // Buffers for writing and for transfers, and what the allocator keeps.
-  const std::size_t usable = limit - std::min(limit, 16 * Mebibyte + limit / 8);
-
-  // More than this is no faster, and costs the time to map its pages.
-  const std::size_t chunk = std::clamp<std::size_t>(
-    std::min(usable / 16 / stored, std::max<std::size_t>(16, 32 * Mebibyte / stored)), 1, slices);
-  const std::size_t chunkBytes = (chunk + overlap) * stored;
-  const std::size_t ahead = std::clamp<std::size_t>(usable / 8 / chunkBytes, 1, 8);
-  const std::size_t rest = usable - std::min(usable, (ahead + 1) * chunkBytes + overlap * stored);
-  // A brick's span, bits and counts take at most half a byte for each sample.
-  const std::size_t perSlice = packed + packed / SizeOf(layout.type) / 2;
-  const std::size_t roomy =
-    std::max<std::size_t>(1, plan.LayersWithin(std::max<std::size_t>(64, 160 * Mebibyte / packed)));
-  const std::size_t layers = std::min(roomy,
-    std::max(plan.LayersWithin(rest * 2 / 5 / perSlice),
-      std::min<std::size_t>(1, plan.LayersWithin(rest * 3 / 4 / perSlice))));
-  // The pool adds a quarter to a mesh.
-  const std::size_t meshBytes = (rest - std::min(rest, plan.MostSlices(layers) * perSlice)) * 4 / 5;
-  return { { request.time, request.component, request.median, static_cast<int>(chunk),
-             static_cast<int>(ahead) },
-    layers, meshBytes };
-}
-
-/// Says how much memory would do for a slab of one layer whose mesh takes `meshBytes`.
-OutOfMemory TooLittleMemory(const ScanLayout& layout, const MeshingRequest& request,
-  const SlabPlan& plan, std::size_t meshBytes)
-{
-  std::size_t enough = Mebibyte;
-  for (Budget budget; budget.layers == 0 || budget.meshBytes < meshBytes;
-       budget = MakeBudget(layout, request, plan, enough))
-  {
-    enough += enough / 16;
-  }
-  return OutOfMemory(Message("Slices of ", layout.size[0], " x ", layout.size[1], " samples",
-    meshBytes > 0 ? ", with the surface in them," : "", " need at least ", Mebibytes(enough),
-    " MiB. ", request.memoryLimit != 0 ? "Raise MemoryLimit" : "Crop the scan",
-    meshBytes > 0 && !request.median ? ", or filter the noise out with a median." : "."));
-}
 
 /// Consecutive slices, which move up through the scan.
 class Window
@@ -162,65 +107,86 @@ IsosurfaceRequest WholeRequest(
   whole.precision =
     SinglePrecisionSuffices(whole.geometry, region) ? Precision::Single : Precision::Double;
   whole.normals = normals;
+  whole.improve = request.improve;
   return whole;
 }
 
-}
-
-MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink,
-  const ExecutionOptions& options, const Progress& progress)
+/// Contours the scan slab by slab, and has `take` use each mesh on another thread meanwhile.
+class Pass
 {
-  const ScanLayout& layout = scan.Layout();
-  const IsosurfaceRequest whole = WholeRequest(layout, request, sink.WantsNormals());
-  const SlabPlan plan(layout.size, whole);
-  const Budget budget = MakeBudget(layout, request, plan,
-    request.memoryLimit != 0 ? request.memoryLimit : PhysicalMemoryBytes() / 4 * 3);
-  if (budget.layers == 0)
-  {
-    throw TooLittleMemory(layout, request, plan, 0);
-  }
-  // The parts from several devices are held until they are joined.
-  const std::size_t copies = options.otherDevices.empty() ? 1 : 3;
-  const std::size_t meshRoom = budget.meshBytes / copies;
-  sink.Start(whole.precision == Precision::Double);
+public:
+  using Take = std::function<void(Mesh&)>;
 
-  MeshingResult result;
-  std::vector<Stage> stages;
-  StageClock clock(stages);
-  const Threads threads(options.threads);
-  SliceFeed feed(scan, budget.feed, options);
-  Window window(layout, plan.MostSlices(budget.layers));
-  SampleSurvey survey(request.isovalue, VoxelCount(layout.size));
-  IsosurfaceExtractor extractor;
-  extractor.SetOptions(options);
-  std::size_t bytesBeingWritten = 0;
-  std::future<void> writing;
-  const auto finishWriting = [&]
+  Pass(Scan& scan, const MeshingRequest& request, const IsosurfaceRequest& whole,
+    const ExecutionOptions& options, StageClock& clock)
+    : layout_(scan.Layout())
+    , request_(request)
+    , plan_(layout_.size, whole)
+    , budget_(CheckedBudget())
+    // The parts from several devices are held until they are joined. Improving a mesh, or examining
+    // it, takes about as much again as the mesh does.
+    , copies_((options.otherDevices.empty() ? 1 : 3) + (whole.improve ? 1 : 0) +
+        (whole.pointEdges ? 1 : 0))
+    , clock_(clock)
+    , threads_(options.threads)
+    , feed_(scan, budget_.feed, options)
+    , window_(layout_, plan_.MostSlices(budget_.layers))
+    , samples_(request.isovalue, VoxelCount(layout_.size))
   {
-    if (writing.valid())
-    {
-      writing.get();
-    }
-    if (request.memoryLimit != 0)
-    {
-      TrimResultPools(); // An idle block would count against the limit.
-    }
-    clock.Lap("write");
-  };
-  const auto contour = [&](const Slab& slab)
+    extractor_.SetOptions(options);
+  }
+
+  void Run(const Take& take, MeshingResult& result, const Progress& progress)
   {
-    const Volume volume = window.Show(plan.Slices(slab), threads,
+    // Only a slab whose mesh was refused beforehand can be done again in halves.
+    const auto contourOrShrink = [&](std::size_t /*worker*/, const Slab& slab)
+    {
+      try
+      {
+        Contour(slab, take, progress);
+      }
+      catch (const MeshTooLarge& error)
+      {
+        throw TooLittleMemory(layout_, request_, plan_, copies_ * error.bytes);
+      }
+      catch (const OutOfMemory& error)
+      {
+        throw Error(error.what());
+      }
+    };
+    ForSlabs(1, EvenSlabs(plan_.Layers(), budget_.layers), contourOrShrink, {});
+    AwaitTaking();
+    result.undividedSamples = samples_.SawBothSides() ? std::vector<double>() : samples_.Samples();
+    result.report = extractor_.Report();
+    result.report.memory = result.report.memory + feed_.Report().memory;
+  }
+
+private:
+  Budget CheckedBudget() const
+  {
+    const Budget budget = MakeBudget(layout_, request_, plan_,
+      request_.memoryLimit != 0 ? request_.memoryLimit : PhysicalMemoryBytes() / 4 * 3);
+    if (budget.layers == 0)
+    {
+      throw TooLittleMemory(layout_, request_, plan_, 0);
+    }
+    return budget;
+  }
+
+  void Contour(const Slab& slab, const Take& take, const Progress& progress)
+  {
+    const Volume volume = window_.Show(plan_.Slices(slab), threads_,
       [&](const Volume& fresh, std::byte* target)
       {
-        feed.Take(fresh.size[2], target, clock, progress.Part(0, 0.95));
-        survey.Include(fresh, threads);
+        feed_.Take(fresh.size[2], target, clock_, progress);
+        samples_.Include(fresh, threads_);
       });
     const auto extract = [&]
     {
-      IsosurfaceRequest part = plan.Request(slab);
-      part.slab.meshBytesLimit = meshRoom - (writing.valid() ? bytesBeingWritten : 0);
-      Mesh mesh = extractor.Extract(volume, part);
-      clock.Lap("surface");
+      IsosurfaceRequest part = plan_.Request(slab);
+      part.slab.meshBytesLimit = budget_.meshBytes / copies_ - bytesBeingTaken_;
+      Mesh mesh = extractor_.Extract(volume, part);
+      clock_.Lap("surface");
       return mesh;
     };
     Mesh mesh;
@@ -230,51 +196,126 @@ MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink
     }
     catch (const MeshTooLarge&)
     {
-      finishWriting();
+      AwaitTaking();
       mesh = extract();
     }
-    finishWriting();
-    bytesBeingWritten = mesh.storageBytes;
-    result.counts = result.counts + mesh.owned[0].Size();
-    writing = std::async(std::launch::async,
-      [&, own = std::move(mesh)]() mutable
+    AwaitTaking();
+    bytesBeingTaken_ = mesh.storageBytes;
+    taking_ = std::async(std::launch::async,
+      [&take, own = std::move(mesh)]() mutable
       {
-        const Mesh part = std::move(own);
-        sink.Append(part, part.owned[0], threads);
+        Mesh part = std::move(own);
+        take(part);
       });
-  };
-  // Only a slab whose mesh was refused beforehand can be done again in halves.
-  const auto contourOrShrink = [&](std::size_t /*worker*/, const Slab& slab)
-  {
-    try
-    {
-      contour(slab);
-    }
-    catch (const MeshTooLarge& error)
-    {
-      throw TooLittleMemory(layout, request, plan, copies * error.bytes);
-    }
-    catch (const OutOfMemory& error)
-    {
-      throw Error(error.what());
-    }
-  };
-  ForSlabs(1, EvenSlabs(plan.Layers(), budget.layers), contourOrShrink, {});
-  finishWriting();
-  if (survey.SawBothSides())
-  {
-    progress.Report(19, 20);
-    sink.Finish(threads);
-    clock.Lap("write");
   }
-  else
+
+  void AwaitTaking()
   {
-    result.counts = {};
-    result.undividedSamples = survey.Samples();
+    if (taking_.valid())
+    {
+      taking_.get();
+    }
+    bytesBeingTaken_ = 0;
+    if (request_.memoryLimit != 0)
+    {
+      TrimResultPools(); // An idle block would count against the limit.
+    }
+    clock_.Lap("write");
   }
-  result.report = extractor.Report();
+
+  const ScanLayout& layout_;
+  const MeshingRequest& request_;
+  SlabPlan plan_;
+  Budget budget_;
+  std::size_t copies_;
+  StageClock& clock_;
+  Threads threads_;
+  SliceFeed feed_;
+  Window window_;
+  SampleSurvey samples_;
+  IsosurfaceExtractor extractor_;
+  std::size_t bytesBeingTaken_ = 0;
+  std::future<void> taking_; // Last, so that it is waited for before the rest goes.
+};
+
+/// `first` is the number of the slab's first own point in the whole mesh.
+void DropSpecks(Mesh& mesh, const std::vector<bool>& keepInWhole, std::size_t first)
+{
+  const std::size_t begin = mesh.owned[0].begin.points;
+  std::vector<bool> keep(mesh.pointCount);
+  for (std::size_t i = 0; begin + i < keep.size() && first + i < keepInWhole.size(); ++i)
+  {
+    keep[begin + i] = keepInWhole[first + i];
+  }
+  KeepComponents(mesh, keep);
+}
+
+}
+
+MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink,
+  const ExecutionOptions& options, const Progress& progress)
+{
+  IsosurfaceRequest whole = WholeRequest(scan.Layout(), request, sink.WantsNormals());
+  MeshSurvey survey(request.specks);
+  sink.Start(whole.precision == Precision::Double);
+  MeshingResult result;
+  std::vector<Stage> stages;
+  StageClock clock(stages);
+  const Threads threads(options.threads);
+
+  // What is a speck is known only at the end, so dropping them takes a pass of its own.
+  const bool twice = request.specks.DropsAny();
+  std::vector<bool> keepPoint;
+  if (twice)
+  {
+    IsosurfaceRequest bare = whole;
+    bare.normals = false;
+    bare.pointEdges = true;
+    const Pass::Take examine = [&](Mesh& mesh) { survey.Append(mesh, mesh.owned[0], threads); };
+    Pass(scan, request, bare, options, clock).Run(examine, result, progress.Part(0, 0.45));
+    result.mesh = survey.Finish(keepPoint);
+  }
+  whole.pointEdges = (request.report || sink.WantsCavities()) && !twice;
+  std::size_t pointsSeen = 0;
+  const Pass::Take write = [&](Mesh& mesh)
+  {
+    const std::size_t first = std::exchange(pointsSeen, pointsSeen + mesh.owned[0].Size().points);
+    if (twice)
+    {
+      DropSpecks(mesh, keepPoint, first);
+    }
+    std::future<void> examining;
+    if (whole.pointEdges)
+    {
+      examining =
+        std::async(std::launch::async, [&] { survey.Append(mesh, mesh.owned[0], threads); });
+    }
+    sink.Append(mesh, mesh.owned[0], threads);
+    if (examining.valid())
+    {
+      examining.get();
+    }
+    result.counts = result.counts + mesh.owned[0].Size();
+  };
+  if (result.undividedSamples.empty())
+  {
+    Pass(scan, request, whole, options, clock)
+      .Run(write, result, progress.Part(twice ? 0.45 : 0, 0.95));
+  }
+  if (!result.undividedSamples.empty())
+  {
+    return result;
+  }
+  if (twice && result.counts.triangles == 0)
+  {
+    throw InvalidInput(Message(
+      "No part has a volume of ", request.specks.minimumVolume, " or more. Lower MinimumVolume."));
+  }
+  result.mesh = whole.pointEdges ? survey.Finish(keepPoint) : result.mesh;
+  progress.Report(19, 20);
+  sink.Finish(result.mesh.cavities);
+  clock.Lap("write");
   result.report.stages = stages;
-  result.report.memory = result.report.memory + feed.Report().memory;
   return result;
 }
 

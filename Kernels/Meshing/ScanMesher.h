@@ -7,6 +7,7 @@
 
 #include "Denoise/Median.h"
 #include "Formats/Scan.h"
+#include "Meshing/MeshReport.h"
 #include "Meshing/MeshSink.h"
 
 namespace voxelcut
@@ -21,11 +22,15 @@ struct MeshingRequest
   std::optional<MedianRequest> median;
   std::array<double, 3> shift{}; ///< Added to the scan's origin.
   std::size_t memoryLimit = 0;   ///< On main memory, in bytes; 0 for none.
+  bool improve = false;
+  bool report = false;
+  SpeckFilter specks;
 };
 
 struct MeshingResult
 {
   Counts counts{};
+  MeshReport mesh; ///< If it was asked for.
   /// Not empty if all samples lie on one side of the isovalue. It then holds some of them, with the
   /// extremes and any NaN, and the sink was not finished.
   std::vector<double> undividedSamples;

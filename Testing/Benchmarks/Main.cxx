@@ -1,4 +1,5 @@
 #include "GrabCutBenchmark.h"
+#include "ImproveBenchmark.h"
 #include "Report.h"
 #include "ScanBenchmark.h"
 
@@ -45,6 +46,7 @@ And these use the Concrete Phantom, the last two as slices in the temporary fold
   --structures LIST  Automatic,None,BrickList,KdTree,IntervalTree,Quadtree,Octree (default: all)
   --repeats N        first updates to time (default 5)
   --no-normals       leave normals out, for the peer too
+  --improve          time each VOLUME with and without ImproveTriangles instead
   --json FILE        where the results go (default voxelcut_bench.json)
 )";
 
@@ -128,6 +130,7 @@ struct Arguments
 {
   BenchmarkSettings Settings;
   std::vector<std::string> Volumes;
+  bool Improve = false;
   std::string JsonPath = "voxelcut_bench.json";
 };
 
@@ -165,6 +168,10 @@ Arguments ParseArguments(const std::vector<std::string>& words)
     else if (*word == "--json" && hasValue)
     {
       arguments.JsonPath = *++word;
+    }
+    else if (*word == "--improve")
+    {
+      arguments.Improve = true;
     }
     else if (*word == "--no-normals")
     {
@@ -224,6 +231,10 @@ try
     if (suites.count(name) != 0)
     {
       others[name] = suites.at(name)(DataFolder(), arguments.Settings);
+    }
+    else if (arguments.Improve)
+    {
+      others["improve"][name] = RunImproveBenchmark(Load(name), arguments.Settings);
     }
     else
     {

@@ -100,6 +100,7 @@ public:
     mesher->SetReader(reader);
     mesher->SetMedianSize(3);
     mesher->SetIsovalue(Isovalue);
+    mesher->ComputeReportOn(); // As the command does.
     mesher->SetBackend(backend);
     mesher->SetFileName(this->FreeOutput().c_str());
     vtkVoxelCutRuntime::TrimMemoryPools();

@@ -5,7 +5,9 @@ voxelcut_add_gtest(voxelcut_filter_tests
   TestErrors.cxx
   TestGrabCut.cxx
   TestGrabCutQuality.cxx
+  TestImprove.cxx
   TestMedian.cxx
+  TestMeshReport.cxx
   TestPipeline.cxx
   TestSources.cxx)
 target_link_libraries(voxelcut_filter_tests PRIVATE

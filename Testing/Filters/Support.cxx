@@ -134,6 +134,23 @@ std::vector<double> Contents(vtkPolyData* mesh)
   return values;
 }
 
+void AddTriangles(vtkPolyData* mesh, std::vector<std::vector<double>>& triangles)
+{
+  for (vtkIdType cell = 0; cell < mesh->GetNumberOfCells(); ++cell)
+  {
+    std::vector<double>& values = triangles.emplace_back();
+    for (int corner = 0; corner < 3; ++corner)
+    {
+      const vtkIdType id = mesh->GetCell(cell)->GetPointId(corner);
+      for (vtkDataArray* array :
+        { mesh->GetPoints()->GetData(), mesh->GetPointData()->GetNormals() })
+      {
+        values.insert(values.end(), array->GetTuple3(id), array->GetTuple3(id) + 3);
+      }
+    }
+  }
+}
+
 Complaints::Complaints(vtkAlgorithm* algorithm, unsigned long event)
   : Text(std::make_shared<std::string>())
 {

@@ -49,6 +49,9 @@ void ExpectUnitNormals(vtkPolyData* mesh);
 /// The points, the triangles and all point arrays.
 std::vector<double> Contents(vtkPolyData* mesh);
 
+/// Each triangle's corners and their normals.
+void AddTriangles(vtkPolyData* mesh, std::vector<std::vector<double>>& triangles);
+
 /// Collects an algorithm's errors or warnings instead of having them printed.
 class Complaints
 {

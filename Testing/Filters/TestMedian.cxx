@@ -90,24 +90,6 @@ TEST_P(Median, FiltersCellDataAndRefusesOtherSizes)
   EXPECT_EQ(median->GetOutput()->GetNumberOfPoints(), 0);
 }
 
-/// Each triangle's corners and their normals.
-void AddTriangles(vtkPolyData* mesh, std::vector<std::vector<double>>& triangles)
-{
-  for (vtkIdType cell = 0; cell < mesh->GetNumberOfCells(); ++cell)
-  {
-    std::vector<double>& values = triangles.emplace_back();
-    for (int corner = 0; corner < 3; ++corner)
-    {
-      const vtkIdType id = mesh->GetCell(cell)->GetPointId(corner);
-      for (vtkDataArray* array :
-        { mesh->GetPoints()->GetData(), mesh->GetPointData()->GetNormals() })
-      {
-        values.insert(values.end(), array->GetTuple3(id), array->GetTuple3(id) + 3);
-      }
-    }
-  }
-}
-
 TEST_P(Median, PiecesOfAReaderAMedianAndASurfaceShareOutTheSerialTriangles)
 {
   const TemporaryFolder folder;

@@ -13,6 +13,7 @@ voxelcut_add_gtest(voxelcut_kernel_tests
   TestNrrd.cxx
   TestPhantom.cxx
   TestSlabs.cxx
-  TestStructures.cxx)
+  TestStructures.cxx
+  TestTopology.cxx)
 target_link_libraries(voxelcut_kernel_tests PRIVATE
   VoxelCut::Kernels PkgConfig::Maxflow TBB::tbb hwy::hwy TIFF::TIFF ZLIB::ZLIB)

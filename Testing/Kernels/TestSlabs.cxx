@@ -2,6 +2,7 @@
 
 #include "Core/Slabs.h"
 #include "Meshing/MeshCollector.h"
+#include "Meshing/MeshSurvey.h"
 #include "Meshing/ScanMesher.h"
 
 #include <mutex>
@@ -33,7 +34,7 @@ std::string Everything(const Mesh& mesh)
     Bytes(mesh.scalars, 4 * mesh.pointCount) +
     Bytes(mesh.offsets, (mesh.wideIds ? 8 : 4) * (mesh.triangleCount + 1)) +
     Bytes(mesh.pointSources, sizeof(PointSource) * mesh.pointCount) +
-    Bytes(mesh.triangleCells, 8 * mesh.triangleCount);
+    Bytes(mesh.pointEdges, 8 * mesh.pointCount) + Bytes(mesh.triangleCells, 8 * mesh.triangleCount);
 }
 
 TEST(ForSlabs, HalvesWhatDoesNotFitAndDoesEachLayerOnce)
@@ -75,6 +76,8 @@ TEST_P(Slabs, AnySizeAndListOfDevicesGivesTheBytesOfOnePiece)
       { 5, 0, -40 } };
     request.structure = AllStructures[round % 7];
     request.precision = round % 3 == 0 ? Precision::Double : Precision::Automatic;
+    request.improve = round % 11 == 1;
+    request.pointEdges = true;
     request.wideIds = round % 6 == 1;
     request.gradients = request.scalars = request.offsets = request.sources = round % 2 == 0;
     extractor.SetOptions({ GetParam() });
@@ -92,6 +95,26 @@ TEST_P(Slabs, AnySizeAndListOfDevicesGivesTheBytesOfOnePiece)
   EXPECT_GE(inSlabs, 28);
 }
 
+TEST_P(Slabs, ImprovingNoiseGivesTheBytesOfOneCpuThread)
+{
+  // Here every move hangs on the one before.
+  const Index3 size = { 14, 15, 900 };
+  std::mt19937 random(2);
+  std::vector<double> samples(VoxelCount(size));
+  std::generate(samples.begin(), samples.end(), [&] { return random() % 5; });
+  IsosurfaceRequest request;
+  request.isovalues = { 2 };
+  request.improve = request.gradients = request.sources = true;
+  IsosurfaceExtractor reference;
+  reference.SetOptions({ Backend::Cpu, 0, 0, 1 });
+  const std::string expected = Everything(reference.Extract(ViewOf(samples, size), request));
+  for (const std::size_t limit : { 0, GetParam() == Backend::Cpu ? 100000 : 2500000 })
+  {
+    extractor.SetOptions({ GetParam(), 0, limit });
+    EXPECT_TRUE(Everything(extractor.Extract(ViewOf(samples, size), request)) == expected) << limit;
+  }
+}
+
 TEST_P(Slabs, StreamingGivesTheMeshOfTheWholeFilteredVolume)
 {
   for (int round = 0; round < 8; ++round)
@@ -101,7 +124,7 @@ TEST_P(Slabs, StreamingGivesTheMeshOfTheWholeFilteredVolume)
     MeshingRequest request;
     request.isovalue = round == 7 ? 0 : 20;
     request.closed = round % 2 == 1;
-    request.memoryLimit = round == 2 ? 0 : (std::size_t{ 28 } + round + round / 4 * 16) << 20;
+    request.memoryLimit = round == 2 ? 0 : (std::size_t{ 36 } + round + round / 4 * 20) << 20;
     std::vector<float> filtered = samples;
     if (round % 3 != 2)
     {
@@ -111,13 +134,23 @@ TEST_P(Slabs, StreamingGivesTheMeshOfTheWholeFilteredVolume)
     IsosurfaceRequest whole;
     whole.isovalues = { request.isovalue };
     whole.region = WholeRegion(size, request.closed);
-    const Mesh expected = extractor.Extract(ViewOf(filtered, size), whole);
+    whole.improve = request.improve = round % 4 > 1;
+    whole.pointEdges = request.report = true;
+    request.specks.keepLargest = round % 3;
+    Mesh expected = extractor.Extract(ViewOf(filtered, size), whole);
+    const MeshReport report = SurveyMesh(expected, request.specks, 0, Threads())[0];
 
     MeshCollector collector;
     const auto scan = ScanOfVolume(ViewOf(samples, size), {});
     const MeshingResult result =
       MeshScan(*scan, request, collector, { GetParam(), 0, 0, 0, std::vector<int>(round / 4) });
     EXPECT_EQ(result.counts.triangles, expected.triangleCount);
+    EXPECT_EQ(std::tie(result.mesh.triangles, result.mesh.components, result.mesh.closed,
+                result.mesh.worstRatio),
+      std::tie(report.triangles, report.components, report.closed, report.worstRatio));
+    EXPECT_TRUE(result.mesh.manifold);
+    EXPECT_EQ(result.mesh.cavities.size(), report.cavities.size());
+    EXPECT_NEAR(result.mesh.area / report.area, 1, 1e-12);
     EXPECT_TRUE(Shape(collector.Take()) == Shape(expected)) << round;
   }
 }

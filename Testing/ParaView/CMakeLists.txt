@@ -1,4 +1,4 @@
-set(suites command formats large_scans)
+set(suites command formats large_scans solvers)
 if(VOXELCUT_HOST STREQUAL "ParaView")
   list(APPEND suites plugin)
 endif()

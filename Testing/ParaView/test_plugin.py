@@ -91,7 +91,8 @@ def test_every_property_reaches_the_filter():
         values = dict(
             ArrayComponent=1, CloseSurface=1, ComputeGradients=1, ComputeNormals=0,
             ComputeScalars=0, InterpolateAttributes=1, OutputPointsPrecision=1, Backend=2,
-            AccelerationStructure=4, MemoryLimit=77, NumberOfThreads=3, Devices=(2, 1))
+            AccelerationStructure=4, MemoryLimit=77, NumberOfThreads=3, Devices=(2, 1),
+            ImproveTriangles=1, ComputeReport=1, KeepLargest=2, MinimumVolume=0.5, FillCavities=1)
         inner = contour.GetClientSideObject()
         fresh = voxelcut.vtkGPUMarchingCubes()
         for name, value in values.items():
@@ -262,6 +263,8 @@ for name in 'thick', 'thin':
     median = GPUMedian(Input=ScanReader(FileName=name))
     found[name] = triangles(piece(GPUMarchingCubes(Input=median, Isosurfaces=[50], CloseSurface=1)))
 scan = ScanReader(FileName='thick')
+found['improved'] = triangles(piece(GPUMarchingCubes(Input=scan, Isosurfaces=[30],
+    ImproveTriangles=1)))
 cut = GPUGrabCut(Input=scan, BoxExtent=[12, 33, 10, 31, 14, 35], ComputeAlpha=1)
 found['box'] = mask(piece(cut))
 cut.Seeds = [23, 21, 25, 2, 0, 36, 21, 25, 1, 1]

@@ -1,16 +1,19 @@
 """`voxelcut mesh`: from a scan to a mesh file."""
 
+import json
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from voxelcut import vtkScanMesher
+from voxelcut._files import check_writable
 from voxelcut._isovalue import refuse_isovalue
 from voxelcut._mesh_files import is_vtp, write_mesh
 from voxelcut._pipeline import CommandError, update
+from voxelcut._report import describe, report_of, write_cavities
 from voxelcut._scan import Scan, StreamedScan
 
 BACKENDS: dict[str, int] = {
@@ -30,9 +33,19 @@ class MeshOptions:
     median: int = 0
     per_slice: bool = False
     memory_limit: int = 0
+    improve: bool = False
+    keep_largest: int = 0
+    minimum_volume: float = 0
+    fill_cavities: bool = False
+    cavities: Path | None = None
+    as_json: bool = False
 
 
 def check_options(options: MeshOptions, scan: Path, output: Path) -> None:
+    if options.cavities:
+        if options.cavities.suffix.lower() != ".csv":
+            raise CommandError(f'The cavities are a table. End "{options.cavities}" in .csv.')
+        check_writable(options.cavities)
     if options.per_slice and not options.median:
         raise CommandError("--per-slice says how to take the median. Give its size with --median.")
     if options.memory_limit and is_vtp(output):
@@ -61,6 +74,11 @@ def mesh_scan(scan: Scan | StreamedScan, options: MeshOptions, output: Path) -> 
     mesher.SetRecenter(options.recenter)
     mesher.SetMedianSize(options.median)
     mesher.SetMedianPerSlice(options.per_slice)
+    mesher.SetImproveTriangles(options.improve)
+    mesher.SetKeepLargest(options.keep_largest)
+    mesher.SetMinimumVolume(options.minimum_volume)
+    mesher.SetFillCavities(options.fill_cavities)
+    mesher.ComputeReportOn()
     mesher.SetBackend(BACKENDS[options.backend])
     mesher.SetDevices(list(options.devices))
     mesher.SetMemoryLimit(options.memory_limit)
@@ -74,10 +92,17 @@ def mesh_scan(scan: Scan | StreamedScan, options: MeshOptions, output: Path) -> 
         raise
     if is_vtp(output):
         write_mesh(mesher.GetOutput(), output)
+    if options.cavities:
+        write_cavities(mesher, options.cavities)
+    report = report_of(mesher)
+    if options.as_json:
+        run = {"file": str(output), "shift": mesher.GetShift(), "backend": mesher.GetLastBackend()}
+        print(json.dumps(asdict(report) | run, indent=2))
+        return
     if options.recenter:
         print_shift(mesher.GetShift())
     print(
-        f"{output}: {mesher.GetNumberOfTriangles()} triangles, "
-        f"{mesher.GetNumberOfPoints()} points, {'closed' if options.closed else 'open'}\n"
-        f"Surface on {mesher.GetExecutionSummary()}"
+        f"{output}: {report.triangles} triangles, {report.points} points, "
+        f"{'closed' if report.closed else 'open'}\n"
+        f"Surface on {mesher.GetExecutionSummary()}\n{describe(report)}"
     )

@@ -19,8 +19,10 @@ def is_mesh_path(path: Path) -> bool:
 
 
 def check_mesh_path(path: Path) -> None:
-    if not is_mesh_path(path):
-        raise CommandError(f'"{path}" names no mesh format. End it in .stl, .ply or .vtp.')
+    if not is_mesh_path(path) and path.suffix.lower() != ".smesh":
+        raise CommandError(
+            f'"{path}" names no mesh format. End it in .stl, .ply or .vtp, or for TetGen in .smesh.'
+        )
     check_writable(path)
 
 

@@ -20,6 +20,7 @@ _FLAGS = {
     "RawDimensions, RawScalarType or RawHeaderSize": "--raw or --header-bytes",
     "turn Recenter on": "pass --recenter",
     "MemoryLimit": "--memory-limit",
+    "MinimumVolume": "--min-volume",
     "Set Devices": "Set --devices",
 }
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)

@@ -36,6 +36,7 @@ class SegmentOptions:
     model: str
     as_colour: bool
     recenter: bool
+    improve: bool
     backend: str
 
 
@@ -71,6 +72,7 @@ def segment_scan(scan: Scan, options: SegmentOptions, output: Path) -> None:
         cutter.AddSeed(*position, seed.radius, seed.is_object)
     cutter.SetModel(MODELS[options.model])
     cutter.SetComputeSurface(is_mesh_path(output))
+    cutter.SetImproveTriangles(options.improve)
     cutter.SetBackend(BACKENDS[options.backend])
     update(cutter)
     if cutter.GetObjectVoxelCount() == 0:

@@ -29,6 +29,12 @@ def _mesh(arguments: argparse.Namespace) -> None:
         median=arguments.median,
         per_slice=arguments.per_slice,
         memory_limit=arguments.memory_limit,
+        improve=arguments.improve,
+        keep_largest=arguments.keep_largest,
+        minimum_volume=arguments.min_volume,
+        fill_cavities=arguments.fill_cavities,
+        cavities=arguments.cavities,
+        as_json=arguments.json,
     )
     check_options(options, arguments.scan, arguments.output)
     mesh_scan(stream_scan(source_of(arguments)), options, arguments.output)
@@ -44,6 +50,7 @@ def _segment(arguments: argparse.Namespace) -> None:
         model=arguments.model,
         as_colour=arguments.component is None,
         recenter=arguments.recenter,
+        improve=arguments.improve,
         backend=arguments.backend,
     )
     segment_scan(read_scan(source, reader, colour=True), options, arguments.output)
@@ -75,7 +82,10 @@ def _add_backend(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_recenter(parser: argparse.ArgumentParser) -> None:
+def _add_surface_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--improve", action="store_true", help="rid the mesh of slivers, for a solver"
+    )
     parser.add_argument(
         "--recenter", action="store_true", help="move the scan's centre to 0, and print the shift"
     )
@@ -90,7 +100,12 @@ def _describe_mesh(mesh: argparse.ArgumentParser) -> None:
         "--iso", type=float, required=True, metavar="V", help="samples of at least V are inside"
     )
     mesh.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="OUT", help="a .stl, .ply or .vtp file"
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="OUT",
+        help="a .stl, .ply, .vtp or .smesh file",
     )
     mesh.add_argument("--open", action="store_true", help="leave the surface open at the border")
     mesh.add_argument(
@@ -111,7 +126,19 @@ def _describe_mesh(mesh: argparse.ArgumentParser) -> None:
         metavar="N,N",
         help="the GPUs to use (default: 0)",
     )
-    _add_recenter(mesh)
+    _add_surface_flags(mesh)
+    parts = mesh.add_argument_group("parts and cavities")
+    parts.add_argument(
+        "--keep-largest", type=count, default=0, metavar="N", help="keep only the N largest parts"
+    )
+    parts.add_argument(
+        "--min-volume", type=float, default=0, metavar="MM3", help="drop the parts of less volume"
+    )
+    parts.add_argument("--fill-cavities", action="store_true", help="make the parts solid")
+    parts.add_argument(
+        "--cavities", type=Path, metavar="CSV", help="write each cavity's volume and centre"
+    )
+    mesh.add_argument("--json", action="store_true", help="print the report as JSON")
     add_sample_flags(add_scan(mesh))
     _add_backend(mesh)
     mesh.set_defaults(run=_mesh)
@@ -146,7 +173,7 @@ def _describe_segment(segment: argparse.ArgumentParser) -> None:
         help="a mask (.nrrd, .nii, .nii.gz, .tif, .vti) or a mesh (.stl, .ply, .vtp)",
     )
     segment.add_argument("--model", type=str.lower, choices=MODELS, default="guided")
-    _add_recenter(segment)
+    _add_surface_flags(segment)
     add_sample_flags(add_scan(segment))
     _add_backend(segment)
     segment.set_defaults(run=_segment)

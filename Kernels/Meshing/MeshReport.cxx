@@ -1,0 +1,184 @@
+#include "Meshing/MeshReport.h"
+
+#include "Meshing/Topology.h"
+
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+namespace voxelcut
+{
+namespace
+{
+
+bool IsOpen(const Component& component)
+{
+  return (component.faults & Topology::OnBorder) != 0;
+}
+
+bool IsCavity(const Component& component)
+{
+  return !IsOpen(component) && component.volume < 0;
+}
+
+/// Sums differ in their last digits with the slabs, which must not decide between equal volumes.
+double Rounded(double value)
+{
+  int exponent = 0;
+  const auto fraction = static_cast<float>(std::frexp(value, &exponent));
+  return std::ldexp(double{ fraction }, exponent);
+}
+
+/// Which surface lies directly around each.
+struct Nesting
+{
+  explicit Nesting(const std::vector<Component>& components)
+    : order(components.size())
+    , parents(components.size(), Component::None)
+  {
+    std::iota(order.begin(), order.end(), 0);
+    std::sort(order.begin(), order.end(),
+      [&](auto a, auto b) { return components[a].leftmost < components[b].leftmost; });
+    // Nothing lies between a surface and the one to its left, so that is its parent or its sibling.
+    for (const std::uint32_t i : order)
+    {
+      if (const std::uint32_t left = components[i].toTheLeft;
+          left != Component::None && !IsOpen(components[i]))
+      {
+        parents[i] = IsCavity(components[left]) != IsCavity(components[i]) ? left : parents[left];
+      }
+    }
+  }
+
+  std::vector<std::uint32_t> order; ///< Parents come first.
+  std::vector<std::uint32_t> parents;
+};
+
+std::vector<bool> Choose(
+  const std::vector<Component>& components, const Nesting& nesting, const SpeckFilter& filter)
+{
+  std::vector<double> volumes(components.size());
+  std::vector<std::uint32_t> parts;
+  for (std::uint32_t i = 0; i < components.size(); ++i)
+  {
+    const std::uint32_t parent = nesting.parents[i];
+    volumes[i] += IsOpen(components[i]) ? HUGE_VAL : components[i].volume;
+    if (!IsCavity(components[i]) && !(filter.fillCavities && parent != Component::None))
+    {
+      parts.push_back(i);
+    }
+    else if (!filter.fillCavities && parent != Component::None)
+    {
+      volumes[parent] += components[i].volume;
+    }
+  }
+  const auto size = [&](std::uint32_t i)
+  { return std::pair(Rounded(volumes[i]), Rounded(components[i].area)); };
+  if (filter.keepLargest > 0 && filter.keepLargest < parts.size())
+  {
+    std::stable_sort(parts.begin(), parts.end(), [&](auto a, auto b) { return size(a) > size(b); });
+    parts.resize(filter.keepLargest);
+  }
+  std::vector<bool> kept(components.size());
+  for (const std::uint32_t part : parts)
+  {
+    kept[part] = filter.minimumVolume == 0 || size(part).first >= Rounded(filter.minimumVolume);
+  }
+  for (std::uint32_t i = 0; i < components.size(); ++i)
+  {
+    // Solid that reaches an open border may have no surface to the left of its cavity.
+    const std::uint32_t parent = nesting.parents[i];
+    kept[i] = IsCavity(components[i])
+      ? !filter.fillCavities && (parent == Component::None || kept[parent])
+      : kept[i];
+  }
+  return kept;
+}
+
+std::vector<Cavity> ListCavities(const std::vector<Component>& components, const Nesting& nesting,
+  const std::vector<bool>& kept, const Vector3& origin)
+{
+  std::vector<std::pair<double, Vector3>> sums(components.size());
+  for (std::uint32_t i = 0; i < components.size(); ++i)
+  {
+    if (const std::uint32_t cavity = IsCavity(components[i]) ? i : nesting.parents[i];
+        kept[i] && cavity != Component::None)
+    {
+      sums[cavity] = { sums[cavity].first - components[i].volume,
+        sums[cavity].second - components[i].moment };
+    }
+  }
+  std::vector<Cavity> cavities;
+  for (std::uint32_t i = 0; i < components.size(); ++i)
+  {
+    if (kept[i] && IsCavity(components[i]))
+    {
+      cavities.push_back(
+        { sums[i].first, origin + sums[i].second * (1 / sums[i].first), components[i].beside });
+    }
+  }
+  std::stable_sort(cavities.begin(), cavities.end(),
+    [](const Cavity& a, const Cavity& b) { return Rounded(a.volume) > Rounded(b.volume); });
+  return cavities;
+}
+
+}
+
+void SpeckFilter::Check() const
+{
+  if (!(minimumVolume >= 0))
+  {
+    throw InvalidInput(Message("The minimum volume is ", minimumVolume, ". Give 0 or more."));
+  }
+}
+
+void Component::Include(const Component& other)
+{
+  triangles += other.triangles;
+  area += other.area;
+  volume += other.volume;
+  moment = moment + other.moment;
+  ratioSum += other.ratioSum;
+  worstRatio = std::min(worstRatio, other.worstRatio);
+  if (std::tie(other.largestArea, other.beside.x, other.beside.y, other.beside.z) >
+    std::tie(largestArea, beside.x, beside.y, beside.z))
+  {
+    largestArea = other.largestArea;
+    beside = other.beside;
+  }
+  faults |= other.faults;
+  toTheLeft = other.leftmost < leftmost ? other.toTheLeft : toTheLeft;
+  leftmost = std::min(leftmost, other.leftmost);
+}
+
+MeshReport Summarise(const std::vector<Component>& components, const Vector3& origin,
+  const SpeckFilter& filter, std::vector<bool>& kept)
+{
+  const Nesting nesting(components);
+  kept = Choose(components, nesting, filter);
+  Component all;
+  MeshReport report;
+  for (std::size_t i = 0; i < components.size(); ++i)
+  {
+    all.Include(kept[i] ? components[i] : Component());
+    report.components += kept[i] ? 1 : 0;
+  }
+  report.triangles = all.triangles;
+  report.area = all.area;
+  report.closed = !IsOpen(all);
+  report.manifold = (all.faults & Topology::NotManifold) == 0;
+  report.volume = report.closed ? all.volume : std::nan("");
+  report.worstRatio = all.triangles > 0 ? all.worstRatio : std::nan("");
+  report.meanRatio =
+    all.triangles > 0 ? all.ratioSum / static_cast<double>(all.triangles) : std::nan("");
+  report.cavities = ListCavities(components, nesting, kept, origin);
+  double voids = 0;
+  for (const Cavity& cavity : report.cavities)
+  {
+    voids += cavity.volume;
+  }
+  report.closedPorosity = report.volume > 0 ? voids / (report.volume + voids) : std::nan("");
+  return report;
+}
+
+}

@@ -1,0 +1,75 @@
+// What a mesh consists of, and which of its components to keep.
+#pragma once
+
+#include "Core/Geometry.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace voxelcut
+{
+
+/// A part is a connected solid. Its volume is that of its material, or with `fillCavities` all that
+/// it encloses. An open surface has no volume, and counts as larger than any closed one.
+struct SpeckFilter
+{
+  std::size_t keepLargest = 0; ///< How many parts to keep; 0 for all.
+  double minimumVolume = 0;
+  bool fillCavities = false; ///< Which also takes in the parts that lie loose in them.
+
+  bool DropsAny() const { return keepLargest > 0 || minimumVolume != 0 || fillCavities; }
+
+  /// Throws InvalidInput.
+  void Check() const;
+};
+
+/// Without the parts that lie loose in it.
+struct Cavity
+{
+  double volume;
+  Vector3 centre;
+  Vector3 inside; ///< A point in the void, which the centre need not be.
+};
+
+/// In world units. What is not defined, such as the volume within an open surface, is NaN.
+struct MeshReport
+{
+  std::uint64_t triangles = 0;
+  std::uint64_t components = 0; ///< Connected surfaces: those of parts and those of cavities.
+  double area = 0;
+  double volume = 0;
+  bool closed = true;
+  bool manifold = true;
+  double worstRatio = 0;
+  double meanRatio = 0;
+  double closedPorosity = 0;    ///< The cavities' share of the material and the cavities.
+  std::vector<Cavity> cavities; ///< The largest first.
+};
+
+/// One connected surface, or some of its triangles.
+struct Component
+{
+  static constexpr std::uint32_t None = UINT32_MAX;
+
+  std::uint64_t triangles = 0;
+  double area = 0;
+  double volume = 0; ///< Negative for a cavity.
+  Vector3 moment{};  ///< The volume times its centre, counted from a point that all share.
+  double ratioSum = 0;
+  double worstRatio = 1;
+  double largestArea = 0;  ///< Of one triangle,
+  Vector3 beside{};        ///< and a point just outside it.
+  std::uint8_t faults = 0; ///< Those of Topology.
+  /// The lowest x at which it crosses a row of samples, and the surface that the row crosses before
+  /// it.
+  std::int32_t leftmost = INT32_MAX;
+  std::uint32_t toTheLeft = None;
+
+  void Include(const Component& other);
+};
+
+/// Fills in `kept`, and reports on those. `origin` is the point that the moments count from.
+MeshReport Summarise(const std::vector<Component>& components, const Vector3& origin,
+  const SpeckFilter& filter, std::vector<bool>& kept);
+
+}
