@@ -4,11 +4,14 @@
 #include <cstdint>
 
 // Forced inline so that shared logic takes on the instruction set of the SIMD pass that calls it.
+// What is large and seldom needed stays out of line, and so out of the instruction cache.
 #ifdef __CUDACC__
 #define VOXELCUT_HD __host__ __device__ __forceinline__
+#define VOXELCUT_COLD __host__ __device__ __noinline__
 #define VOXELCUT_LAMBDA __host__ __device__
 #else
 #define VOXELCUT_HD inline __attribute__((always_inline))
+#define VOXELCUT_COLD
 #define VOXELCUT_LAMBDA
 #endif
 

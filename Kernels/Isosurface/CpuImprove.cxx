@@ -8,15 +8,16 @@ void ImproveTriangles(CpuExecutor& executor, const BrickedVolume& volume,
   const ActiveBricks& active, const CaseTable* table, const MeshTarget& target,
   const Counts& counts, const Progress& progress)
 {
-  const auto improveColour = [&](const Surface& surface, int colour)
+  const auto improveColour = [&](const Surface& surface, const Turn& turn)
   {
-    executor.HostThreads().ForRanges(std::size_t{ active.count } * BlocksPerColour, 32,
+    executor.HostThreads().ForRanges(std::size_t{ active.count } * BlocksPerColour, 8,
       [&](std::size_t begin, std::size_t end)
       {
-        Workspace workspace{};
+        Workspace workspace;
+        NearTriangles near;
         for (std::size_t item = begin; item < end; ++item)
         {
-          ImproveBlock<Team<1>>(surface, item, colour, workspace);
+          ImproveBlock<Alone>(surface, item, turn, 0, workspace, near);
         }
       });
   };

@@ -8,46 +8,79 @@ namespace
 
 constexpr unsigned BlockThreads = 64;
 
-/// The blocks of one colour that have a restless point, in any order.
-struct WorkList
+/// A block, and the first of its points that is still to do.
+struct Job
 {
-  std::uint32_t* items;
-  unsigned* listed;
-  unsigned* taken;
+  std::uint32_t item;
+  int first;
 };
 
-__global__ void ListKernel(Surface surface, int colour, WorkList work)
+/// In any order.
+struct JobList
 {
-  const std::size_t item = std::size_t{ blockIdx.x } * blockDim.x + threadIdx.x;
-  bool restless = false;
-  if (item < std::size_t{ surface.active.count } * BlocksPerColour)
+  Job* jobs;
+  unsigned* count;
+
+  /// Unless there is nothing left to do.
+  __device__ void Add(const Job& job) const
   {
-    ForPointsOfBlock(surface, item, colour,
-      [&](std::uint32_t point) { restless |= surface.restless[point] != 0; });
+    if (job.first >= 0)
+    {
+      jobs[atomicAdd(count, 1)] = job;
+    }
   }
-  if (restless)
+};
+
+__global__ void ListKernel(Surface surface, Turn turn, JobList list)
+{
+  const std::uint32_t item = blockIdx.x * blockDim.x + threadIdx.x;
+  if (item / BlocksPerColour < surface.active.count)
   {
-    work.items[atomicAdd(work.listed, 1)] = static_cast<std::uint32_t>(item);
+    list.Add({ item, BlockPoints(surface, item, turn).NextRestless(surface, 0) });
   }
 }
 
-/// Blocks take very different times, so each team fetches its next when it is done.
-template <int Members>
+/// A thread for each block does one point, if that is quick. The block then goes to `next`, or else
+/// to `slow`.
+__global__ void __launch_bounds__(BlockThreads) QuickKernel(
+  const __grid_constant__ Surface surface, Turn turn, JobList list, JobList next, JobList slow)
+{
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < *list.count)
+  {
+    const Job job = list.jobs[i];
+    const BlockPoints points(surface, job.item, turn);
+    Workspace workspace;
+    if (Search<Alone>(surface, points[job.first], workspace).Run(nullptr, turn.late))
+    {
+      next.Add({ job.item, points.NextRestless(surface, job.first + 1) });
+    }
+    else
+    {
+      slow.Add(job);
+    }
+  }
+}
+
+/// A warp for each block. Blocks take very different times, so each warp fetches its next when it
+/// is done.
 __global__ void __launch_bounds__(BlockThreads)
-  SearchKernel(const __grid_constant__ Surface surface, int colour, WorkList work)
+  SearchKernel(const __grid_constant__ Surface surface, Turn turn, JobList list, unsigned* taken)
 {
 #ifdef __CUDA_ARCH__
-  using Lanes = Team<Members>;
-  __shared__ Workspace workspaces[BlockThreads / Members];
+  using Warp = Team<32>;
+  __shared__ Workspace workspaces[BlockThreads / Warp::Size];
+  __shared__ NearTriangles near[BlockThreads / Warp::Size];
+  const unsigned own = threadIdx.x / Warp::Size;
   while (true)
   {
-    const unsigned next =
-      __shfl_sync(Lanes::Lanes(), Lanes::Rank() == 0 ? atomicAdd(work.taken, 1) : 0, 0, Members);
-    if (next >= *work.listed)
+    const unsigned next = Warp::From(0, Warp::Rank() == 0 ? atomicAdd(taken, 1) : 0);
+    if (next >= *list.count)
     {
       return;
     }
-    ImproveBlock<Lanes>(surface, work.items[next], colour, workspaces[threadIdx.x / Members]);
+    ImproveBlock<Warp>(
+      surface, list.jobs[next].item, turn, list.jobs[next].first, workspaces[own], near[own]);
   }
 #endif
 }
@@ -59,21 +92,31 @@ void ImproveTriangles(CudaExecutor& executor, const BrickedVolume& volume,
   const Counts& counts, const Progress& progress)
 {
   const std::size_t blocks = std::size_t{ active.count } * BlocksPerColour;
-  const auto items = executor.Scratch<std::uint32_t>(blocks);
-  const auto counters = executor.Scratch<unsigned>(2);
-  const WorkList work = { items.Data(), counters.Data(), counters.Data() + 1 };
-  const auto improveColour = [&](const Surface& surface, int colour)
+  constexpr int QuickSteps = 3;
+  const auto jobs = executor.Scratch<Job>(3 * blocks);
+  const auto counters = executor.Scratch<unsigned>(QuickSteps + 2);
+  const auto improveColour = [&](const Surface& surface, const Turn& turn)
   {
+    // Little work waits for its slowest block, which a warp does sooner. Much work waits for the
+    // sum of all.
+    const int steps = !turn.late && counts.points > 1000000 ? QuickSteps : 0;
+    const JobList slow = { jobs.Data() + 2 * blocks, counters.Data() + QuickSteps };
+    const auto listAt = [&](int step) -> JobList
+    {
+      return step == steps ? slow
+                           : JobList{ jobs.Data() + step % 2 * blocks, counters.Data() + step };
+    };
     CheckCuda(
-      cudaMemsetAsync(counters.Data(), 0, 2 * sizeof(unsigned), executor.Stream()), "improving");
-    executor.Launch(ListKernel, blocks, 128, 128, surface, colour, work);
-    // A small mesh waits for its slowest block, and a large one for the sum of all.
-    const int members = getenv("TEAM") ? atoi(getenv("TEAM")) : counts.points < 1000000 ? 32 : 8;
-    executor.Launch(members == 32 ? SearchKernel<32>
-        : members == 16           ? SearchKernel<16>
-                                  : SearchKernel<8>,
-      std::min<std::size_t>(blocks * members, 1 << 18), BlockThreads, BlockThreads, surface, colour,
-      work);
+      cudaMemsetAsync(counters.Data(), 0, (QuickSteps + 2) * sizeof(unsigned), executor.Stream()),
+      "improving");
+    executor.Launch(ListKernel, blocks, 128, 128, surface, turn, listAt(0));
+    for (int step = 0; step < steps; ++step)
+    {
+      executor.Launch(QuickKernel, blocks, BlockThreads, BlockThreads, surface, turn, listAt(step),
+        listAt(step + 1), slow);
+    }
+    executor.Launch(SearchKernel, std::min<std::size_t>(blocks * 32, 1 << 17), BlockThreads,
+      BlockThreads, surface, turn, slow, slow.count + 1);
   };
   Improve(executor, volume, active, table, target, counts, improveColour, progress);
 }

@@ -62,7 +62,7 @@ std::vector<bool> Choose(
   for (std::uint32_t i = 0; i < components.size(); ++i)
   {
     const std::uint32_t parent = nesting.parents[i];
-    volumes[i] += IsOpen(components[i]) ? HUGE_VAL : components[i].volume;
+    volumes[i] += components[i].volume;
     if (!IsCavity(components[i]) && !(filter.fillCavities && parent != Component::None))
     {
       parts.push_back(i);
@@ -72,8 +72,7 @@ std::vector<bool> Choose(
       volumes[parent] += components[i].volume;
     }
   }
-  const auto size = [&](std::uint32_t i)
-  { return std::pair(Rounded(volumes[i]), Rounded(components[i].area)); };
+  const auto size = [&](std::uint32_t i) { return Rounded(volumes[i]); };
   if (filter.keepLargest > 0 && filter.keepLargest < parts.size())
   {
     std::stable_sort(parts.begin(), parts.end(), [&](auto a, auto b) { return size(a) > size(b); });
@@ -82,11 +81,11 @@ std::vector<bool> Choose(
   std::vector<bool> kept(components.size());
   for (const std::uint32_t part : parts)
   {
-    kept[part] = filter.minimumVolume == 0 || size(part).first >= Rounded(filter.minimumVolume);
+    kept[part] = filter.minimumVolume == 0 || size(part) >= Rounded(filter.minimumVolume);
   }
   for (std::uint32_t i = 0; i < components.size(); ++i)
   {
-    // Solid that reaches an open border may have no surface to the left of its cavity.
+    // In an open surface, a cavity may have nothing to its left.
     const std::uint32_t parent = nesting.parents[i];
     kept[i] = IsCavity(components[i])
       ? !filter.fillCavities && (parent == Component::None || kept[parent])
@@ -154,6 +153,12 @@ void Component::Include(const Component& other)
 MeshReport Summarise(const std::vector<Component>& components, const Vector3& origin,
   const SpeckFilter& filter, std::vector<bool>& kept)
 {
+  if ((filter.keepLargest > 0 || filter.minimumVolume > 0) &&
+    std::any_of(components.begin(), components.end(), IsOpen))
+  {
+    throw InvalidInput("The surface is open at the border, so its parts have no volume to be "
+                       "chosen by. Turn CloseSurface on to drop specks.");
+  }
   const Nesting nesting(components);
   kept = Choose(components, nesting, filter);
   Component all;

@@ -10,7 +10,7 @@ namespace voxelcut
 {
 
 /// A part is a connected solid. Its volume is that of its material, or with `fillCavities` all that
-/// it encloses. An open surface has no volume, and counts as larger than any closed one.
+/// it encloses. Choosing parts needs a closed surface.
 struct SpeckFilter
 {
   std::size_t keepLargest = 0; ///< How many parts to keep; 0 for all.
@@ -68,7 +68,8 @@ struct Component
   void Include(const Component& other);
 };
 
-/// Fills in `kept`, and reports on those. `origin` is the point that the moments count from.
+/// Throws InvalidInput. Fills in `kept`, and reports on those. `origin` is the point that the
+/// moments count from.
 MeshReport Summarise(const std::vector<Component>& components, const Vector3& origin,
   const SpeckFilter& filter, std::vector<bool>& kept);
 

@@ -169,6 +169,37 @@ TEST_P(Improve, HalvesVtksShareOfPoorTrianglesOnThickSlices)
   }
 }
 
+TEST_P(Improve, NeverWorsensTheWorstTriangleOfAMask)
+{
+  for (unsigned seed = 0; seed < 4; ++seed)
+  {
+    const Image mask = MakeImage({ 40, 40, 12 }, VTK_CHAR,
+      [hills = Hills(seed)](int x, int y, int z) { return hills(x, y, 3 * z) > 50; });
+    mask->SetSpacing(0.5, 0.5, 2 + 2 * seed);
+    this->Filter->ImproveTrianglesOff();
+    const double worst = SortedRatios(this->Contour(mask, 0.5))[0];
+    this->Filter->ImproveTrianglesOn();
+    EXPECT_GE(
+      SortedRatios(this->Contour(mask, 0.5))[0], 0.999 * std::min(worst, 0.18 / (4 + 4 * seed)));
+  }
+}
+
+TEST_P(Improve, LargeMeshesHaveTheBytesOfTheCpus)
+{
+  // A GPU takes another way from a million points on.
+  vtkNew<vtkConcretePhantom> phantom;
+  phantom->SetDimensions(520, 520, 220);
+  phantom->Update();
+  this->Filter->ImproveTrianglesOn();
+  this->Filter->CloseSurfaceOn();
+  const std::vector<double> found = Contents(this->Contour(phantom->GetOutput(), 25000));
+  EXPECT_GT(this->Filter->GetOutput()->GetNumberOfPoints(), 1000000);
+  this->Filter->SetBackendToCPU();
+  this->Filter->SetMemoryLimit(60);
+  this->Filter->Update();
+  EXPECT_TRUE(Contents(this->Filter->GetOutput()) == found);
+}
+
 TEST_P(Improve, KeepsTheTrianglesAndTheBorderOfRandomVolumes)
 {
   for (unsigned seed = 0; seed < 12; ++seed)

@@ -136,7 +136,8 @@ TEST_P(Slabs, StreamingGivesTheMeshOfTheWholeFilteredVolume)
     whole.region = WholeRegion(size, request.closed);
     whole.improve = request.improve = round % 4 > 1;
     whole.pointEdges = request.report = true;
-    request.specks.keepLargest = round % 3;
+    request.specks.keepLargest = request.closed ? (round + 1) % 3 : 0;
+    request.specks.fillCavities = round == 4;
     Mesh expected = extractor.Extract(ViewOf(filtered, size), whole);
     const MeshReport report = SurveyMesh(expected, request.specks, 0, Threads())[0];
 

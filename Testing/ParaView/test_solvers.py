@@ -125,6 +125,8 @@ def test_the_report_and_the_table_describe_the_file(porous):
     assert sum(pores) == pytest.approx(filled - figures["volume"], rel=1e-6)
     assert figures["closed_porosity"] == pytest.approx(sum(pores) / filled)
     assert report(porous, 25000, "c.ply", "--open")["volume"] is None
+    words = ("mesh", porous, "--iso", "25000", "-o", "m.stl", "--keep-largest", "1")
+    assert "Leave out --open" in refusal(*words, "--open")
     assert "closed porosity" in run("mesh", porous, "--iso", "25000", "-o", "a.vtp").stdout
     assert "Lower --min-volume" in refusal(
         "mesh", porous, "--iso", "25000", "-o", "m.stl", "--min-volume", "1e9"

@@ -9,12 +9,6 @@ namespace voxelcut
 /// In voxels. Rounding to single precision moves a point by an eighth of this at the most.
 constexpr float Clearance = 1.0F / 256;
 
-VOXELCUT_HD Float3 UnitNormal(const Float3& a, const Float3& b, const Float3& c)
-{
-  const Float3 normal = Cross(b - a, c - a);
-  return normal * (1 / Length(normal));
-}
-
 /// A triangle, thickened by the clearance in every direction.
 struct ThickTriangle
 {
@@ -107,37 +101,21 @@ VOXELCUT_HD bool Touch(const ThickTriangle& a, const ThickTriangle& b)
     (a.TouchesSide(b, ofB) || b.TouchesSide(a, ofA));
 }
 
-/// Calls visit(triangle), without its normal, for each that reaches into `bounds` with the star's
-/// point at `p`, until it returns false. Returns whether it never did.
-template <class Team, class Visit>
-VOXELCUT_HD bool ForNearTriangles(const Surface& surface, const Star& star, const Float3& p,
-  const Bounds& bounds, const Visit& visit)
+/// The triangles that reach into the bounds of a star. A place with more is not moved to.
+struct NearTriangles
 {
-  const auto cell = [&](const Float3& at, float margin) -> Int3
-  {
-    const auto floor = [=](float part) { return static_cast<int>(part + margin + 4) - 4; };
-    return { star.start.x + floor(at.x), star.start.y + floor(at.y), star.start.z + floor(at.z) };
-  };
-  return surface.ForTriangles<Team, 16>(cell(bounds.low, -Leeway - Step),
-    cell(bounds.high, Leeway + Step),
-    [&](std::uint32_t number)
-    {
-      ThickTriangle near;
-      for (int i = 0; i < 3; ++i)
-      {
-        near.ids[i] = surface.Corner(number, i);
-        near.corners[i] =
-          near.ids[i] == star.point ? p : surface.Load(near.ids[i]).From(star.origin);
-      }
-      return !near.Box().Meets(bounds) || visit(near);
-    });
-}
+  static constexpr int Most = 96;
 
-/// `facing` is a unit vector that all of the star's triangles face at `former`, or else zero.
-/// `normals` is room for the team to work in.
+  int count;
+  ThickTriangle triangles[Most];
+  Float3 starNormals[Star::Most];
+};
+
+/// Whether the star's point can surely go from `former` to `p`. `facing` is a unit vector that all
+/// of its triangles face at `former`, or else zero. Fills `near`, if there is one, for IsClear.
 template <class Team>
-VOXELCUT_HD bool CanMove(const Surface& surface, const Star& star, const Float3& facing,
-  const Float3& former, const Float3& p, Float3* normals)
+VOXELCUT_HD bool HasNoOtherSheetNear(const Surface& surface, const Star& star, const Float3& facing,
+  const Float3& former, const Float3& p, NearTriangles* near)
 {
   const Float3 margin = { Clearance, Clearance, Clearance };
   Bounds bounds = Bounds{ p, p }.With(former);
@@ -146,42 +124,78 @@ VOXELCUT_HD bool CanMove(const Surface& surface, const Star& star, const Float3&
     bounds = bounds.With(triangle.from).With(triangle.to);
   }
   bounds = { bounds.low - margin, bounds.high + margin };
+  const auto cell = [&](const Float3& at, float leeway) -> Int3
+  {
+    const auto floor = [=](float part) { return static_cast<int>(part + leeway + 4) - 4; };
+    return { star.start.x + floor(at.x), star.start.y + floor(at.y), star.start.z + floor(at.z) };
+  };
+  Team::Meet();
+  if (near != nullptr && Team::Rank() == 0)
+  {
+    near->count = 0;
+  }
+  Team::Meet();
   // Along a line, the sheets of a surface face forwards and backwards in turn. So if nothing nearby
   // faces backwards, there is no other sheet to run into.
-  const auto facesForwards = [&](const ThickTriangle& near)
-  {
-    const Float3 normal =
-      Cross(near.corners[1] - near.corners[0], near.corners[2] - near.corners[0]);
-    const float along = Dot(normal, facing);
-    return along > 0 && along * along > 0.01F * Dot(normal, normal);
-  };
-  if (Dot(facing, facing) > 0 && ForNearTriangles<Team>(surface, star, p, bounds, facesForwards))
-  {
-    return true;
-  }
+  bool forwards = true;
+  surface.ForTriangles<Team, 16>(cell(bounds.low, -Leeway - Step), cell(bounds.high, Leeway + Step),
+    [&](std::uint32_t number)
+    {
+      ThickTriangle other;
+      for (int i = 0; i < 3; ++i)
+      {
+        other.ids[i] = surface.Corner(number, i);
+        other.corners[i] =
+          other.ids[i] == star.point ? p : surface.Load(other.ids[i]).From(star.origin);
+      }
+      if (other.Box().Meets(bounds))
+      {
+        other.normal =
+          Cross(other.corners[1] - other.corners[0], other.corners[2] - other.corners[0]);
+        const float along = Dot(other.normal, facing);
+        forwards = forwards && along > 0 && along * along > 0.01F * Dot(other.normal, other.normal);
+        if (const int place = near != nullptr ? Team::Next(near->count) : NearTriangles::Most;
+            place < NearTriangles::Most)
+        {
+          near->triangles[place] = other;
+        }
+      }
+    });
+  return Team::All(forwards);
+}
+
+/// Whether the star, with its point at `p`, touches none of the triangles near it.
+template <class Team>
+VOXELCUT_COLD bool IsClear(const Star& star, const Float3& p, NearTriangles& near)
+{
   Team::Meet();
+  if (near.count > NearTriangles::Most)
+  {
+    return false;
+  }
+  for (int i = Team::Rank(); i < near.count; i += Team::Size)
+  {
+    near.triangles[i].normal = Unit(near.triangles[i].normal);
+  }
   for (int i = Team::Rank(); i < star.count; i += Team::Size)
   {
-    normals[i] = UnitNormal(p, star.triangles[i].from, star.triangles[i].to);
+    near.starNormals[i] = Unit(star.triangles[i].Normal(p));
   }
   Team::Meet();
-  const auto isClear = [&](ThickTriangle& near)
+  const Float3 margin = { Clearance, Clearance, Clearance };
+  bool clear = true;
+  for (int i = 0; Team::All(clear) && i < star.count; ++i)
   {
-    near.normal = UnitNormal(near.corners[0], near.corners[1], near.corners[2]);
-    const Bounds reach = { near.Box().low - margin, near.Box().high + margin };
-    for (int i = 0; i < star.count; ++i)
+    const Star::Triangle& outer = star.triangles[i];
+    const ThickTriangle own = { { star.point, outer.fromId, outer.toId },
+      { p, outer.from, outer.to }, near.starNormals[i] };
+    const Bounds reach = { own.Box().low - margin, own.Box().high + margin };
+    for (int j = Team::Rank(); clear && j < near.count; j += Team::Size)
     {
-      const Star::Triangle& outer = star.triangles[i];
-      const ThickTriangle own = { { star.point, outer.fromId, outer.toId },
-        { p, outer.from, outer.to }, normals[i] };
-      if (own.Box().Meets(reach) && Touch(own, near))
-      {
-        return false;
-      }
+      clear = !near.triangles[j].Box().Meets(reach) || !Touch(own, near.triangles[j]);
     }
-    return true;
-  };
-  return ForNearTriangles<Team>(surface, star, p, bounds, isClear);
+  }
+  return Team::All(clear);
 }
 
 }

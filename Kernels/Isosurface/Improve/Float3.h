@@ -8,14 +8,23 @@
 namespace voxelcut
 {
 
+// Each is one instruction on its side. They agree unless `b` is NaN.
 VOXELCUT_HD float Least(float a, float b)
 {
+#ifdef __CUDA_ARCH__
+  return fminf(a, b);
+#else
   return a < b ? a : b;
+#endif
 }
 
 VOXELCUT_HD float Greatest(float a, float b)
 {
+#ifdef __CUDA_ARCH__
+  return fmaxf(a, b);
+#else
   return a > b ? a : b;
+#endif
 }
 
 struct Float3
@@ -40,6 +49,11 @@ VOXELCUT_HD Float3 Cross(const Float3& a, const Float3& b)
 VOXELCUT_HD float Length(const Float3& v)
 {
   return ::sqrtf(Dot(v, v));
+}
+
+VOXELCUT_HD Float3 Unit(const Float3& v)
+{
+  return v * (1 / Greatest(Length(v), 1e-12F));
 }
 
 VOXELCUT_HD Float3 Least(const Float3& a, const Float3& b)

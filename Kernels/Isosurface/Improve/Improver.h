@@ -18,50 +18,66 @@ namespace voxelcut
 constexpr int Rounds = 2;
 constexpr int BlocksPerColour = 8; // In a brick.
 
-/// Calls visit(point) for the points whose edges start in one block of a brick.
-template <class Visit>
-VOXELCUT_HD void ForPointsOfBlock(
-  const Surface& surface, std::size_t item, int colour, const Visit& visit)
+/// Which blocks' turn it is.
+struct Turn
 {
-  const ActiveBricks& active = surface.active;
-  const std::size_t slot = item / BlocksPerColour;
-  const auto corner = [&](int axis)
-  { return static_cast<int>(4 * (item >> axis & 1)) + 2 * (colour >> axis & 1); };
-  const BrickMask mask(surface.volume.grid, surface.volume.grid.Brick(active.list[slot]));
-  const std::uint64_t square = std::uint64_t{ 0x0303 } << (8 * corner(1) + corner(0));
-  for (int z = corner(2); z < corner(2) + 2; ++z)
+  int colour;
+  bool late; ///< After the first round.
+};
+
+/// The points whose edges start in one block of a brick.
+class BlockPoints
+{
+public:
+  VOXELCUT_HD BlockPoints(const Surface& surface, std::size_t item, const Turn& turn)
   {
-    const LayerEdges edges = mask.CrossedEdges(active.bits[slot], z);
-    auto first = static_cast<std::uint32_t>(active.counts[slot].points) +
-      active.bits[slot].layers[z].pointsBefore;
-    for (int axis = 0; axis < 3; first += PopCount(edges.Along(axis++)))
+    const ActiveBricks& active = surface.active;
+    const std::size_t slot = item / BlocksPerColour;
+    const auto corner = [&](int axis)
+    { return static_cast<int>(4 * (item >> axis & 1)) + 2 * (turn.colour >> axis & 1); };
+    const BrickMask mask(surface.volume.grid, surface.volume.grid.Brick(active.list[slot]));
+    const std::uint64_t square = std::uint64_t{ 0x0303 } << (8 * corner(1) + corner(0));
+    for (int z = corner(2); z < corner(2) + 2; ++z)
     {
-      for (std::uint64_t left = edges.Along(axis) & square; left != 0; left &= left - 1)
+      const LayerEdges edges = mask.CrossedEdges(active.bits[slot], z);
+      auto first = static_cast<std::uint32_t>(active.counts[slot].points) +
+        active.bits[slot].layers[z].pointsBefore;
+      for (int axis = 0; axis < 3; first += PopCount(edges.Along(axis++)))
       {
-        visit(first + PopCount(edges.Along(axis) & BitsBelow(LowestBit(left))));
+        for (std::uint64_t left = edges.Along(axis) & square; left != 0; left &= left - 1)
+        {
+          points_[count_++] = first + PopCount(edges.Along(axis) & BitsBelow(LowestBit(left)));
+        }
       }
     }
   }
-}
 
-template <class Team>
-VOXELCUT_HD void ImproveBlock(
-  const Surface& surface, std::size_t item, int colour, Workspace& workspace)
-{
-  std::uint32_t points[24];
-  int count = 0;
-  ForPointsOfBlock(surface, item, colour, [&](std::uint32_t point) { points[count++] = point; });
-  for (int i = 0; i < count; ++i)
+  VOXELCUT_HD std::uint32_t operator[](int i) const { return points_[i]; }
+
+  /// The first restless one from number `i` on, or -1.
+  VOXELCUT_HD int NextRestless(const Surface& surface, int i) const
   {
-    if (Team::All(surface.restless[points[i]] != 0))
+    while (i < count_ && surface.restless[points_[i]] == 0)
     {
-      if (Team::Rank() == 0)
-      {
-        surface.restless[points[i]] = 0;
-      }
-      Search<Team>(surface, points[i], workspace).Run();
-      Team::Meet();
+      ++i;
     }
+    return i < count_ ? i : -1;
+  }
+
+private:
+  int count_ = 0;
+  std::uint32_t points_[24];
+};
+
+/// Goes through a block's points from number `first`.
+template <class Team>
+VOXELCUT_HD void ImproveBlock(const Surface& surface, std::size_t item, const Turn& turn, int first,
+  Workspace& workspace, NearTriangles& near)
+{
+  const BlockPoints points(surface, item, turn);
+  for (int i = points.NextRestless(surface, first); i >= 0; i = points.NextRestless(surface, i + 1))
+  {
+    Search<Team>(surface, points[i], workspace).Run(&near, turn.late);
   }
 }
 
@@ -115,14 +131,15 @@ inline Surface MakeSurface(
     static_cast<float>(finest / longest),
     static_cast<const char*>(target.triangles) +
       target.first.triangles * (target.wideIds ? 24 : 12),
-    target.wideIds, target.first.points, target.vertices, target.edges, nullptr, nullptr, nullptr };
+    target.wideIds ? 8U : 4U, static_cast<std::uint32_t>(target.first.points), target.vertices,
+    target.edges, nullptr, nullptr, nullptr };
 }
 
-/// `improveColour(surface, colour)` runs ImproveBlock on every block of a colour.
+/// `improveColour(surface, turn)` runs ImproveBlock on every block of a colour.
 template <class Executor>
 void Improve(Executor& executor, const BrickedVolume& volume, const ActiveBricks& active,
   const CaseTable* table, const MeshTarget& target, const Counts& counts,
-  const std::function<void(const Surface&, int)>& improveColour, const Progress& progress)
+  const std::function<void(const Surface&, const Turn&)>& improveColour, const Progress& progress)
 {
   const std::size_t layers = std::size_t{ active.count } * BrickCells;
   const auto restless = executor.template Scratch<std::uint8_t>(counts.points);
@@ -147,7 +164,7 @@ void Improve(Executor& executor, const BrickedVolume& volume, const ActiveBricks
   for (int turn = 0; turn < 8 * Rounds; ++turn)
   {
     // One axis changes at a time, and z twice in a round.
-    improveColour(surface, (turn & 4) | ((turn & 3) ^ (turn >> 1 & 1)));
+    improveColour(surface, { (turn & 4) | ((turn & 3) ^ (turn >> 1 & 1)), turn >= 8 });
     progress.Report(turn + 1, 8 * Rounds);
   }
   RewriteMovedPoints(executor, surface, target, counts.points);

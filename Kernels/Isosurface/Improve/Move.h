@@ -19,23 +19,29 @@ constexpr float WorstRatio = 0.18F;
 constexpr float Near = 0.044F;
 constexpr float Farthest = 0.2F;
 
-/// The pattern search halves its step this often, and runs only for places that cost more than a
-/// little.
+/// The pattern search halves its step this often, and runs for places that cost more than a little.
 constexpr int Levels = 3;
 constexpr float FirstStep = 0.25F;
-constexpr float SearchAbove = 0.3F;
+constexpr int SearchAbove = 300;
+/// Later rounds are for poor triangles alone.
+constexpr int PoorCost = 2000;
+constexpr int LeastGain = 10;
+constexpr int Retries = 2;
+constexpr int Forbidden = 1 << 25;
 
-VOXELCUT_HD float CostOfDistance(float distance)
+// Costs are whole numbers, so that they add up alike in any order.
+VOXELCUT_HD int CostOfDistance(float distance)
 {
-  return distance > Near ? 0.7F + 4 * distance : 0;
+  return distance > Near ? static_cast<int>(700 + 4000 * distance) : 0;
 }
 
 /// `evenness` is the grid's shortest step over its longest, which bounds what a triangle can be.
-VOXELCUT_HD float CostOfRatio(float ratio, float evenness)
+VOXELCUT_HD int CostOfRatio(float ratio, float evenness)
 {
-  return 3 * Greatest(GoodRatio - ratio, 0) +
-    (ratio < PoorRatio ? 2 + 40 * (PoorRatio - ratio) : 0) +
-    200 * Greatest(WorstRatio * evenness - ratio, 0);
+  return !(ratio > 0) ? Forbidden
+                      : static_cast<int>(3000 * Greatest(GoodRatio - ratio, 0) +
+                          (ratio < PoorRatio ? PoorCost + 40000 * (PoorRatio - ratio) : 0) +
+                          200000 * Greatest(WorstRatio * evenness - ratio, 0));
 }
 
 /// What a team keeps in common.
@@ -43,7 +49,6 @@ struct Workspace
 {
   Star star;
   Patch patch;
-  Float3 normals[Star::Most];
 };
 
 template <class Team>
@@ -64,55 +69,76 @@ public:
     {
       area = area + triangle.Normal(best_.position);
     }
-    facing_ = area * (1 / Greatest(Length(area), 1e-12F));
-    for (int i = 0; i < star_.count; ++i)
+    facing_ = Unit(area);
+    int forwards = 0;
+    int cost = Team::Rank() == 0 ? CostOfDistance(best_.distance) : 0;
+    floor_ = WorstRatio * surface.finestStep;
+    for (int i = Team::Rank(); i < star_.count; i += Team::Size)
     {
-      forwards_ |= Dot(star_.triangles[i].Normal(best_.position), facing_) > 0 ? 1U << i : 0;
+      const float ratio = star_.triangles[i].Ratio(surface.ToWorld(best_.position));
+      cost += CostOfRatio(ratio, surface.finestStep);
+      floor_ = Least(floor_, Greatest(ratio, 0));
+      forwards += Dot(star_.triangles[i].Normal(best_.position), facing_) > 0 ? 1 << i : 0;
     }
-    best_.cost = Cost(best_.position, best_.distance, HUGE_VALF);
+    forwards_ = static_cast<unsigned>(Team::Sum(forwards));
+    floor_ = Team::From(Team::RankOfLeast(floor_), floor_);
+    best_.cost = Team::Sum(cost);
   }
 
-  /// Moves the point if that helps.
-  VOXELCUT_HD void Run()
+  /// Moves the point if that helps. Without `near`, it does only what is quick, and if that is not
+  /// enough changes nothing and returns false.
+  VOXELCUT_HD bool Run(NearTriangles* near, bool late)
   {
     const Place start = best_;
-    if (start.cost == 0)
+    const bool worthIt = start.cost >= (late ? PoorCost : 1);
+    if (worthIt)
     {
-      return;
+      workspace_.patch.Fill<Team>(surface_, edge_);
     }
-    workspace_.patch.Fill<Team>(surface_, edge_);
     // First some guesses, then shorter and shorter steps along the axes, and if the way is blocked,
     // ever less of it. One loop keeps the code small.
-    for (int level = 0; level <= Levels + 2; ++level)
+    for (int level = 0; worthIt && level <= Levels + Retries; ++level)
     {
       const Float3 from =
         level > Levels ? (start.position + best_.position) * 0.5F : best_.position;
       best_ = level > Levels ? start : best_;
       if (level == 0 || level > Levels || best_.cost > SearchAbove)
       {
+        if (level > 0 && near == nullptr)
+        {
+          return false;
+        }
         TryLevel(level, from);
       }
-      if (level >= Levels && !(best_.cost < start.cost - 0.01F))
+      if (level < Levels)
       {
-        return;
+        continue;
       }
-      const bool wasFan = forwards_ + 1 == 1U << star_.count;
-      if (level >= Levels &&
-        CanMove<Team>(surface_, star_, wasFan ? facing_ : Float3{}, start.position, best_.position,
-          workspace_.normals))
+      if (best_.cost > start.cost - LeastGain)
       {
-        Commit();
-        return;
+        break;
+      }
+      const Float3 facing = forwards_ + 1 == 1U << star_.count ? facing_ : Float3{};
+      if (HasNoOtherSheetNear<Team>(
+            surface_, star_, facing, start.position, best_.position, near) ||
+        (near != nullptr && IsClear<Team>(star_, best_.position, *near)))
+      {
+        Finish(true);
+        return true;
       }
     }
+    Finish(false);
+    return true;
   }
 
 private:
+  using Crew = typename Team::Crew;
+
   struct Place
   {
     Float3 position;
     float distance;
-    float cost;
+    int cost;
   };
 
   /// The first of the cheapest places wins.
@@ -120,7 +146,8 @@ private:
   {
     const int first = level == 0 && !(best_.distance > Near) ? 1 : 0;
     const int count = level == 0 ? 3 : level > Levels ? 1 : 6;
-    for (int i = first + Team::Rank(); i < count && best_.cost > 0; i += Team::Size)
+    for (int i = first + Team::Rank() / Crew::Size; i < count && best_.cost > 0;
+         i += Team::Size / Crew::Size)
     {
       const float step =
         (i % 2 == 0 ? 2 * FirstStep : -2 * FirstStep) / static_cast<float>(1 << level);
@@ -132,7 +159,7 @@ private:
         level > 0);
     }
     const int winner = Team::RankOfLeast(best_.cost);
-    const auto shared = [=](float value) { return Team::From(winner, value); };
+    const auto shared = [=](auto value) { return Team::From(winner, value); };
     best_ = { { shared(best_.position.x), shared(best_.position.y), shared(best_.position.z) },
       shared(best_.distance), shared(best_.cost) };
   }
@@ -160,7 +187,7 @@ private:
       const Float3 position =
         Snapped(onSurface + (p - onSurface) * (gap > allowed ? allowed / gap : 1));
       const float distance = Length(position - onSurface);
-      const float cost = Cost(position, distance, best_.cost);
+      const int cost = Cost(position, distance, best_.cost);
       best_ = cost < best_.cost ? Place{ position, distance, cost } : best_;
     }
   }
@@ -178,38 +205,41 @@ private:
     return { part(p.x, 0), part(p.y, 1), part(p.z, 2) };
   }
 
-  /// Stops once it has reached `enough`.
-  VOXELCUT_HD float Cost(const Float3& p, float distance, float enough) const
+  /// May stop once it has reached `enough`.
+  VOXELCUT_HD int Cost(const Float3& p, float distance, int enough) const
   {
-    float cost = CostOfDistance(distance);
+    int cost = Crew::Rank() == 0 ? CostOfDistance(distance) : 0;
     const Float3 world = surface_.ToWorld(p);
-    for (int i = 0; i < star_.count && cost < enough; ++i)
+    for (int i = Crew::Rank(); i < star_.count && cost < enough; i += Crew::Size)
     {
       const Star::Triangle& triangle = star_.triangles[i];
-      const float ratio = RadiiRatio(
-        Length(triangle.worldFrom - world), Length(triangle.worldTo - world), triangle.outerSide);
-      cost += CostOfRatio(ratio, surface_.finestStep);
+      const float ratio = triangle.Ratio(world);
       const bool flips = (forwards_ >> i & 1U) != 0 && !(Dot(triangle.Normal(p), facing_) > 0);
-      cost = flips || !(ratio > 0) ? HUGE_VALF : cost;
+      cost += flips || ratio < floor_ ? Forbidden : CostOfRatio(ratio, surface_.finestStep);
     }
-    return cost;
+    return Crew::Sum(cost);
   }
 
-  /// Unless all is well now, the point and its neighbours look again.
-  VOXELCUT_HD void Commit() const
+  /// After a move that leaves something to wish for, the point and its neighbours look again.
+  VOXELCUT_HD void Finish(bool moves) const
   {
     Team::Meet();
-    if (Team::Rank() != 0)
+    if (Team::Rank() == 0)
     {
-      return;
+      const bool again = moves && best_.cost > 0;
+      surface_.restless[star_.point] = again ? 1 : 0;
+      for (int i = 0; again && i < star_.count; ++i)
+      {
+        surface_.restless[star_.triangles[i].fromId] = surface_.restless[star_.triangles[i].toId] =
+          1;
+      }
+      if (moves)
+      {
+        surface_.Store(star_.point, Vertex::At(edge_.start, best_.position, best_.distance));
+        surface_.edges[star_.point].moved = true;
+      }
     }
-    surface_.Store(star_.point, Vertex::At(edge_.start, best_.position, best_.distance));
-    surface_.edges[star_.point].moved = true;
-    for (int i = 0; best_.cost > 0 && i < star_.count; ++i)
-    {
-      surface_.restless[star_.point] = 1;
-      surface_.restless[star_.triangles[i].fromId] = surface_.restless[star_.triangles[i].toId] = 1;
-    }
+    Team::Meet();
   }
 
   const Surface& surface_;
@@ -218,7 +248,8 @@ private:
   const Star& star_;
   Float3 facing_{};
   unsigned forwards_ =
-    0; // A bit for each triangle that faces as the star does, and must go on doing so.
+    0;              // A bit for each triangle that faces as the star does, and must go on doing so.
+  float floor_ = 0; // No move takes a triangle below this, so the worst never gets worse.
   Place best_{};
 };
 

@@ -22,6 +22,11 @@ struct Star
 
     /// Twice the area, along the normal, with the point at `p`.
     VOXELCUT_HD Float3 Normal(const Float3& p) const { return Cross(from - p, to - p); }
+
+    VOXELCUT_HD float Ratio(const Float3& world) const
+    {
+      return RadiiRatio(Length(worldFrom - world), Length(worldTo - world), outerSide);
+    }
   };
 
   template <class Team>
@@ -45,7 +50,6 @@ struct Star
         {
           numbers[Team::Next(count)] = number;
         }
-        return true;
       });
     Team::Meet();
     for (int i = Team::Rank(); i < count; i += Team::Size)

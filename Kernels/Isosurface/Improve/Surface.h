@@ -16,9 +16,10 @@ struct Surface
   Float3 metric[3]; ///< The rows of the map to the world, scaled to a longest axis of 1.
   float finestStep; ///< The shortest axis under that map.
 
-  const void* triangles;
-  bool wideIds;
-  std::uint64_t firstPoint;
+  /// The low halves of 64-bit ids are enough to tell the points apart.
+  const char* triangles;
+  std::uint32_t idBytes;
+  std::uint32_t firstPoint;
 
   Vertex* vertices;
   HomeEdge* edges;
@@ -34,10 +35,10 @@ struct Surface
 
   VOXELCUT_HD std::uint32_t Corner(std::uint32_t triangle, int corner) const
   {
-    const std::size_t at = std::size_t{ 3 } * triangle + corner;
-    return static_cast<std::uint32_t>((wideIds ? static_cast<const std::int64_t*>(triangles)[at]
-                                               : static_cast<const std::int32_t*>(triangles)[at]) -
-      firstPoint);
+    using Id = std::uint32_t __attribute__((may_alias));
+    return *reinterpret_cast<const Id*>(
+             triangles + (std::size_t{ 3 } * triangle + corner) * idBytes) -
+      firstPoint;
   }
 
   /// A far point may be read while it moves. Where it is then makes no difference.
@@ -61,11 +62,10 @@ struct Surface
 #endif
   }
 
-  /// Calls visit(triangle) for those of the cells from `low` to `high`, until it returns false.
-  /// Returns whether it never did. The team shares out the rows of cells, of which there are about
-  /// `Rows`.
+  /// Calls visit(triangle) for those of the cells from `low` to `high`. The team shares out the
+  /// rows of cells, of which there are about `Rows`.
   template <class Team, int Rows, class Visit>
-  VOXELCUT_HD bool ForTriangles(const Int3& low, const Int3& high, const Visit& visit) const
+  VOXELCUT_HD void ForTriangles(const Int3& low, const Int3& high, const Visit& visit) const
   {
     const auto within = [](const BrickAxis& axis, int first, int last) -> Interval
     {
@@ -78,29 +78,25 @@ struct Surface
     const Interval zs = within(volume.grid.z, low.z, high.z);
     constexpr int PerRow = Team::Size > Rows ? Team::Size / Rows : 1;
     const int height = ys.last - ys.first + 1;
-    bool holds = true;
-    for (int y = Team::Rank() / PerRow, z = zs.first; holds && height > 0; y += Team::Size / PerRow)
+    const int inverseHeight = height > 0 ? 256 / height + 1 : 0;
+    const int rows = height > 0 ? height * (zs.last - zs.first + 1) : 0;
+    for (int row = Team::Rank() / PerRow; row < rows; row += Team::Size / PerRow)
     {
-      for (; y >= height; y -= height)
-      {
-        ++z;
-      }
-      if (z > zs.last)
-      {
-        break;
-      }
-      for (int x = xs.first; holds && x <= xs.last; x = (x | 7) + 1)
+      // No more than six rows lie in a layer, so this divides exactly.
+      const int layer = row * inverseHeight >> 8;
+      const int y = row - layer * height;
+      const int z = zs.first + layer;
+      for (int x = xs.first; x <= xs.last; x = (x | 7) + 1)
       {
         const auto [first, end] =
           TrianglesOfRow({ x, ys.first + y, z }, xs.last < (x | 7) ? xs.last : x | 7);
-        for (std::uint32_t triangle = first + Team::Rank() % PerRow; holds && triangle < end;
+        for (std::uint32_t triangle = first + Team::Rank() % PerRow; triangle < end;
              triangle += PerRow)
         {
-          holds = visit(triangle);
+          visit(triangle);
         }
       }
     }
-    return Team::All(holds);
   }
 
   struct Range
