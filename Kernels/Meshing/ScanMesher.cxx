@@ -315,7 +315,7 @@ MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink
   progress.Report(19, 20);
   sink.Finish(result.mesh.cavities);
   clock.Lap("write");
-  result.report.stages = stages;
+  result.report.stages = std::move(stages);
   return result;
 }
 

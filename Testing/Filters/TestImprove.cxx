@@ -214,7 +214,7 @@ TEST_P(Improve, KeepsTheTrianglesAndTheBorderOfRandomVolumes)
           : static_cast<double>(random() % (2 + seed * seed));
       });
     const double isovalue = 1 + std::floor(seed * seed / 2.0);
-    this->Filter->SetCloseSurface(seed % 2);
+    this->Filter->SetCloseSurface(seed % 2 == 1);
     this->Filter->ImproveTrianglesOff();
     vtkNew<vtkPolyData> plain;
     plain->DeepCopy(this->Contour(image, isovalue));
