@@ -5,6 +5,7 @@
 #include "vtkVoxelCutMeshOutput.h"
 #include "vtkVoxelCutMeshReport.h"
 
+#include "Formats/VolumeScan.h"
 #include "Meshing/MeshCollector.h"
 #include "Meshing/ScanMesher.h"
 

@@ -30,6 +30,7 @@ add_library(VoxelCutKernels STATIC
   Formats/TiffDescription.cxx
   Formats/TiffFile.cxx
   Formats/TiffScan.cxx
+  Formats/VolumeScan.cxx
   Isosurface/Attributes.cxx
   Isosurface/CaseTable.cxx
   Isosurface/CpuClassify.cxx

@@ -3,8 +3,8 @@
     <SourceProxy name="ScanReader" class="vtkScanReader" label="Scan Reader">
       <Documentation short_help="Reads a scan with its orientation, and refuses an incomplete one.">
         Reads TIFF slices or stacks, NIfTI, NRRD, MetaImage, VTI and raw files. The volume keeps its
-        orientation, and is placed in LPS and millimetres. To open a series, choose its folder or any
-        one of its slices.
+        orientation, and is placed in LPS and millimetres. To open a series, choose any one of its
+        slices.
       </Documentation>
       <StringVectorProperty name="FileName" command="SetFileName" number_of_elements="1"
                             panel_visibility="never">

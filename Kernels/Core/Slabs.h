@@ -20,6 +20,17 @@ std::vector<Slab> EvenSlabs(const Slab& whole, std::size_t thickness);
 /// share its limit.
 std::vector<ExecutionOptions> WorkerOptions(const ExecutionOptions& options, int perDevice);
 
+template <class Workers>
+MemoryPeaks SumOfPeaks(const Workers& workers)
+{
+  MemoryPeaks sum;
+  for (const auto& worker : workers)
+  {
+    sum = sum + worker->Peaks();
+  }
+  return sum;
+}
+
 /// Calls work(worker, slab) until every layer is done, each worker on a thread of its own. Worker i
 /// starts with slab i. A slab that throws OutOfMemory is done again in halves, unless it is one
 /// layer.

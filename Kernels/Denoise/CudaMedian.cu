@@ -95,15 +95,7 @@ public:
     }
   }
 
-  MemoryPeaks Peaks() const override
-  {
-    MemoryPeaks sum;
-    for (const auto& worker : workers_)
-    {
-      sum = sum + worker->Peaks();
-    }
-    return sum;
-  }
+  MemoryPeaks Peaks() const override { return SumOfPeaks(workers_); }
 
 private:
   void Hire(const std::vector<ExecutionOptions>& workers)

@@ -6,6 +6,7 @@ namespace voxelcut
 namespace
 {
 
+// A block is one of Improver.h, except here.
 constexpr unsigned BlockThreads = 64;
 
 /// A block, and the first of its points that is still to do.

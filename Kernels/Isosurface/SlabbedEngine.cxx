@@ -76,15 +76,7 @@ public:
     return workers_[0]->FindBricks(job, clock);
   }
 
-  MemoryPeaks Peaks() const override
-  {
-    MemoryPeaks sum;
-    for (const auto& worker : workers_)
-    {
-      sum = sum + worker->Peaks();
-    }
-    return sum;
-  }
+  MemoryPeaks Peaks() const override { return SumOfPeaks(workers_); }
 
 private:
   static std::size_t RoomOfEach(const std::vector<ExecutionOptions>& workers)

@@ -5,85 +5,12 @@
 #include "Meshing/Budget.h"
 #include "Meshing/MeshSurvey.h"
 #include "Meshing/SampleSurvey.h"
+#include "Meshing/SliceWindow.h"
 
 namespace voxelcut
 {
 namespace
 {
-
-/// Consecutive slices, which move up through the scan.
-class Window
-{
-public:
-  Window(const ScanLayout& layout, std::size_t slices)
-    : volume_{ nullptr, layout.type, { layout.size[0], layout.size[1], 1 } }
-    , sliceBytes_(volume_.PackedBytes())
-    , block_(HostBlock(slices * sliceBytes_))
-  {
-  }
-
-  /// Neither end may move down, but fewer slices than were read may be asked for.
-  template <class Read>
-  Volume Show(const Interval& wanted, const Threads& threads, const Read& read)
-  {
-    // A slice at a time, so that no copy overlaps its source.
-    for (int z = wanted.first; z < end_ && wanted.first > first_; ++z)
-    {
-      threads.PackSamples(Slices(z, 1), 0, sliceBytes_ / SizeOf(volume_.type),
-        block_.get() + (z - wanted.first) * sliceBytes_);
-    }
-    first_ = wanted.first;
-    if (wanted.last >= end_)
-    {
-      read(Slices(end_, wanted.last + 1 - end_), At(end_));
-      end_ = wanted.last + 1;
-    }
-    ++volume_.revision[0];
-    return Slices(first_, wanted.last + 1 - first_);
-  }
-
-private:
-  std::byte* At(int z) const { return block_.get() + (z - first_) * sliceBytes_; }
-
-  Volume Slices(int first, int count) const
-  {
-    Volume volume = volume_;
-    volume.data = At(first);
-    volume.size[2] = count;
-    return volume;
-  }
-
-  Volume volume_;
-  std::size_t sliceBytes_;
-  Block block_;
-  int first_ = 0;
-  int end_ = 0;
-};
-
-class VolumeScan : public Scan
-{
-public:
-  VolumeScan(const Volume& volume, const Geometry& geometry)
-    : volume_(volume)
-  {
-    layout_.type = volume.type;
-    layout_.size = volume.size;
-    layout_.geometry = geometry;
-  }
-
-  void Read(const Region& region, int /*time*/, void* values, const Threads& threads,
-    const Progress& progress) override
-  {
-    const std::size_t count = volume_.SampleCount() / volume_.size[2];
-    ReadBySlices(region, values, threads, progress,
-      [&](int z, std::byte* slice) { threads.PackSamples(volume_, z * count, count, slice); });
-  }
-
-  bool Uses(const std::string& /*path*/) const override { return false; }
-
-private:
-  Volume volume_;
-};
 
 IsosurfaceRequest WholeRequest(
   const ScanLayout& layout, const MeshingRequest& request, bool normals)
@@ -231,7 +158,7 @@ private:
   StageClock& clock_;
   Threads threads_;
   SliceFeed feed_;
-  Window window_;
+  SliceWindow window_;
   SampleSurvey samples_;
   IsosurfaceExtractor extractor_;
   std::size_t bytesBeingTaken_ = 0;
@@ -317,11 +244,6 @@ MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink
   clock.Lap("write");
   result.report.stages = std::move(stages);
   return result;
-}
-
-std::unique_ptr<Scan> ScanOfVolume(const Volume& volume, const Geometry& geometry)
-{
-  return std::make_unique<VolumeScan>(volume, geometry);
 }
 
 }

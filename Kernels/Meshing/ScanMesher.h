@@ -41,7 +41,4 @@ struct MeshingResult
 MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink,
   const ExecutionOptions& options, const Progress& progress = {});
 
-/// A volume in memory, as a scan of one component. It is not copied.
-std::unique_ptr<Scan> ScanOfVolume(const Volume& volume, const Geometry& geometry);
-
 }

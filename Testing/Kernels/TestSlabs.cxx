@@ -1,6 +1,7 @@
 #include "Kernels/Volumes.h"
 
 #include "Core/Slabs.h"
+#include "Formats/VolumeScan.h"
 #include "Meshing/MeshCollector.h"
 #include "Meshing/MeshSurvey.h"
 #include "Meshing/ScanMesher.h"

@@ -42,10 +42,10 @@ def write_xml(writer: Any, data: Any, path: Path) -> None:
     writer.SetDataModeToBinary()
     writer.SetHeaderTypeToUInt64()
     writer.SetCompressionLevel(1)
-    for source in (writer, writer.GetExecutive()):
-        source.AddObserver("ErrorEvent", lambda *_: None)
+    # VTK's writer can abort the process when the disk fills up under it.
+    writer.WriteToOutputStringOn()
+    if not writer.Write():
+        raise CommandError(f'VTK could not encode "{path}". Write another format.')
+    text = writer.GetOutputString()
     with replacing(path) as partial:
-        partial.touch()  # Fails with the system's reason, which VTK would not pass on.
-        writer.SetFileName(os.fsencode(partial))
-        if not writer.Write() or writer.GetErrorCode():
-            raise OSError("writing stopped part of the way")
+        partial.write_bytes(text.encode() if isinstance(text, str) else text)

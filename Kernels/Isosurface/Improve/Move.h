@@ -25,6 +25,7 @@ constexpr float FirstStep = 0.25F;
 constexpr int SearchAbove = 300;
 /// Later rounds are for poor triangles alone.
 constexpr int PoorCost = 2000;
+/// A move must save this much. One that is blocked is halved this often.
 constexpr int LeastGain = 10;
 constexpr int Retries = 2;
 constexpr int Forbidden = 1 << 25;
@@ -230,8 +231,8 @@ private:
       surface_.restless[star_.point] = again ? 1 : 0;
       for (int i = 0; again && i < star_.count; ++i)
       {
-        surface_.restless[star_.triangles[i].fromId] = surface_.restless[star_.triangles[i].toId] =
-          1;
+        surface_.restless[star_.triangles[i].fromId] = 1;
+        surface_.restless[star_.triangles[i].toId] = 1;
       }
       if (moves)
       {
@@ -247,9 +248,10 @@ private:
   Workspace& workspace_;
   const Star& star_;
   Float3 facing_{};
-  unsigned forwards_ =
-    0;              // A bit for each triangle that faces as the star does, and must go on doing so.
-  float floor_ = 0; // No move takes a triangle below this, so the worst never gets worse.
+  // A bit for each triangle that faces as the star does, and must go on doing so.
+  unsigned forwards_ = 0;
+  // No move takes a triangle below this ratio, so the worst never gets worse.
+  float floor_ = 0;
   Place best_{};
 };
 
