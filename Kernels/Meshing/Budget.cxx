@@ -40,11 +40,13 @@ Budget MakeBudget(
 OutOfMemory TooLittleMemory(const ScanLayout& layout, const MeshingRequest& request,
   const SlabPlan& plan, std::size_t meshBytes)
 {
+  // A higher limit can buy thicker slabs at the mesh's expense, so the search goes past the first
+  // that does.
   std::size_t enough = Mebibyte;
-  for (Budget budget; budget.layers == 0 || budget.meshBytes < meshBytes;
-       budget = MakeBudget(layout, request, plan, enough))
+  for (std::size_t limit = enough; limit < 2 * enough; limit += limit / 32)
   {
-    enough += enough / 16;
+    const Budget budget = MakeBudget(layout, request, plan, limit);
+    enough = budget.layers == 0 || budget.meshBytes < meshBytes ? limit + limit / 32 : enough;
   }
   return OutOfMemory(Message("Slices of ", layout.size[0], " x ", layout.size[1], " samples",
     meshBytes > 0 ? ", with the surface in them," : "", " need at least ", Mebibytes(enough),

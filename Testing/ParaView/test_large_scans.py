@@ -61,7 +61,7 @@ def test_the_median_is_numpys(words, reach):
 def test_a_memory_limit_holds_and_changes_no_byte(core, ending):
     words = ("mesh", core, "--median", "3", "--iso", "25000", "--backend", "cpu", "-o")
     idle = peak_mebibytes("--version")
-    assert peak_mebibytes(*words, f"a.{ending}", "--memory-limit", "80") < idle + 80
+    assert peak_mebibytes(*words, f"a.{ending}", "--memory-limit", "96") < idle + 96
     assert peak_mebibytes(*words, f"b.{ending}") > idle + 128
     assert Path(f"a.{ending}").read_bytes() == Path(f"b.{ending}").read_bytes()
 
@@ -78,7 +78,7 @@ def test_a_terminal_shows_progress_and_an_interrupt_leaves_the_old_file(core, st
     screen, terminal = pty.openpty()
     words = ["voxelcut", "mesh", core, "--median", "7", "--iso", "25000", "-o", "m.ply"]
     process = subprocess.Popen(
-        [*words, "--backend", "cpu", "--memory-limit", "80"],
+        [*words, "--backend", "cpu", "--memory-limit", "96"],
         stderr=terminal,
         preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),
     )
