@@ -22,11 +22,6 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 namespace
 {
 
-voxelcut::MedianRequest RequestOf(vtkGPUMedian* filter)
-{
-  return { filter->GetKernelSize(), filter->GetPerSlice() != 0 };
-}
-
 /// The input's points, less the margin that was asked for only to filter the rest.
 voxelcut::Region OutputRegion(vtkInformation* inInfo, vtkInformation* outInfo, vtkImageData* image,
   const voxelcut::Index3& reach)
@@ -103,7 +98,7 @@ int vtkGPUMedian::RequestData(vtkInformation* /*request*/, vtkInformationVector*
 
   const auto work = [&](const voxelcut::Progress& progress)
   {
-    voxelcut::MedianRequest request = RequestOf(this);
+    voxelcut::MedianRequest request = { this->KernelSize, this->PerSlice != 0 };
     request.Check();
     const bool isPiece = vtkVoxelCut::IsPiece(inInfo);
     if (isPiece && image->GetNumberOfPoints() == 0)

@@ -14,8 +14,7 @@ class Values
 {
 public:
   Values(const std::string& text, std::string path)
-    : text_(text.rfind("\xef\xbb\xbf", 0) == 0 ? text.substr(3) : text)
-    , lowered_(Lowered(text_))
+    : lowered_(Lowered(text.rfind("\xef\xbb\xbf", 0) == 0 ? text.substr(3) : text))
     , path_(std::move(path))
   {
   }
@@ -74,7 +73,6 @@ public:
   }
 
 private:
-  std::string text_;
   std::string lowered_;
   std::string path_;
 };

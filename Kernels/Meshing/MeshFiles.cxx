@@ -177,19 +177,16 @@ public:
           record, static_cast<const char*>(mesh.points) + point * positionBytes, positionBytes);
         std::memcpy(record + positionBytes, mesh.normals + 3 * point, 12);
       });
-    mesh.WithTriangles(
-      [&](const auto* ids)
+    faces_.Append(stretch.Size().triangles, 13, threads,
+      [&](std::size_t i, char* record)
       {
-        faces_.Append(stretch.Size().triangles, 13, threads,
-          [=, first = ids + 3 * stretch.begin.triangles](std::size_t i, char* record)
-          {
-            record[0] = 3;
-            for (std::size_t corner = 0; corner < 3; ++corner)
-            {
-              const auto id = static_cast<std::int32_t>(first[3 * i + corner] + shift);
-              std::memcpy(record + 1 + 4 * corner, &id, 4);
-            }
-          });
+        record[0] = 3;
+        for (std::size_t corner = 0; corner < 3; ++corner)
+        {
+          const auto id =
+            static_cast<std::int32_t>(mesh.PointOf(stretch.begin.triangles + i, corner) + shift);
+          std::memcpy(record + 1 + 4 * corner, &id, 4);
+        }
       });
   }
 

@@ -29,39 +29,36 @@ double Rounded(double value)
   return std::ldexp(double{ fraction }, exponent);
 }
 
+using Parents = std::vector<std::uint32_t>;
+
 /// Which surface lies directly around each.
-struct Nesting
+Parents FindParents(const std::vector<Component>& components)
 {
-  explicit Nesting(const std::vector<Component>& components)
-    : order(components.size())
-    , parents(components.size(), Component::None)
+  std::vector<std::uint32_t> order(components.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(),
+    [&](auto a, auto b) { return components[a].leftmost < components[b].leftmost; });
+  Parents parents(components.size(), Component::None);
+  // Nothing lies between a surface and the one to its left, so that is its parent or its sibling.
+  for (const std::uint32_t i : order)
   {
-    std::iota(order.begin(), order.end(), 0);
-    std::sort(order.begin(), order.end(),
-      [&](auto a, auto b) { return components[a].leftmost < components[b].leftmost; });
-    // Nothing lies between a surface and the one to its left, so that is its parent or its sibling.
-    for (const std::uint32_t i : order)
+    if (const std::uint32_t left = components[i].toTheLeft;
+        left != Component::None && !IsOpen(components[i]))
     {
-      if (const std::uint32_t left = components[i].toTheLeft;
-          left != Component::None && !IsOpen(components[i]))
-      {
-        parents[i] = IsCavity(components[left]) != IsCavity(components[i]) ? left : parents[left];
-      }
+      parents[i] = IsCavity(components[left]) != IsCavity(components[i]) ? left : parents[left];
     }
   }
-
-  std::vector<std::uint32_t> order; ///< Parents come first.
-  std::vector<std::uint32_t> parents;
-};
+  return parents;
+}
 
 std::vector<bool> Choose(
-  const std::vector<Component>& components, const Nesting& nesting, const SpeckFilter& filter)
+  const std::vector<Component>& components, const Parents& parents, const SpeckFilter& filter)
 {
   std::vector<double> volumes(components.size());
   std::vector<std::uint32_t> parts;
   for (std::uint32_t i = 0; i < components.size(); ++i)
   {
-    const std::uint32_t parent = nesting.parents[i];
+    const std::uint32_t parent = parents[i];
     volumes[i] += components[i].volume;
     if (!IsCavity(components[i]) && !(filter.fillCavities && parent != Component::None))
     {
@@ -86,7 +83,7 @@ std::vector<bool> Choose(
   for (std::uint32_t i = 0; i < components.size(); ++i)
   {
     // In an open surface, a cavity may have nothing to its left.
-    const std::uint32_t parent = nesting.parents[i];
+    const std::uint32_t parent = parents[i];
     kept[i] = IsCavity(components[i])
       ? !filter.fillCavities && (parent == Component::None || kept[parent])
       : kept[i];
@@ -94,13 +91,13 @@ std::vector<bool> Choose(
   return kept;
 }
 
-std::vector<Cavity> ListCavities(const std::vector<Component>& components, const Nesting& nesting,
+std::vector<Cavity> ListCavities(const std::vector<Component>& components, const Parents& parents,
   const std::vector<bool>& kept, const Vector3& origin)
 {
   std::vector<std::pair<double, Vector3>> sums(components.size());
   for (std::uint32_t i = 0; i < components.size(); ++i)
   {
-    if (const std::uint32_t cavity = IsCavity(components[i]) ? i : nesting.parents[i];
+    if (const std::uint32_t cavity = IsCavity(components[i]) ? i : parents[i];
         kept[i] && cavity != Component::None)
     {
       sums[cavity] = { sums[cavity].first - components[i].volume,
@@ -159,8 +156,8 @@ MeshReport Summarise(const std::vector<Component>& components, const Vector3& or
     throw InvalidInput("The surface is open at the border, so its parts have no volume to be "
                        "chosen by. Turn CloseSurface on to drop specks.");
   }
-  const Nesting nesting(components);
-  kept = Choose(components, nesting, filter);
+  const Parents parents = FindParents(components);
+  kept = Choose(components, parents, filter);
   Component all;
   MeshReport report;
   for (std::size_t i = 0; i < components.size(); ++i)
@@ -176,7 +173,7 @@ MeshReport Summarise(const std::vector<Component>& components, const Vector3& or
   report.worstRatio = all.triangles > 0 ? all.worstRatio : std::nan("");
   report.meanRatio =
     all.triangles > 0 ? all.ratioSum / static_cast<double>(all.triangles) : std::nan("");
-  report.cavities = ListCavities(components, nesting, kept, origin);
+  report.cavities = ListCavities(components, parents, kept, origin);
   double voids = 0;
   for (const Cavity& cavity : report.cavities)
   {
