@@ -1,12 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
 # ParaView's package needs the C language.
-project(VoxelCut VERSION 0.1.0 LANGUAGES C CXX)
+project(VoxelCut VERSION 0.2.0 LANGUAGES C CXX)
 
 set(VOXELCUT_HOST ParaView CACHE STRING "What to build against: ParaView, VTK, or None for Kernels alone")
 set_property(CACHE VOXELCUT_HOST PROPERTY STRINGS ParaView VTK None)
 set(VOXELCUT_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO (if nvcc is found), ON or OFF")
 set_property(CACHE VOXELCUT_CUDA PROPERTY STRINGS AUTO ON OFF)
-option(VOXELCUT_PYTHON "Build the Python package and the voxelcut command" ON)
+string(COMPARE NOTEQUAL "${VOXELCUT_HOST}" None has_vtk)
+option(VOXELCUT_PYTHON "Build the Python package, and with VTK the voxelcut command" ${has_vtk})
+option(VOXELCUT_NUMPY "Give the Python package its functions on arrays, which need nanobind" ON)
 option(VOXELCUT_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 
@@ -27,6 +29,15 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}")
 set(BUILD_SHARED_LIBS ON)
+# An installed library finds its neighbours wherever the tree is moved, and ParaView or VTK where
+# they were at build time.
+set(CMAKE_INSTALL_RPATH "$ORIGIN;$ORIGIN/../..")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+set(VOXELCUT_PYTHON_DESTINATION "${CMAKE_INSTALL_LIBDIR}/python")
+if(SKBUILD)
+  set(CMAKE_INSTALL_RPATH "")
+  set(VOXELCUT_PYTHON_DESTINATION .)
+endif()
 
 include(CMake/Cuda.cmake)
 include(CMake/Warnings.cmake)
@@ -34,9 +45,12 @@ add_subdirectory(Kernels)
 
 if(NOT VOXELCUT_HOST STREQUAL "None")
   include(CMake/Modules.cmake)
-  if(VOXELCUT_PYTHON)
-    add_subdirectory(Wrapping)
-  endif()
+endif()
+if(VOXELCUT_PYTHON)
+  add_subdirectory(Wrapping)
+endif()
+if(NOT SKBUILD)
+  include(CMake/Install.cmake)
 endif()
 
 if(BUILD_TESTING)

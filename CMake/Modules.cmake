@@ -26,7 +26,6 @@ vtk_module_build(
   CMAKE_DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/VoxelCut"
   HEADERS_DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/voxelcut")
 
-set(VOXELCUT_PYTHON_DESTINATION "${CMAKE_INSTALL_LIBDIR}/python")
 if(VOXELCUT_PYTHON)
   find_package(Python3 REQUIRED COMPONENTS Interpreter)
   vtk_module_wrap_python(
@@ -38,6 +37,12 @@ if(VOXELCUT_PYTHON)
 endif()
 
 if(VOXELCUT_HOST STREQUAL "ParaView")
+  vtk_module_scan(
+    MODULE_FILES "${PROJECT_SOURCE_DIR}/Plugin/Domains/vtk.module"
+    REQUEST_MODULES VoxelCut::Domains
+    PROVIDES_MODULES voxelcut_plugin_modules
+    ENABLE_TESTS OFF)
+  vtk_module_build(MODULES ${voxelcut_plugin_modules} PACKAGE VoxelCutPlugin INSTALL_HEADERS OFF)
   # ParaView builds the folder of the plugin file, so it is given the link in Plugin/.
   paraview_plugin_scan(
     PLUGIN_FILES "${PROJECT_SOURCE_DIR}/Plugin/paraview.plugin"

@@ -4,6 +4,8 @@ vtk_module_add_module(VoxelCut::Filters
     vtkGPUGrabCut
     vtkGPUMarchingCubes
     vtkGPUMedian
+    vtkGreyLevels
+    vtkMaskSlice
     vtkScanMesher
     vtkScanReader
     vtkScanWriter

@@ -154,7 +154,8 @@ int vtkGPUGrabCut::RequestData(vtkInformation* /*request*/, vtkInformationVector
     vtkInformation* inInfo = inputVector[0]->GetInformationObject(0);
     // Assembled aside, so that a failure leaves the outputs empty.
     vtkInternals::Outputs outputs;
-    if (vtkVoxelCut::IsPiece(inInfo))
+    this->Internals->OnSeveralRanks = vtkVoxelCut::IsPiece(inInfo);
+    if (this->Internals->OnSeveralRanks)
     {
       this->Internals->OnRanks(inputs, inInfo, inputVector[1]->GetInformationObject(0),
         this->Execution.GetOptions(true), progress, outputs);
@@ -195,6 +196,7 @@ void vtkGPUGrabCut::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "Model: " << (this->Model == MODEL_GUIDED ? "Guided" : "Classic") << "\n";
   os << indent << "SmoothnessFactor: " << this->SmoothnessFactor << "\n";
   os << indent << "UseBox: " << this->UseBox << "\n";
+  os << indent << "AutomaticBox: " << this->AutomaticBox << "\n";
   print("BoxExtent", this->BoxExtent);
   print("BoxPosition", this->BoxPosition);
   print("BoxLength", this->BoxLength);

@@ -92,6 +92,14 @@ public:
   ///@}
 
   ///@{
+  /// While no box, object seed or trimap says where the object is, use the middle half of the
+  /// volume along each axis as the box. Off by default, which makes that an error; on in ParaView.
+  vtkSetMacro(AutomaticBox, vtkTypeBool);
+  vtkGetMacro(AutomaticBox, vtkTypeBool);
+  vtkBooleanMacro(AutomaticBox, vtkTypeBool);
+  ///@}
+
+  ///@{
   /// Seeds are balls in world coordinates, and always cover their nearest voxel. They form one
   /// list, in which a later seed wins, and all win over the trimap. An object seed outside the box
   /// grows it. `label` is 1 for object and 0 for background.
@@ -186,6 +194,7 @@ private:
   double BoxLength[3] = { 0, 0, 0 };
   double BoxRotation[3] = { 0, 0, 0 };
   vtkTypeBool UseBox = 1;
+  vtkTypeBool AutomaticBox = 0;
   vtkTypeBool ComponentsAsColor = 1;
   int ArrayComponent = 0;
   vtkSmartPointer<vtkScalarsToColors> ColorFunction;

@@ -5,11 +5,18 @@
 #include "Formats/ScanWriter.h"
 #include "Formats/SliceSeries.h"
 
+#include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkObjectFactory.h>
 
 vtkStandardNewMacro(vtkScanWriter);
+
+vtkScanWriter::vtkScanWriter()
+{
+  this->SetInputArrayToProcess(
+    0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS, vtkDataSetAttributes::SCALARS);
+}
 
 int vtkScanWriter::FillInputPortInformation(int /*port*/, vtkInformation* info)
 {
@@ -20,7 +27,9 @@ int vtkScanWriter::FillInputPortInformation(int /*port*/, vtkInformation* info)
 void vtkScanWriter::WriteFile(vtkDataObject* input, const voxelcut::Progress& progress)
 {
   vtkVoxelCut::ImageInput image;
-  image.SetScalars(this, vtkImageData::SafeDownCast(input), 0);
+  int association = vtkDataObject::FIELD_ASSOCIATION_NONE;
+  vtkAbstractArray* array = this->GetInputAbstractArrayToProcess(0, input, association);
+  image.Set(this, vtkImageData::SafeDownCast(input), array, association, 0);
   voxelcut::ScanLayout layout;
   layout.type = image.Volume.type;
   layout.size = image.Volume.size;

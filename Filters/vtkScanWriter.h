@@ -1,9 +1,11 @@
 /**
  * @class vtkScanWriter
- * @brief Writes an image's active scalars as NRRD (.nrrd), NIfTI (.nii, .nii.gz) or TIFF (.tif).
+ * @brief Writes one array of an image as NRRD (.nrrd), NIfTI (.nii, .nii.gz) or TIFF (.tif).
  *
  * The world is taken to be LPS and millimetres, as vtkScanReader gives it, so that other programs
  * lay a mask on its scan. TIFF keeps the spacing alone. Cell data is placed at the cells' centres.
+ *
+ * The array is chosen with SetInputArrayToProcess. By default it is the active scalars.
  */
 #ifndef vtkScanWriter_h
 #define vtkScanWriter_h
@@ -20,7 +22,7 @@ public:
   void operator=(const vtkScanWriter&) = delete;
 
 protected:
-  vtkScanWriter() = default;
+  vtkScanWriter();
   ~vtkScanWriter() override = default;
 
   int FillInputPortInformation(int port, vtkInformation* info) override;

@@ -26,7 +26,28 @@ voxelcut::GrabCutRequest GrabCutRun::MakeRequest(const ImageInput& input, vtkIma
     CheckTrimapGrid(input, this->Trimap);
     request.trimap = this->Trimap.Volume;
   }
+  const auto isObject = [](const voxelcut::Seed& seed) { return seed.object; };
+  if (this->Filter->GetAutomaticBox() && !request.box && !trimap &&
+    std::none_of(request.seeds.begin(), request.seeds.end(), isObject))
+  {
+    request.box = this->MiddleBox(input);
+  }
   return request;
+}
+
+voxelcut::Region GrabCutRun::MiddleBox(const ImageInput& input) const
+{
+  const ImageInput& whole = this->OnSeveralRanks ? this->GatheredInput.Whole() : input;
+  voxelcut::Region box;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+  {
+    const int size = whole.Volume.size[axis];
+    const auto shift =
+      static_cast<int>(whole.Geometry.firstIndex[axis] - input.Geometry.firstIndex[axis]);
+    box.first[axis] = shift + size / 4;
+    box.last[axis] = shift + size - 1 - size / 4;
+  }
+  return box;
 }
 
 void GrabCutRun::AddMask(const voxelcut::GrabCutImage& image, const voxelcut::Segmentation& result,

@@ -56,9 +56,12 @@ public:
     Outputs& outputs);
 
   std::vector<voxelcut::Seed> Seeds;
+  bool OnSeveralRanks = false;
 
 private:
   voxelcut::GrabCutRequest MakeRequest(const ImageInput& input, vtkImageData* trimap);
+  /// Of the whole volume, counted from the first sample of `input`.
+  voxelcut::Region MiddleBox(const ImageInput& input) const;
   void AddMask(const voxelcut::GrabCutImage& image, const voxelcut::Segmentation& result,
     const voxelcut::Threads& threads, vtkImageData* output) const;
   void MakeSurface(const voxelcut::GrabCutImage& image, const voxelcut::Segmentation& result,

@@ -1,36 +1,24 @@
-find_package(TBB REQUIRED)
-find_package(hwy REQUIRED)
+find_package(TBB QUIET)
+find_package(hwy QUIET)
+if(NOT TBB_FOUND OR NOT hwy_FOUND)
+  message(FATAL_ERROR "VoxelCut needs oneTBB and Highway. Install libtbb-dev and libhwy-dev (Debian, "
+    "Ubuntu) or tbb-devel and libhwy (conda-forge), or name their prefix in CMAKE_PREFIX_PATH.")
+endif()
 find_package(Threads REQUIRED)
-find_package(TIFF 4.5 REQUIRED)
-find_package(ZLIB REQUIRED)
 
 add_library(VoxelCutKernels STATIC
+  Core/Arrays.cxx
   Core/BlockPool.cxx
   Core/CpuExecutor.cxx
   Core/Devices.cxx
   Core/Geometry.cxx
+  Core/GreyLevels.cxx
   Core/HostMemory.cxx
   Core/Slabs.cxx
   Core/Threads.cxx
   Denoise/CpuMedian.cxx
   Denoise/Keys.cxx
   Denoise/Median.cxx
-  Formats/ArrayFile.cxx
-  Formats/Decoder.cxx
-  Formats/Files.cxx
-  Formats/HeaderFields.cxx
-  Formats/MetaImage.cxx
-  Formats/Nifti.cxx
-  Formats/Nrrd.cxx
-  Formats/NrrdFields.cxx
-  Formats/Scan.cxx
-  Formats/ScanWriter.cxx
-  Formats/SliceSeries.cxx
-  Formats/Text.cxx
-  Formats/TiffDescription.cxx
-  Formats/TiffFile.cxx
-  Formats/TiffScan.cxx
-  Formats/VolumeScan.cxx
   Isosurface/Attributes.cxx
   Isosurface/CaseTable.cxx
   Isosurface/CpuClassify.cxx
@@ -45,16 +33,6 @@ add_library(VoxelCutKernels STATIC
   Isosurface/SlabPlan.cxx
   Isosurface/SlabbedEngine.cxx
   Isosurface/Subset.cxx
-  Meshing/Budget.cxx
-  Meshing/MeshCollector.cxx
-  Meshing/MeshFiles.cxx
-  Meshing/MeshReport.cxx
-  Meshing/MeshSurvey.cxx
-  Meshing/SampleSurvey.cxx
-  Meshing/ScanMesher.cxx
-  Meshing/SliceFeed.cxx
-  Meshing/Topology.cxx
-  Phantom/ConcretePhantom.cxx
   Segmentation/Cut/CpuDischarge.cxx
   Segmentation/Cut/CpuRelabel.cxx
   Segmentation/Cut/CpuRounds.cxx
@@ -75,7 +53,7 @@ add_library(VoxelCutKernels STATIC
   Segmentation/Window.cxx)
 add_library(VoxelCut::Kernels ALIAS VoxelCutKernels)
 target_include_directories(VoxelCutKernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(VoxelCutKernels PRIVATE TBB::tbb hwy::hwy Threads::Threads TIFF::TIFF ZLIB::ZLIB)
+target_link_libraries(VoxelCutKernels PRIVATE TBB::tbb hwy::hwy Threads::Threads)
 set_target_properties(VoxelCutKernels PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden
@@ -86,8 +64,43 @@ target_compile_options(VoxelCutKernels PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--extended-lambda;--expt-relaxed-constexpr>")
 voxelcut_enable_warnings(VoxelCutKernels)
 
+# A wheel has only the functions on arrays, and so needs no libraries for files.
+if(NOT SKBUILD)
+  find_package(TIFF 4.5 REQUIRED)
+  find_package(ZLIB REQUIRED)
+  target_sources(VoxelCutKernels PRIVATE
+    Formats/ArrayFile.cxx
+    Formats/Decoder.cxx
+    Formats/Files.cxx
+    Formats/HeaderFields.cxx
+    Formats/MetaImage.cxx
+    Formats/Nifti.cxx
+    Formats/Nrrd.cxx
+    Formats/NrrdFields.cxx
+    Formats/Scan.cxx
+    Formats/ScanWriter.cxx
+    Formats/SliceSeries.cxx
+    Formats/Text.cxx
+    Formats/TiffDescription.cxx
+    Formats/TiffFile.cxx
+    Formats/TiffScan.cxx
+    Formats/VolumeScan.cxx
+    Meshing/Budget.cxx
+    Meshing/MeshCollector.cxx
+    Meshing/MeshFiles.cxx
+    Meshing/MeshReport.cxx
+    Meshing/MeshSurvey.cxx
+    Meshing/SampleSurvey.cxx
+    Meshing/ScanMesher.cxx
+    Meshing/SliceFeed.cxx
+    Meshing/Topology.cxx
+    Phantom/ConcretePhantom.cxx)
+  target_link_libraries(VoxelCutKernels PRIVATE TIFF::TIFF ZLIB::ZLIB)
+endif()
+
 if(VOXELCUT_HAS_CUDA)
   target_sources(VoxelCutKernels PRIVATE
+    Core/CudaArrays.cu
     Core/CudaContext.cxx
     Core/CudaExecutor.cu
     Denoise/CudaMedian.cu

@@ -1,12 +1,27 @@
+# ParaView shows inherited properties first, so those that all filters share are pasted in last.
+file(READ Execution.xml execution)
+string(REGEX REPLACE "</?Properties>" "" EXECUTION_PROPERTIES "${execution}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Execution.xml)
+set(proxies ConcretePhantom.xml MaskSlice.xml ScanReader.xml ScanWriter.xml)
+foreach(filter GPUGrabCut GPUMarchingCubes GPUMedian)
+  configure_file(${filter}.xml ${filter}.xml @ONLY)
+  list(APPEND proxies "${CMAKE_CURRENT_BINARY_DIR}/${filter}.xml")
+endforeach()
+
+if(PARAVIEW_USE_QT)
+  include(Widgets/Widgets.cmake)
+endif()
+
 paraview_add_plugin(VoxelCut
   VERSION "${PROJECT_VERSION}"
   REQUIRED_ON_SERVER
   REQUIRED_ON_CLIENT
-  MODULES VoxelCut::Filters
-  SERVER_MANAGER_XML
-    ConcretePhantom.xml
-    Execution.xml
-    GPUGrabCut.xml
-    GPUMarchingCubes.xml
-    GPUMedian.xml
-    ScanReader.xml)
+  MODULES VoxelCut::Filters VoxelCut::Domains
+  SERVER_MANAGER_XML ${proxies}
+  ${widget_arguments})
+
+if(PARAVIEW_USE_QT)
+  target_include_directories(VoxelCut PRIVATE Widgets)
+  target_link_libraries(VoxelCut PRIVATE ParaView::pqApplicationComponents ParaView::RemotingViews)
+  voxelcut_enable_warnings(VoxelCut)
+endif()

@@ -19,7 +19,7 @@
         <Documentation>The standard deviation of the noise.</Documentation>
       </DoubleVectorProperty>
       <Hints>
-        <ShowInMenu category="VoxelCut"/>
+        <ShowInMenu category="VoxelCut" icon=":/VoxelCut/ConcretePhantom.svg"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -1,7 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="GPUGrabCut" class="vtkGPUGrabCut" label="GPU GrabCut"
-                 base_proxygroup="internal_filters" base_proxyname="VoxelCutExecution">
+    <SourceProxy name="GPUGrabCut" class="vtkGPUGrabCut" label="GPU GrabCut">
       <Documentation short_help="Cuts one object out of a volume, from a box around it.">
         Draw a box around an object, a little larger than it on every side, and get the object's mask
         and its closed surface. Seeds correct the result, and are enough without a box.
@@ -61,8 +60,14 @@
         default_values="0 -1 0 -1 0 -1" panel_visibility="advanced">
         <Documentation>The box as inclusive indices. Unless it is 0 -1 0 -1 0 -1, it replaces the box above.</Documentation>
       </IntVectorProperty>
+      <IntVectorProperty name="AutomaticBox" command="SetAutomaticBox" number_of_elements="1"
+        default_values="1" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>While no box, object seed or trimap says where the object is, look in the middle half of the volume.</Documentation>
+      </IntVectorProperty>
       <DoubleVectorProperty name="Seeds" command="AddSeed" number_of_elements="0"
-        clean_command="RemoveAllSeeds" repeat_command="1" number_of_elements_per_command="5">
+        clean_command="RemoveAllSeeds" repeat_command="1" number_of_elements_per_command="5"
+        panel_widget="VoxelCutSeeds">
         <Hints>
           <ShowComponentLabels>
             <ComponentLabel component="0" label="X"/>
@@ -74,6 +79,25 @@
         </Hints>
         <Documentation>Balls in world coordinates, with label 1 for object and 0 for background. A later one wins.</Documentation>
       </DoubleVectorProperty>
+      <DoubleVectorProperty name="SmoothnessFactor" command="SetSmoothnessFactor" number_of_elements="1"
+        default_values="1">
+        <DoubleRangeDomain name="range" min="0" max="6"/>
+        <Documentation>Multiplies the model's own smoothness. Lower it to keep thinner parts.</Documentation>
+      </DoubleVectorProperty>
+      <ProxyProperty name="ColorFunction" command="SetColorFunction" null_on_empty="1"
+        panel_widget="VoxelCutColorMap">
+        <Documentation>A colour map to see grey values through. The check box takes the array's current colour and opacity map, and follows later changes to them.</Documentation>
+      </ProxyProperty>
+      <ProxyProperty name="OpacityFunction" command="SetOpacityFunction" null_on_empty="1" panel_visibility="never">
+        <Documentation>An opacity map to see grey values through.</Documentation>
+      </ProxyProperty>
+      <IntVectorProperty name="ImproveTriangles" command="SetImproveTriangles" number_of_elements="1"
+                         default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Move points along the surface to rid it of slivers, so that a solver accepts it.
+        </Documentation>
+      </IntVectorProperty>
       <IntVectorProperty name="Model" command="SetModel" number_of_elements="1"
         default_values="0" panel_visibility="advanced">
         <EnumerationDomain name="enum">
@@ -82,11 +106,6 @@
         </EnumerationDomain>
         <Documentation>Guided takes the box to be roughly tight. Classic is the textbook model, for colour images.</Documentation>
       </IntVectorProperty>
-      <DoubleVectorProperty name="SmoothnessFactor" command="SetSmoothnessFactor" number_of_elements="1"
-        default_values="1">
-        <DoubleRangeDomain name="range" min="0" max="6"/>
-        <Documentation>Multiplies the model's own smoothness. Lower it to keep thinner parts.</Documentation>
-      </DoubleVectorProperty>
       <IntVectorProperty name="ComponentsAsColor" command="SetComponentsAsColor" number_of_elements="1"
         default_values="1" panel_visibility="advanced">
         <BooleanDomain name="bool"/>
@@ -97,14 +116,8 @@
         <IntRangeDomain name="range" min="0"/>
         <Documentation>The component to read as grey.</Documentation>
       </IntVectorProperty>
-      <ProxyProperty name="ColorFunction" command="SetColorFunction" null_on_empty="1" panel_visibility="never">
-        <Documentation>A colour map to see grey values through.</Documentation>
-      </ProxyProperty>
-      <ProxyProperty name="OpacityFunction" command="SetOpacityFunction" null_on_empty="1" panel_visibility="never">
-        <Documentation>An opacity map to see grey values through.</Documentation>
-      </ProxyProperty>
       <IntVectorProperty name="ComputeAlpha" command="SetComputeAlpha" number_of_elements="1"
-        default_values="0">
+        default_values="0" panel_visibility="advanced">
         <BooleanDomain name="bool"/>
         <Documentation>Add the share of each voxel that is object.</Documentation>
       </IntVectorProperty>
@@ -112,13 +125,6 @@
         default_values="1" panel_visibility="advanced">
         <BooleanDomain name="bool"/>
         <Documentation>Make the object's surface.</Documentation>
-      </IntVectorProperty>
-      <IntVectorProperty name="ImproveTriangles" command="SetImproveTriangles" number_of_elements="1"
-                         default_values="0">
-        <BooleanDomain name="bool"/>
-        <Documentation>
-          Move points along the surface to rid it of slivers, so that a solver accepts it.
-        </Documentation>
       </IntVectorProperty>
       <IdTypeVectorProperty name="ObjectVoxelCount" command="GetObjectVoxelCount" number_of_elements="1"
         default_values="0" information_only="1" panel_visibility="never">
@@ -136,20 +142,17 @@
         default_values="0" information_only="1" panel_visibility="never">
         <Documentation>The value of the last cut.</Documentation>
       </DoubleVectorProperty>
-      <PropertyGroup label="Box" panel_widget="InteractiveBox">
+      <PropertyGroup label="Box" panel_widget="VoxelCutBox">
         <Property name="BoxPosition" function="Position"/>
         <Property name="BoxRotation" function="Rotation"/>
         <Property name="BoxLength" function="Scale"/>
-        <Property name="Input" function="Input"/>
       </PropertyGroup>
-      <PropertyGroup label="Execution" panel_visibility="advanced">
-        <Property name="Backend"/>
-        <Property name="Devices"/>
-        <Property name="MemoryLimit"/>
-        <Property name="NumberOfThreads"/>
+      <PropertyGroup label="Brush">
+        <Property name="Seeds"/>
       </PropertyGroup>
+      @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="VoxelCut"/>
+        <ShowInMenu category="VoxelCut" icon=":/VoxelCut/GPUGrabCut.svg"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

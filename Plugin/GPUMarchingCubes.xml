@@ -1,7 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="GPUMarchingCubes" class="vtkGPUMarchingCubes" label="GPU Marching Cubes"
-                 base_proxygroup="internal_filters" base_proxyname="VoxelCutExecution">
+    <SourceProxy name="GPUMarchingCubes" class="vtkGPUMarchingCubes" label="GPU Marching Cubes">
       <Documentation short_help="Isosurfaces of a volume, on a GPU or on every CPU core.">
         Extracts the surface where a volume has a given value. The volume is indexed once, so moving
         the isovalue costs only the new surface. Triangles face outwards and have no zero area, and
@@ -29,14 +28,22 @@
       </StringVectorProperty>
       <DoubleVectorProperty name="Isosurfaces" command="SetValue" number_of_elements="0"
                             number_of_elements_per_command="1" repeat_command="1" use_index="1"
-                            set_number_command="SetNumberOfContours" animateable="1">
-        <ArrayRangeDomain name="scalar_range">
+                            set_number_command="SetNumberOfContours" animateable="1"
+                            panel_widget="VoxelCutIsovalue">
+        <VoxelCutIsovalueDomain name="scalar_range">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
             <Property name="ContourBy" function="ArraySelection"/>
           </RequiredProperties>
-        </ArrayRangeDomain>
-        <Documentation>The isovalues. A sample is inside if it is at least the isovalue.</Documentation>
+        </VoxelCutIsovalueDomain>
+        <Hints>
+          <AllowRestoreDefaults/>
+          <WidgetHeight number_of_rows="3"/>
+        </Hints>
+        <Documentation>
+          A sample is inside if it is at least the isovalue. The slider moves the first one, whose
+          default divides the histogram in two.
+        </Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="CloseSurface" command="SetCloseSurface" number_of_elements="1"
                          default_values="0">
@@ -52,24 +59,11 @@
           Move points along the surface to rid it of slivers, so that a solver accepts it.
         </Documentation>
       </IntVectorProperty>
-      <IntVectorProperty name="ComputeReport" command="SetComputeReport" number_of_elements="1"
-                         default_values="0">
-        <BooleanDomain name="bool"/>
-        <Documentation>
-          Add each triangle's RadiiRatio, and as field data the surface's area, volume, quality, closed
-          porosity and cavities.
-        </Documentation>
-      </IntVectorProperty>
       <IntVectorProperty name="KeepLargest" command="SetKeepLargest" number_of_elements="1"
                          default_values="0">
         <IntRangeDomain name="range" min="0"/>
         <Documentation>Keep only so many of the largest parts. 0 keeps all.</Documentation>
       </IntVectorProperty>
-      <DoubleVectorProperty name="MinimumVolume" command="SetMinimumVolume" number_of_elements="1"
-                            default_values="0">
-        <DoubleRangeDomain name="range" min="0"/>
-        <Documentation>Drop the parts of less than this volume, in world units.</Documentation>
-      </DoubleVectorProperty>
       <IntVectorProperty name="FillCavities" command="SetFillCavities" number_of_elements="1"
                          default_values="0">
         <BooleanDomain name="bool"/>
@@ -77,8 +71,21 @@
           Drop the surfaces of cavities, and of all that lies in them.
         </Documentation>
       </IntVectorProperty>
+      <DoubleVectorProperty name="MinimumVolume" command="SetMinimumVolume" number_of_elements="1"
+                            default_values="0" panel_visibility="advanced">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Documentation>Drop the parts of less than this volume, in world units.</Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="ComputeReport" command="SetComputeReport" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Add each triangle's RadiiRatio, and as field data the surface's area, volume, quality, closed
+          porosity and cavities.
+        </Documentation>
+      </IntVectorProperty>
       <IntVectorProperty name="ComputeNormals" command="SetComputeNormals" number_of_elements="1"
-                         default_values="1">
+                         default_values="1" panel_visibility="advanced">
         <BooleanDomain name="bool"/>
         <Documentation>Add normals, which give smooth shading.</Documentation>
       </IntVectorProperty>
@@ -88,12 +95,12 @@
         <Documentation>Add the volume's gradient at each point.</Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="ComputeScalars" command="SetComputeScalars" number_of_elements="1"
-                         default_values="1">
+                         default_values="1" panel_visibility="advanced">
         <BooleanDomain name="bool"/>
         <Documentation>Add each point's isovalue, to tell several surfaces apart.</Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="InterpolateAttributes" command="SetInterpolateAttributes"
-                         number_of_elements="1" default_values="0">
+                         number_of_elements="1" default_values="0" panel_visibility="advanced">
         <BooleanDomain name="bool"/>
         <Documentation>Carry the volume's other arrays over to the surface.</Documentation>
       </IntVectorProperty>
@@ -132,15 +139,16 @@
       <PropertyGroup label="Isosurfaces">
         <Property name="Isosurfaces"/>
       </PropertyGroup>
-      <PropertyGroup label="Execution" panel_visibility="advanced">
-        <Property name="AccelerationStructure"/>
-        <Property name="Backend"/>
-        <Property name="Devices"/>
-        <Property name="MemoryLimit"/>
-        <Property name="NumberOfThreads"/>
+      <PropertyGroup label="Surface">
+        <Property name="CloseSurface"/>
+        <Property name="ImproveTriangles"/>
+        <Property name="KeepLargest"/>
+        <Property name="FillCavities"/>
+        <Property name="MinimumVolume"/>
       </PropertyGroup>
+      @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="VoxelCut"/>
+        <ShowInMenu category="VoxelCut" icon=":/VoxelCut/GPUMarchingCubes.svg"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

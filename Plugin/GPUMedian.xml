@@ -1,7 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="GPUMedian" class="vtkGPUMedian" label="GPU Median"
-                 base_proxygroup="internal_filters" base_proxyname="VoxelCutExecution">
+    <SourceProxy name="GPUMedian" class="vtkGPUMedian" label="GPU Median">
       <Documentation short_help="Takes the noise out of a volume, and keeps its edges.">
         Replaces each sample by the median of those around it. Past the border, the nearest sample is
         repeated.
@@ -36,14 +35,9 @@
         <BooleanDomain name="bool"/>
         <Documentation>Use a square within each z slice, in place of a cube.</Documentation>
       </IntVectorProperty>
-      <PropertyGroup label="Execution" panel_visibility="advanced">
-        <Property name="Backend"/>
-        <Property name="Devices"/>
-        <Property name="MemoryLimit"/>
-        <Property name="NumberOfThreads"/>
-      </PropertyGroup>
+      @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="VoxelCut"/>
+        <ShowInMenu category="VoxelCut" icon=":/VoxelCut/GPUMedian.svg"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -40,10 +40,11 @@
         <BooleanDomain name="bool"/>
         <Documentation>A raw file's samples have their highest byte first.</Documentation>
       </IntVectorProperty>
-      <IdTypeVectorProperty name="RawHeaderSize" command="SetRawHeaderSize" number_of_elements="1"
+      <!-- ParaView has no widget for an id. -->
+      <DoubleVectorProperty name="RawHeaderSize" command="SetRawHeaderSize" number_of_elements="1"
                             default_values="0">
         <Documentation>The bytes to skip at the start of a raw file.</Documentation>
-      </IdTypeVectorProperty>
+      </DoubleVectorProperty>
       <DoubleVectorProperty name="TimestepValues" information_only="1" repeatable="1">
         <TimeStepsInformationHelper/>
         <Documentation>The times of a scan with a fourth axis.</Documentation>

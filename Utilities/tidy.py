@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-SOURCE_FOLDERS = ("Filters", "Kernels", "Plugin", "Testing")
+SOURCE_FOLDERS = ("Filters", "Kernels", "Plugin", "Testing", "Wrapping")
 
 
 def clang_flags(command: str, is_cuda: bool) -> list[str]:

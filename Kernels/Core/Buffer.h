@@ -22,6 +22,7 @@ public:
   }
 
   T* Data() const { return reinterpret_cast<T*>(block_.get()); }
+  Block Share() const { return block_; }
 
 private:
   Block block_;

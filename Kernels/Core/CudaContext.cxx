@@ -228,6 +228,10 @@ void CudaContext::Wait() const
 
 std::shared_ptr<const void> CudaContext::Load(const Volume& volume, const Progress& progress)
 {
+  if (volume.device != OnHost)
+  {
+    return { Block(), volume.data };
+  }
   Block resident = Acquire(*volume_, volume.PackedBytes());
   volume_->Trim();
   const auto pack = [&](std::size_t begin, std::size_t end, void* staging)

@@ -74,6 +74,28 @@ inline std::size_t SizeOf(ScalarType type)
   return DispatchScalarType(type, [](auto zero) { return sizeof(zero); });
 }
 
+template <std::size_t Bytes>
+using UnsignedOfWidth = std::conditional_t<Bytes == 1, std::uint8_t,
+  std::conditional_t<Bytes == 2, std::uint16_t,
+    std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>>;
+
+/// Calls `function` with a zero of the unsigned type of 1, 2, 4 or 8 bytes.
+template <class Function>
+void DispatchWidth(std::size_t bytes, const Function& function)
+{
+  switch (bytes)
+  {
+    case 1:
+      return function(std::uint8_t{});
+    case 2:
+      return function(std::uint16_t{});
+    case 4:
+      return function(std::uint32_t{});
+    default:
+      return function(std::uint64_t{});
+  }
+}
+
 /// A cast that stops at the ends of T's range. `value` must not be NaN.
 template <class T>
 T SaturatingCast(double value)

@@ -70,6 +70,16 @@ void Threads::ForRanges(std::size_t count, std::size_t grain, const RangeFunctio
   }
 }
 
+void Threads::Copy(void* target, const void* source, std::size_t bytes) const
+{
+  ForRanges(bytes, std::size_t{ 128 } << 10,
+    [=](std::size_t begin, std::size_t end)
+    {
+      std::memcpy(
+        static_cast<char*>(target) + begin, static_cast<const char*>(source) + begin, end - begin);
+    });
+}
+
 void Threads::PackSamples(
   const Volume& volume, std::size_t first, std::size_t count, void* target) const
 {
@@ -85,9 +95,7 @@ void Threads::PackSamples(
         Generate(to, count, [=](std::size_t i) { return from[i * stride]; });
         return;
       }
-      ForRanges(count, (std::size_t{ 128 } << 10) / sizeof(T),
-        [=](std::size_t begin, std::size_t end)
-        { std::memcpy(to + begin, from + begin, (end - begin) * sizeof(T)); });
+      Copy(to, from, count * sizeof(T));
     });
 }
 

@@ -47,6 +47,8 @@ public:
       });
   }
 
+  void Copy(void* target, const void* source, std::size_t bytes) const;
+
   /// Copies `count` samples, starting with sample `first`, side by side into `target`.
   void PackSamples(const Volume& volume, std::size_t first, std::size_t count, void* target) const;
 

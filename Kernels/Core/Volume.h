@@ -29,7 +29,10 @@ inline std::size_t VoxelCount(const std::array<int, 3>& size)
   return static_cast<std::size_t>(size[0]) * size[1] * size[2];
 }
 
-/// One component of a 3D array in host memory, with x running fastest.
+/// In place of the number of a GPU.
+constexpr int OnHost = -1;
+
+/// One component of a 3D array, with x running fastest.
 struct Volume
 {
   const void* data = nullptr; ///< The first sample of the chosen component.
@@ -39,6 +42,9 @@ struct Volume
   /// Stamps that the owner changes whenever the samples change. Copies and indices of the volume
   /// are reused for as long as the whole view compares equal.
   std::array<std::uint64_t, 2> revision{};
+  /// The GPU that holds the samples, side by side. An isosurface or a median must then run on that
+  /// one, and leaves its result there.
+  int device = OnHost;
 
   std::size_t SampleCount() const { return VoxelCount(size); }
   std::size_t PackedBytes() const { return SampleCount() * SizeOf(type); }
@@ -46,7 +52,7 @@ struct Volume
   bool operator==(const Volume& other) const
   {
     return data == other.data && type == other.type && size == other.size &&
-      stride == other.stride && revision == other.revision;
+      stride == other.stride && revision == other.revision && device == other.device;
   }
 };
 

@@ -32,8 +32,7 @@ void FilterTypedTile(const MedianJob& job, const Region& tile)
   std::vector<Key> keys(VoxelCount(padded) + Lanes);
   std::vector<Key> medians(VoxelCount(size) + Lanes);
   job.ReadKeys(tile, 0, VoxelCount(padded) / padded[0], keys.data());
-  const KeyWindow window = { 2 * job.reach[0] + 1, 2 * job.reach[2] + 1, padded[0],
-    std::ptrdiff_t{ padded[0] } * padded[1] };
+  const KeyWindow window = job.Window(tile);
   void (*filterRow)(const Key*, KeyWindow, int, Key*) = nullptr;
   DispatchWindow(window, [&](auto side, auto depth) { filterRow = FilterRow<side, depth, Key>; });
   for (int z = 0; z < size[2]; ++z)
@@ -49,7 +48,8 @@ void FilterTypedTile(const MedianJob& job, const Region& tile)
 
 void FilterTile(const MedianJob& job, const Region& tile)
 {
-  DispatchKeyType(job.volume.type, [&](auto zero) { FilterTypedTile<decltype(zero)>(job, tile); });
+  DispatchWidth(
+    SizeOf(job.volume.type), [&](auto zero) { FilterTypedTile<decltype(zero)>(job, tile); });
 }
 
 }

@@ -26,6 +26,94 @@ __global__ void __launch_bounds__(BlockThreads)
   }
 }
 
+/// MedianJob::ReadKeys for a volume on the device. `corner` is the first key's sample.
+template <class T>
+__global__ void ReadKeysKernel(const T* samples, Int3 size, Int3 corner, Int3 padded, void* keys)
+{
+  const std::size_t at = std::size_t{ blockIdx.x } * blockDim.x + threadIdx.x;
+  const std::size_t row = at / padded.x;
+  if (row / padded.y < static_cast<std::size_t>(padded.z))
+  {
+    const auto nearest = [](std::size_t key, int first, int count) -> std::size_t
+    { return min(max(first + static_cast<int>(key), 0), count - 1); };
+    const std::size_t from = (nearest(row / padded.y, corner.z, size.z) * size.y +
+                               nearest(row % padded.y, corner.y, size.y)) *
+        size.x +
+      nearest(at % padded.x, corner.x, size.x);
+    static_cast<typename Keys<T>::Key*>(keys)[at] = Keys<T>::FromSample(samples[from]);
+  }
+}
+
+template <class T>
+__global__ void WriteMediansKernel(const void* keys, std::size_t count, T* output)
+{
+  const std::size_t at = std::size_t{ blockIdx.x } * blockDim.x + threadIdx.x;
+  if (at < count)
+  {
+    output[at] = Keys<T>::ToSample(static_cast<const typename Keys<T>::Key*>(keys)[at]);
+  }
+}
+
+/// Shares a chunk of rows out among the host's threads.
+Threads::FillFunction ByRows(
+  const Threads& threads, std::size_t rowBytes, const Threads::FillFunction& convert)
+{
+  return [&threads, rowBytes, convert](std::size_t first, std::size_t last, void* staging)
+  {
+    threads.ForRanges(last - first, 1 + 65536 / rowBytes,
+      [&](std::size_t begin, std::size_t end)
+      { convert(first + begin, first + end, static_cast<char*>(staging) + begin * rowBytes); });
+  };
+}
+
+void ReadKeys(CudaExecutor& executor, const MedianJob& job, const Region& slab, void* keys)
+{
+  const Index3 padded = job.PaddedSize(slab);
+  if (job.volume.device == OnHost)
+  {
+    const std::size_t rowBytes = padded[0] * SizeOf(job.volume.type);
+    executor.Upload(keys, VoxelCount(padded) / padded[0], rowBytes,
+      ByRows(executor.HostThreads(), rowBytes,
+        [&](std::size_t begin, std::size_t end, void* rows)
+        { job.ReadKeys(slab, begin, end, rows); }),
+      {});
+    return;
+  }
+  const auto plain = [](const Index3& i) { return Int3{ i[0], i[1], i[2] }; };
+  const Index3 corner = Within({ job.reach, {} }, slab.first);
+  DispatchScalarType(job.volume.type,
+    [&](auto zero)
+    {
+      using T = decltype(zero);
+      executor.Launch(ReadKeysKernel<T>, VoxelCount(padded), 256, 256,
+        static_cast<const T*>(job.volume.data), plain(job.volume.size), plain(corner),
+        plain(padded), keys);
+    });
+}
+
+void WriteMedians(
+  CudaExecutor& executor, const MedianJob& job, const Region& slab, const void* keys)
+{
+  const Index3 size = slab.Size();
+  if (job.volume.device == OnHost)
+  {
+    const std::size_t rowBytes = size[0] * SizeOf(job.volume.type);
+    executor.Download(keys, VoxelCount(size) / size[0], rowBytes,
+      ByRows(executor.HostThreads(), rowBytes,
+        [&](std::size_t begin, std::size_t end, void* rows)
+        { job.WriteMedians(slab, begin, end, rows); }));
+    return;
+  }
+  DispatchScalarType(job.volume.type,
+    [&](auto zero)
+    {
+      using T = decltype(zero);
+      executor.Launch(WriteMediansKernel<T>, VoxelCount(size), 256, 256, keys, VoxelCount(size),
+        static_cast<T*>(job.output) + OffsetIn(size, Within(job.region, slab.first)));
+    });
+  executor.Wait();
+}
+
 void FilterSlab(CudaExecutor& executor, const MedianJob& job, const Region& slab)
 {
   const CudaExecutor::Scope scope(executor);
@@ -34,25 +122,10 @@ void FilterSlab(CudaExecutor& executor, const MedianJob& job, const Region& slab
   const std::size_t width = SizeOf(job.volume.type);
   const auto keys = executor.Resident<std::byte>(VoxelCount(padded) * width);
   const auto medians = executor.Scratch<std::byte>(VoxelCount(size) * width);
-  const auto byRows = [&](std::size_t rowBytes, const auto& convert)
-  {
-    return [&executor, rowBytes, convert](std::size_t first, std::size_t last, void* staging)
-    {
-      executor.HostThreads().ForRanges(last - first, 1 + 65536 / rowBytes,
-        [&](std::size_t begin, std::size_t end)
-        { convert(first + begin, first + end, static_cast<char*>(staging) + begin * rowBytes); });
-    };
-  };
-  executor.Upload(keys.Data(), VoxelCount(padded) / padded[0], padded[0] * width,
-    byRows(padded[0] * width,
-      [&](std::size_t begin, std::size_t end, void* rows)
-      { job.ReadKeys(slab, begin, end, rows); }),
-    {});
-
+  ReadKeys(executor, job, slab, keys.Data());
   const std::size_t rows = VoxelCount(size) / size[0];
-  const KeyWindow window = { 2 * job.reach[0] + 1, 2 * job.reach[2] + 1, padded[0],
-    std::ptrdiff_t{ padded[0] } * padded[1] };
-  DispatchKeyType(job.volume.type,
+  const KeyWindow window = job.Window(slab);
+  DispatchWidth(SizeOf(job.volume.type),
     [&](auto zero)
     {
       using Key = decltype(zero);
@@ -65,10 +138,7 @@ void FilterSlab(CudaExecutor& executor, const MedianJob& job, const Region& slab
             reinterpret_cast<Key*>(medians.Data()));
         });
     });
-  executor.Download(medians.Data(), rows, size[0] * width,
-    byRows(size[0] * width,
-      [&](std::size_t begin, std::size_t end, void* found)
-      { job.WriteMedians(slab, begin, end, found); }));
+  WriteMedians(executor, job, slab, medians.Data());
 }
 
 /// Two workers on each GPU, so that one's transfers overlap the other's work.

@@ -1,38 +1,9 @@
 #include "Denoise/Keys.h"
 
-#include <cmath>
-
 namespace voxelcut
 {
 namespace
 {
-
-template <class T>
-struct Keys
-{
-  using Key = KeyOfWidth<sizeof(T)>;
-  static constexpr Key Sign = std::is_signed_v<T> ? Key{ 1 } << (8 * sizeof(T) - 1) : 0;
-
-  static Key FromSample(T sample)
-  {
-    Key bits = 0;
-    std::memcpy(&bits, &sample, sizeof(T));
-    if constexpr (std::is_floating_point_v<T>)
-    {
-      return std::isnan(sample) ? 0 : (bits & Sign) != 0 ? ~bits : bits | Sign;
-    }
-    return bits ^ Sign;
-  }
-
-  /// Zero comes back as a NaN.
-  static T ToSample(Key key)
-  {
-    const Key bits = std::is_floating_point_v<T> && (key & Sign) == 0 ? ~key : key ^ Sign;
-    T sample{};
-    std::memcpy(&sample, &bits, sizeof(T));
-    return sample;
-  }
-};
 
 /// Strides of 1 get a loop of their own, which the compiler can vectorise.
 template <class From, class To, class Convert>

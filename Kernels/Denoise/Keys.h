@@ -3,6 +3,9 @@
 #pragma once
 
 #include "Core/Grid.h"
+#include "Denoise/Select.h"
+
+#include <cmath>
 
 namespace voxelcut
 {
@@ -22,6 +25,13 @@ struct MedianJob
     return { size[0] + 2 * reach[0], size[1] + 2 * reach[1], size[2] + 2 * reach[2] };
   }
 
+  KeyWindow Window(const Region& part) const
+  {
+    const Index3 padded = PaddedSize(part);
+    return { 2 * reach[0] + 1, 2 * reach[2] + 1, padded[0],
+      std::ptrdiff_t{ padded[0] } * padded[1] };
+  }
+
   /// Writes rows `begin` up to `end` of a part's keys, counted through all of its slices.
   void ReadKeys(const Region& part, std::size_t begin, std::size_t end, void* keys) const;
 
@@ -29,16 +39,34 @@ struct MedianJob
   void WriteMedians(const Region& part, std::size_t begin, std::size_t end, const void* keys) const;
 };
 
-template <std::size_t Bytes>
-using KeyOfWidth = std::conditional_t<Bytes == 1, std::uint8_t,
-  std::conditional_t<Bytes == 2, std::uint16_t,
-    std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>>;
-
-/// Calls `function` with a zero of the key type for `type`.
-template <class Function>
-void DispatchKeyType(ScalarType type, const Function& function)
+template <class T>
+struct Keys
 {
-  DispatchScalarType(type, [&](auto zero) { function(KeyOfWidth<sizeof(zero)>{}); });
-}
+  using Key = UnsignedOfWidth<sizeof(T)>;
+  static constexpr Key Sign = std::is_signed_v<T> ? Key{ 1 } << (8 * sizeof(T) - 1) : 0;
+
+  static VOXELCUT_HD Key FromSample(T sample)
+  {
+    Key bits = 0;
+    std::memcpy(&bits, &sample, sizeof(T));
+    if constexpr (std::is_floating_point_v<T>)
+    {
+      return std::isnan(sample) ? 0 : (bits & Sign) != 0 ? ~bits : bits | Sign;
+    }
+    else
+    {
+      return bits ^ Sign;
+    }
+  }
+
+  /// Zero comes back as a NaN.
+  static VOXELCUT_HD T ToSample(Key key)
+  {
+    const Key bits = std::is_floating_point_v<T> && (key & Sign) == 0 ? ~key : key ^ Sign;
+    T sample{};
+    std::memcpy(&sample, &bits, sizeof(T));
+    return sample;
+  }
+};
 
 }

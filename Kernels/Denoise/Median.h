@@ -36,8 +36,8 @@ public:
 
   void SetOptions(const ExecutionOptions& options);
 
-  /// Writes the region's samples in the volume's type, `outputStride` values apart. Throws the
-  /// types in Core/Errors.h, and is usable again afterwards.
+  /// Writes the region's samples in the volume's type, `outputStride` values apart, or
+  /// side by side on a GPU. Throws the types in Core/Errors.h, and is usable again afterwards.
   void Apply(const Volume& volume, const MedianRequest& request, void* output, int outputStride = 1,
     const Progress& progress = {});
 

@@ -80,7 +80,7 @@ struct IsosurfaceRequest
   // The optional arrays of Mesh.
   bool normals = true;
   bool gradients = false;
-  bool scalars = false;
+  bool scalars = false; ///< Like `offsets`, only for a volume on the host.
   bool offsets = false;
   bool sources = false;
   bool pointEdges = false;
@@ -125,7 +125,7 @@ struct PointSource
   }
 };
 
-/// Arrays in host memory that all lie in `storage`. Those not asked for are null.
+/// Arrays that all lie in `storage`, which is where the volume is. Those not asked for are null.
 struct Mesh
 {
   Block storage;

@@ -58,9 +58,12 @@ public:
     executor_.Wait();
     clock.Lap("emit");
 
-    result = executor_.Deliver(result, layout.ComputedBytes(), layout.TotalBytes(),
-      [&](std::byte* host) { layout.FillRest(host, executor_.HostThreads()); });
-    clock.Lap("deliver");
+    if (job.volume.device == OnHost)
+    {
+      result = executor_.Deliver(result, layout.ComputedBytes(), layout.TotalBytes(),
+        [&](std::byte* host) { layout.FillRest(host, executor_.HostThreads()); });
+      clock.Lap("deliver");
+    }
     progress.Report();
     return layout.MakeMesh(std::move(result));
   }

@@ -43,7 +43,7 @@ public:
       }
       catch (const OutOfMemory&)
       {
-        if (!onGpu)
+        if (!onGpu || job.volume.device != OnHost)
         {
           throw;
         }

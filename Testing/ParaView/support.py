@@ -1,14 +1,48 @@
 """Runs the command. Writers of scans and readers of results that share no code with the product."""
 
+import os
+import signal
 import subprocess
+import textwrap
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
+import tifffile
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOImage import vtkPNGReader
 from vtkmodules.vtkIOXML import vtkXMLPolyDataReader
 
+from voxelcut import vtkConcretePhantom
+
 SAMPLES = Path(__file__).resolve().parents[2] / "Data"
+# Without -noreset, the server refuses clients for a moment after each one has left.
+XVFB = ("xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset")
+MPIRUN = ("mpirun", "--allow-run-as-root", "--oversubscribe", "-n")
+
+
+@contextmanager
+def pvserver(ranks=1):
+    """Yields the port of a server that waits for one client."""
+    words = [*XVFB, *MPIRUN, str(ranks), "pvserver", "--server-port=0"]
+    with subprocess.Popen(
+        words, stdout=subprocess.PIPE, text=True, start_new_session=True
+    ) as server:
+        try:
+            yield next(int(line.split(":")[-1]) for line in server.stdout if "Accepting" in line)
+            server.wait(30)
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(server.pid, signal.SIGTERM)
+
+
+def run_script(*parts, launcher=("pvpython",)):
+    lines = ["from paraview.simple import *", *map(textwrap.dedent, parts), "print('finished')"]
+    Path("script.py").write_text("\n".join(lines))
+    result = subprocess.run([*launcher, "script.py"], capture_output=True, text=True, timeout=90)
+    assert result.returncode == 0, result.stderr
+    assert "finished" in result.stdout, result.stderr
+    return result
 
 
 def run(*words, **options):
@@ -44,6 +78,16 @@ def write_nrrd(name, values, *fields):
     ]
     Path(name).write_bytes("\n".join(header).encode() + b"\n\n" + values.tobytes())
     return name
+
+
+def write_phantom_slices(folder, size):
+    phantom = vtkConcretePhantom()
+    phantom.SetDimensions(size)
+    phantom.Update()
+    values = vtk_to_numpy(phantom.GetOutput().GetPointData().GetScalars()).reshape(size[::-1])
+    Path(folder).mkdir()
+    for number, values_of_slice in enumerate(values):
+        tifffile.imwrite(f"{folder}/{number}.tif", values_of_slice)
 
 
 def read_triangles(name):

@@ -188,6 +188,33 @@ def test_info_describes_the_machine_and_a_scan():
     assert all(part in printed for part in ("11 x 10 x 9", "Spacing: 1 2 3", "0 to 2"))
 
 
+def test_every_command_answers_in_json():
+    assert json.loads(run("info", "--json").stdout)["version"] == run("--version").stdout.split()[1]
+    values = np.where(ties() == 2, np.inf, ties()).astype(np.float32)
+    scan = json.loads(run("info", "--json", write_nrrd("a.nrrd", values, "spacings: 1 2 3")).stdout)
+    assert scan["size"] == [11, 10, 9] and scan["spacing"] == [1, 2, 3]
+    assert scan["arrays"][0]["ranges"] == [[0, None]]
+    box = ("--box", "1", "16", "1", "16", "1", "12")
+    result = run("segment", SAMPLES / "ball.nhdr", *box, "--recenter", "--json", "-o", "m.nrrd")
+    cut = json.loads(result.stdout)
+    mask = gzip.decompress(Path("m.nrrd").read_bytes().split(b"\n\n", 1)[1])
+    assert cut["voxels"] == sum(mask) > 0
+    assert cut["volume"] == pytest.approx(sum(mask) * 0.75**2)
+
+
+def test_no_output_replaces_the_scan():
+    scan = write_nrrd("a.nrrd", ties())
+    Path("link.stl").symlink_to(scan)
+    Path("link.csv").symlink_to(scan)
+    Path("raw.ply").write_bytes(bytes(range(8)))
+    for words in (
+        (scan, "-o", "link.stl"),
+        (scan, "-o", "m.stl", "--cavities", "link.csv"),
+        ("raw.ply", "--raw", "2", "2", "2", "uint8", "-o", "raw.ply"),
+    ):
+        assert "the scan itself" in refusal("mesh", "--iso", "1", *words)
+
+
 def test_the_demo_saves_a_mesh_and_a_picture():
     result = run("demo", "-o", "my demo")
     assert result.returncode == 0, result.stderr

@@ -1,16 +1,13 @@
 import pickle
 import re
-import subprocess
-import textwrap
 from pathlib import Path
 
 import numpy as np
+import pytest
 import tifffile
-from support import SAMPLES, read_picture, write_nrrd
+from support import MPIRUN, SAMPLES, pvserver, run_script, write_nrrd
 
 HERE = Path(__file__).parent
-# Without -noreset, the server refuses clients for a moment after each one has left.
-WITH_DISPLAY = ("xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset", "pvpython")
 PHANTOM = """
 phantom = ConcretePhantom(Dimensions=[48, 44, 40])
 contour = GPUMarchingCubes(Input=phantom, Isosurfaces=[25000])
@@ -18,38 +15,6 @@ def triangles(source=contour):
     source.UpdatePipeline()
     return source.GetDataInformation().GetNumberOfCells()
 """
-
-
-def run_script(*parts, launcher=("pvpython",)):
-    lines = ["from paraview.simple import *", *map(textwrap.dedent, parts), "print('finished')"]
-    Path("script.py").write_text("\n".join(lines))
-    result = subprocess.run([*launcher, "script.py"], capture_output=True, text=True, timeout=90)
-    assert result.returncode == 0, result.stderr
-    assert "finished" in result.stdout, result.stderr
-    return result
-
-
-def test_the_manuals_script_contours_and_draws_the_engine(real_data):
-    manual = (HERE.parents[1] / "README.md").read_text()
-    script = re.search(r"```python\n(from paraview.*?)```", manual, re.DOTALL).group(1)
-    Path("engine.nrrd").symlink_to(real_data.resolve() / "volumes" / "engine.nrrd")
-    result = run_script(script, launcher=WITH_DISPLAY)
-    assert "207914" in result.stdout
-    pixels = read_picture("engine.png")
-    assert 0.1 < (pixels != pixels[0]).any(axis=1).mean() < 0.9
-
-
-def test_the_manuals_script_draws_the_lungs_over_a_slice(real_data):
-    manual = (HERE.parents[1] / "docs" / "grabcut.md").read_text()
-    script = re.search(r"```python\n(.*?)```", manual, re.DOTALL).group(1)
-    Path("image.nrrd").symlink_to(real_data.resolve() / "segmentation/lungs_ct/image.nrrd")
-    check = """
-        cut.UpdatePropertyInformation()
-        assert abs(cut.GetPropertyValue('ObjectVoxelCount') / 68150 - 1) < 0.1
-        """
-    run_script(script, check, launcher=WITH_DISPLAY)
-    pixels = read_picture("object.png")
-    assert 0.1 < (pixels != pixels[0]).any(axis=1).mean() < 0.9
 
 
 def test_grabcut_takes_a_world_box_seeds_and_maps_and_survives_a_saved_state():
@@ -81,32 +46,6 @@ def test_grabcut_takes_a_world_box_seeds_and_maps_and_survives_a_saved_state():
         """
     )
     assert "ERR" not in result.stderr
-
-
-def test_every_property_reaches_the_filter():
-    run_script(
-        PHANTOM,
-        """
-        import voxelcut
-        values = dict(
-            ArrayComponent=1, CloseSurface=1, ComputeGradients=1, ComputeNormals=0,
-            ComputeScalars=0, InterpolateAttributes=1, OutputPointsPrecision=1, Backend=2,
-            AccelerationStructure=4, MemoryLimit=77, NumberOfThreads=3, Devices=(2, 1),
-            ImproveTriangles=1, ComputeReport=1, KeepLargest=2, MinimumVolume=0.5, FillCavities=1)
-        inner = contour.GetClientSideObject()
-        fresh = voxelcut.vtkGPUMarchingCubes()
-        for name, value in values.items():
-            getter = 'Get' + name
-            assert getattr(inner, getter)() == getattr(fresh, getter)() != value, name
-            setattr(contour, name, value)
-            assert getattr(inner, getter)() == value, name
-        others = {'Input', 'ContourBy', 'Isosurfaces', 'LastBackend', 'ExecutionSummary'}
-        assert set(contour.ListProperties()) - others == set(values), contour.ListProperties()
-        phantom.Seed, phantom.Noise = 5, 20
-        assert phantom.GetClientSideObject().GetSeed() == 5
-        assert phantom.GetClientSideObject().GetNoise() == 20
-        """,
-    )
 
 
 def test_it_agrees_with_contour_and_keeps_its_index():
@@ -141,6 +80,68 @@ def test_it_agrees_with_contour_and_keeps_its_index():
     )
     assert result.stderr.count("Running on the CPU") <= 1
     assert "ERR" not in result.stderr
+
+
+def test_the_defaults_work_and_leave_seeds_alone_as_they_were():
+    values = np.random.default_rng(0).normal(100, 5, (24, 24, 24))
+    values[8:16, 8:16, 8:16] += 100
+    values[:5, :5, :5] += 100
+    values[-1, -1, -1] = 900  # The middle of the range would show this voxel alone.
+    run_script(
+        f"""
+        scan = ScanReader(FileName={write_nrrd("a.nrrd", values)!r})
+        assert 130 < GPUMarchingCubes(Input=scan).Isosurfaces[0] < 170
+        cut = GPUGrabCut(Input=scan)
+        for seeds, bounds in ([], (7.5, 15.5)), ([2, 2, 2, 1, 1], (-0.5, 4.5)):
+            cut.Seeds = seeds
+            cut.UpdatePipeline()
+            found = OutputPort(cut, 1).GetDataInformation().GetBounds()
+            assert all(abs(a - b) < 0.5 for a, b in zip(found, 3 * bounds)), found
+        """
+    )
+
+
+def test_every_filter_follows_a_time_series():
+    z, y, x = np.mgrid[:24, :24, :24]
+    balls = [100 * (np.hypot(np.hypot(x - 11.5, y - 11.5), z - 11.5) < r) for r in (4, 5, 6)]
+    run_script(
+        f"""
+        median = GPUMedian(Input=ScanReader(FileName={write_nrrd("a.nrrd", np.uint8(balls))!r}))
+        cut = GPUGrabCut(Input=median, BoxExtent=[4, 19] * 3)
+        outputs = GPUMarchingCubes(Input=median, Isosurfaces=[50]), OutputPort(cut, 1), OutputPort(
+            MaskSlice(Input=cut, Slice=11), 1)
+        for time in 0, 2, 1:
+            for output in outputs:
+                output.UpdatePipeline(time)
+                assert abs(output.GetDataInformation().GetBounds()[1] - (15.5 + time)) < 0.3
+        """
+    )
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_a_separate_server_gives_what_the_built_in_one_does(ranks):
+    job = f"""
+        scan = ScanReader(FileName={str(SAMPLES / "abdomen.nii.gz")!r})
+        scan.UpdatePipeline()
+        surface = GPUMarchingCubes(Input=scan)
+        cut = GPUGrabCut(Input=scan, Seeds=[60, 92, 59, 3, 0])
+        cut.OpacityFunction = CreatePiecewiseFunction(Points=[0, 0, 0.5, 0, 200, 1, 0.5, 0])
+        section = MaskSlice(Input=cut, Slice=20)
+        for source in surface, section:
+            source.UpdatePipeline()
+            source.UpdatePropertyInformation()
+        cut.UpdatePropertyInformation()
+        SaveData({str(Path("mask.nrrd").absolute())!r}, cut)
+        assert surface.GetPropertyValue('LastBackend') and 50 < surface.Isosurfaces[0] < 110
+        print(cut.GetPropertyValue('ObjectVoxelCount'), section.GetPropertyValue('Frame'))
+        """
+    expected = run_script(job).stdout
+    mask = Path("mask.nrrd").read_bytes()
+    Path("mask.nrrd").unlink()
+    with pvserver(ranks) as port:
+        result = run_script(f"assert Connect('localhost', {port})", job)
+    assert result.stdout == expected and "ERR|" not in result.stderr
+    assert Path("mask.nrrd").read_bytes() == mask
 
 
 def test_an_error_empties_the_output_until_it_is_mended():
@@ -194,6 +195,21 @@ def test_a_grabcut_state_saved_by_version_0_1_opens_whole():
         assert cut.SmoothnessFactor == 0.5 and cut.ComputeAlpha == 1
         cut.UpdatePipeline()
         assert cut.PointData['Mask'].GetRange() == cut.PointData['Alpha'].GetRange() == (0, 1)
+        """
+    )
+
+
+def test_a_state_with_strokes_saved_by_version_0_2_opens_whole():
+    run_script(
+        f"""
+        LoadState({str(HERE / "states" / "brush-0.2.pvsm")!r}, data_directory={str(SAMPLES)!r})
+        section, cut = FindSource('MaskSlice1'), FindSource('GPUGrabCut1')
+        assert section.Plane == 'XZ' and section.Slice == 39 and section.Input == cut
+        assert len(cut.Seeds) > 50 and cut.Seeds[3:5] == [3, 0] and cut.AutomaticBox == 1
+        assert cut.ColorFunction.RGBPoints[1:4] == [0, 0, 0] and cut.OpacityFunction
+        section.UpdatePipeline()
+        assert OutputPort(section, 1).GetDataInformation().GetNumberOfCells() > 50
+        assert list(FindSource('Surface').Isosurfaces) == [190]
         """
     )
 
@@ -294,8 +310,7 @@ def test_any_number_of_ranks_gives_the_serial_triangles_and_mask():
     Path("broken/47.tif").write_text("")
     results = []
     for ranks in (1, 2, 3, 5):
-        mpirun = ("mpirun", "--allow-run-as-root", "--oversubscribe", "-n", str(ranks))
-        run_script(ON_EACH_RANK, launcher=(*mpirun, "pvbatch", "--symmetric"))
+        run_script(ON_EACH_RANK, launcher=(*MPIRUN, str(ranks), "pvbatch", "--symmetric"))
         parts = [pickle.loads(Path(f"{rank}.pickle").read_bytes()) for rank in range(ranks)]
         joined = {key: [item for part in parts for item in part[key]] for key in parts[0]}
         # Neighbouring pieces of an image share points, but those of a surface no triangles.

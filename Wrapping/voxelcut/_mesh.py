@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from vtkmodules.util.numpy_support import vtk_to_numpy
-
 from voxelcut import vtkScanMesher
 from voxelcut._files import check_writable
 from voxelcut._isovalue import refuse_isovalue
@@ -88,7 +86,7 @@ def mesh_scan(scan: Scan | StreamedScan, options: MeshOptions, output: Path) -> 
         update(mesher)
     except CommandError:
         if mesher.GetUndividedSamples().GetNumberOfValues():
-            refuse_isovalue(vtk_to_numpy(mesher.GetUndividedSamples()), options.isovalue)
+            refuse_isovalue(mesher.GetUndividedSamples(), options.isovalue)
         raise
     if is_vtp(output):
         write_mesh(mesher.GetOutput(), output)

@@ -126,9 +126,14 @@ def read_scan(source: ScanSource, reader: Any, colour: bool = False) -> Scan:
     return Scan(image, source.component or 0)
 
 
-def stream_scan(source: ScanSource) -> Scan | StreamedScan:
+def check_not_input(output: Path, reader: Any) -> None:
+    """Under any name: it may be a link, or a header's data file, or one of the slices."""
+    if reader.UsesFile(os.fsencode(output)):
+        raise CommandError(f'"{output}" is the scan itself. Give the result another name.')
+
+
+def stream_scan(source: ScanSource, reader: Any) -> Scan | StreamedScan:
     """Leave the samples on disk where the format allows it."""
-    reader = open_reader(source)
     if source.is_vti or source.array not in (None, "ImageScalars"):
         return read_scan(source, reader)
     _check_time(source, reader)

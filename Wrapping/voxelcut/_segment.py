@@ -1,6 +1,6 @@
 """`voxelcut segment`: from a scan and a box to a mask or a mesh."""
 
-import os
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,7 @@ from voxelcut._mask_files import is_mask_path, write_mask
 from voxelcut._mesh import BACKENDS, print_shift
 from voxelcut._mesh_files import is_mesh_path, write_mesh
 from voxelcut._pipeline import CommandError, update
-from voxelcut._scan import Scan
+from voxelcut._scan import Scan, check_not_input
 
 MODELS: dict[str, int] = {
     "guided": vtkGPUGrabCut.MODEL_GUIDED,
@@ -38,6 +38,7 @@ class SegmentOptions:
     recenter: bool
     improve: bool
     backend: str
+    as_json: bool
 
 
 def check_output(output: Path, reader: Any) -> None:
@@ -46,8 +47,7 @@ def check_output(output: Path, reader: Any) -> None:
             f'"{output}" names no format. End it in .nrrd, .nii, .nii.gz, .tif or .vti for a mask, '
             "or in .stl, .ply or .vtp for a mesh."
         )
-    if reader.UsesFile(os.fsencode(output)):
-        raise CommandError(f'"{output}" is the scan itself. Give the mask another name.')
+    check_not_input(output, reader)
     check_writable(output)
 
 
@@ -55,7 +55,6 @@ def _recenter(image: vtkImageData) -> list[float]:
     """Move the image's centre to the origin, and return the shift."""
     shift = [0.0 - coordinate for coordinate in image.GetCenter()]
     image.SetOrigin([a + b for a, b in zip(image.GetOrigin(), shift, strict=True)])
-    print_shift(shift)
     return shift
 
 
@@ -82,6 +81,13 @@ def segment_scan(scan: Scan, options: SegmentOptions, output: Path) -> None:
         write_mesh(cutter.GetSurfaceOutput(), output)
     else:
         write_mask(cutter.GetOutput(), output)
+    if options.as_json:
+        figures = {"voxels": cutter.GetObjectVoxelCount(), "volume": cutter.GetObjectVolume()}
+        run = {"file": str(output), "shift": shift, "backend": cutter.GetLastBackend()}
+        print(json.dumps(figures | run, indent=2))
+        return
+    if options.recenter:
+        print_shift(shift)
     print(
         f"{output}: {cutter.GetObjectVoxelCount()} voxels, volume {cutter.GetObjectVolume():.6g}\n"
         f"Segmented on {cutter.GetExecutionSummary()}"

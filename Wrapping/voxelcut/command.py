@@ -13,9 +13,22 @@ from voxelcut._info import print_scan, print_system
 from voxelcut._mesh import BACKENDS, MeshOptions, check_options, mesh_scan
 from voxelcut._mesh_files import check_mesh_path
 from voxelcut._pipeline import STOP_SIGNALS, CommandError
-from voxelcut._scan import open_reader, read_scan, stream_scan
+from voxelcut._scan import check_not_input, open_reader, read_scan, stream_scan
 from voxelcut._scan_flags import add_sample_flags, add_scan, count, source_of
 from voxelcut._segment import MODELS, Seed, SegmentOptions, check_output, segment_scan
+
+_EXAMPLES = {
+    "mesh": (
+        "mesh slices/ --median 3 --iso 25000 -o core.stl",
+        "mesh slices/ --iso 25000 --improve --keep-largest 1 --json -o core.smesh",
+    ),
+    "segment": (
+        "segment abdomen.nii.gz --box 14 50 24 66 5 42 -o mask.nrrd",
+        "segment abdomen.nii.gz --box 14 50 24 66 5 42 --background 61 93 58 4 -o organ.stl",
+    ),
+    "info": ("info abdomen.nii.gz", "info --json"),
+    "demo": ("demo",),
+}
 
 
 def _mesh(arguments: argparse.Namespace) -> None:
@@ -37,7 +50,11 @@ def _mesh(arguments: argparse.Namespace) -> None:
         as_json=arguments.json,
     )
     check_options(options, arguments.scan, arguments.output)
-    mesh_scan(stream_scan(source_of(arguments)), options, arguments.output)
+    source = source_of(arguments)
+    reader = open_reader(source)
+    for output in filter(None, (arguments.output, arguments.cavities)):
+        check_not_input(output, reader)
+    mesh_scan(stream_scan(source, reader), options, arguments.output)
 
 
 def _segment(arguments: argparse.Namespace) -> None:
@@ -52,6 +69,7 @@ def _segment(arguments: argparse.Namespace) -> None:
         recenter=arguments.recenter,
         improve=arguments.improve,
         backend=arguments.backend,
+        as_json=arguments.json,
     )
     segment_scan(read_scan(source, reader, colour=True), options, arguments.output)
 
@@ -67,9 +85,9 @@ class _AddSeed(argparse.Action):
 
 def _info(arguments: argparse.Namespace) -> None:
     if arguments.scan:
-        print_scan(source_of(arguments))
+        print_scan(source_of(arguments), arguments.json)
     else:
-        print_system()
+        print_system(arguments.json)
 
 
 def _add_backend(parser: argparse.ArgumentParser) -> None:
@@ -80,6 +98,10 @@ def _add_backend(parser: argparse.ArgumentParser) -> None:
         default="automatic",
         help="where to run; automatic uses a GPU if there is one",
     )
+
+
+def _add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
 
 def _add_surface_flags(parser: argparse.ArgumentParser) -> None:
@@ -138,7 +160,7 @@ def _describe_mesh(mesh: argparse.ArgumentParser) -> None:
     parts.add_argument(
         "--cavities", type=Path, metavar="CSV", help="write each cavity's volume and centre"
     )
-    mesh.add_argument("--json", action="store_true", help="print the report as JSON")
+    _add_json(mesh)
     add_sample_flags(add_scan(mesh))
     _add_backend(mesh)
     mesh.set_defaults(run=_mesh)
@@ -172,44 +194,55 @@ def _describe_segment(segment: argparse.ArgumentParser) -> None:
         metavar="OUT",
         help="a mask (.nrrd, .nii, .nii.gz, .tif, .vti) or a mesh (.stl, .ply, .vtp)",
     )
-    segment.add_argument("--model", type=str.lower, choices=MODELS, default="guided")
+    segment.add_argument(
+        "--model",
+        type=str.lower,
+        choices=MODELS,
+        default="guided",
+        help="guided takes the box to be roughly tight; classic is the textbook model",
+    )
     _add_surface_flags(segment)
+    _add_json(segment)
     add_sample_flags(add_scan(segment))
     _add_backend(segment)
     segment.set_defaults(run=_segment)
 
 
+def _with_examples(*examples: str) -> dict[str, Any]:
+    return {
+        "epilog": "\n  voxelcut ".join(("examples:", *examples)),
+        "formatter_class": argparse.RawDescriptionHelpFormatter,
+    }
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="voxelcut", description="From a CT or MRI volume to a mesh.", allow_abbrev=False
+        prog="voxelcut",
+        description="From a CT or MRI volume to a segmented object and a mesh.",
+        allow_abbrev=False,
+        **_with_examples(*(examples[0] for examples in _EXAMPLES.values())),
     )
     parser.add_argument("--version", action="version", version=f"voxelcut {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    _describe_mesh(
-        commands.add_parser(
-            "mesh",
-            help="write the surface of a scan at an isovalue",
-            epilog="example: voxelcut mesh slices/ --median 3 --iso 25000 -o core.stl",
-            allow_abbrev=False,
+    def add(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            allow_abbrev=name == "info",
+            **_with_examples(*_EXAMPLES[name]),
         )
-    )
-    _describe_segment(
-        commands.add_parser(
-            "segment",
-            help="cut one object out of a scan",
-            epilog="example: voxelcut segment ct.nrrd --box 40 120 60 150 10 45 -o mask.nrrd",
-            allow_abbrev=False,
-        )
-    )
 
-    info = commands.add_parser("info", help="show the build and the GPUs, or describe a scan")
+    _describe_mesh(add("mesh", "write the surface of a scan at an isovalue"))
+    _describe_segment(add("segment", "cut one object out of a scan"))
+
+    info = add("info", "show the build and the GPUs, or describe a scan")
     add_scan(info, optional=True)
+    _add_json(info)
     info.set_defaults(run=_info)
 
-    demo = commands.add_parser(
-        "demo", help="save a mesh and a picture of a synthetic scan", allow_abbrev=False
-    )
+    demo = add("demo", "save a mesh and a picture of a synthetic scan")
     demo.add_argument(
         "-o",
         "--output",

@@ -1,0 +1,40 @@
+/**
+ * @class vtkGreyLevels
+ * @brief Suggests an isovalue from the histogram of one or more arrays.
+ */
+#ifndef vtkGreyLevels_h
+#define vtkGreyLevels_h
+
+#include "vtkDoubleArray.h"
+#include "vtkNew.h"
+#include "vtkObject.h"
+#include "vtkVoxelCutFiltersModule.h"
+
+class VTKVOXELCUTFILTERS_EXPORT vtkGreyLevels : public vtkObject
+{
+public:
+  static vtkGreyLevels* New();
+  vtkTypeMacro(vtkGreyLevels, vtkObject);
+
+  /// Takes up to 200,000 samples of a component, and its extremes, so that a small object is not
+  /// missed. An array that lacks the component adds nothing.
+  void AddArray(vtkDataArray* array, int component = 0);
+
+  vtkDoubleArray* GetSamples() { return this->Samples; }
+
+  /// A short number midway between the means of the two classes of Otsu's method. NaN unless there
+  /// are two different finite samples.
+  double GetIsovalue();
+
+  vtkGreyLevels(const vtkGreyLevels&) = delete;
+  void operator=(const vtkGreyLevels&) = delete;
+
+protected:
+  vtkGreyLevels() = default;
+  ~vtkGreyLevels() override = default;
+
+private:
+  vtkNew<vtkDoubleArray> Samples;
+};
+
+#endif

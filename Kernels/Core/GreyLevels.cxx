@@ -1,0 +1,66 @@
+#include "Core/GreyLevels.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <random>
+
+namespace voxelcut
+{
+namespace
+{
+
+/// To a tenth of the leading digit of `scale`.
+double Shortened(double value, double scale)
+{
+  const int digits = 1 - static_cast<int>(std::floor(std::log10(scale)));
+  const double power = std::pow(10.0, std::abs(digits));
+  const double shortened =
+    digits > 0 ? std::round(value * power) / power : std::round(value / power) * power;
+  return std::isfinite(shortened) ? shortened : value;
+}
+
+}
+
+std::vector<std::size_t> SamplePositions(std::size_t total, std::size_t count)
+{
+  const std::size_t step = std::max<std::size_t>(1, total / count);
+  // At an even step, the samples could fall in line with the rows.
+  std::mt19937_64 jitter;
+  std::vector<std::size_t> positions;
+  for (std::size_t first = 0; first + step <= total; first += step)
+  {
+    positions.push_back(first + jitter() % step);
+  }
+  return positions;
+}
+
+std::optional<double> SuggestIsovalue(std::vector<double> samples)
+{
+  samples.erase(
+    std::remove_if(samples.begin(), samples.end(), [](double v) { return !std::isfinite(v); }),
+    samples.end());
+  std::sort(samples.begin(), samples.end());
+  const auto count = static_cast<long double>(samples.size());
+  const long double total = std::accumulate(samples.begin(), samples.end(), 0.0L);
+  long double sum = 0;
+  long double bestScore = 0;
+  std::optional<double> best;
+  double gap = 0;
+  for (std::size_t i = 1; i < samples.size(); ++i)
+  {
+    sum += samples[i - 1];
+    const long double low = sum / i;
+    const long double high = (total - sum) / (count - i);
+    const long double score = i * (count - i) * (high - low) * (high - low);
+    if (samples[i - 1] < samples[i] && score > bestScore)
+    {
+      bestScore = score;
+      best = static_cast<double>((low + high) / 2);
+      gap = static_cast<double>(high - low);
+    }
+  }
+  return best && gap > 0 && std::isfinite(gap) ? Shortened(*best, gap) : best;
+}
+
+}

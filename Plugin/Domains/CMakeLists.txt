@@ -1,0 +1,6 @@
+vtk_module_add_module(VoxelCut::Domains
+  CLASSES
+    vtkPVGreyLevelsInformation
+    vtkSMVoxelCutIsovalueDomain)
+get_property(target TARGET VoxelCut::Domains PROPERTY ALIASED_TARGET)
+voxelcut_enable_warnings(${target})

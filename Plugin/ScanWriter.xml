@@ -1,0 +1,39 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="writers">
+    <WriterProxy name="ScanWriter" class="vtkScanWriter" label="Scan Writer" supports_parallel="1">
+      <Documentation short_help="Writes a mask or a volume with its geometry.">
+        Writes one array as NIfTI, NRRD or TIFF, as the file's ending says. NIfTI and NRRD keep the
+        spacing, origin and direction, and TIFF the spacing.
+      </Documentation>
+      <InputProperty name="Input" command="SetInputConnection">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type" composite_data_supported="0">
+          <DataType value="vtkImageData"/>
+        </DataTypeDomain>
+        <InputArrayDomain name="input_array" attribute_type="any"/>
+        <Documentation>An image with an array on its points or cells.</Documentation>
+      </InputProperty>
+      <StringVectorProperty name="FileName" command="SetFileName" number_of_elements="1"
+                            panel_visibility="never">
+        <Documentation>Ends in .nii, .nii.gz, .nrrd, .tif or .tiff.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="Scalars" command="SetInputArrayToProcess" default_values="Mask"
+                            number_of_elements="5" element_types="0 0 0 0 2" animateable="0">
+        <ArrayListDomain name="array_list" attribute_type="Scalars" input_domain_name="input_array">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </ArrayListDomain>
+        <Documentation>The array to write. The default is Mask, if there is one.</Documentation>
+      </StringVectorProperty>
+      <Hints>
+        <!-- ParaView looks only at the last ending of .nii.gz. -->
+        <WriterFactory extensions="nrrd nii gz tif tiff"
+                       file_description="Mask or scan (VoxelCut)"/>
+      </Hints>
+    </WriterProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

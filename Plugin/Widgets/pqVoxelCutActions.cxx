@@ -1,0 +1,112 @@
+#include "pqVoxelCutActions.h"
+
+#include <pqActiveObjects.h>
+#include <pqApplicationCore.h>
+#include <pqCoreUtilities.h>
+#include <pqFileDialog.h>
+#include <pqFiltersMenuReaction.h>
+#include <pqLoadDataReaction.h>
+#include <pqOutputPort.h>
+#include <pqPipelineSource.h>
+#include <pqServer.h>
+#include <pqServerManagerModel.h>
+#include <pqSourcesMenuReaction.h>
+#include <vtkSMInputProperty.h>
+#include <vtkSMProxy.h>
+#include <vtkSMSessionProxyManager.h>
+
+namespace
+{
+
+/// Null on a server without the plugin.
+vtkSMProxy* prototypeOf(const char* group, const char* name)
+{
+  vtkSMSessionProxyManager* proxies = pqActiveObjects::instance().proxyManager();
+  return proxies && proxies->HasDefinition(group, name) ? proxies->GetPrototypeProxy(group, name)
+                                                        : nullptr;
+}
+
+bool takesActiveSource(const char* filter)
+{
+  pqOutputPort* port = pqActiveObjects::instance().activePort();
+  vtkSMProxy* prototype = prototypeOf("filters", filter);
+  if (!prototype || !port || port->getSource()->modifiedState() == pqProxy::UNINITIALIZED)
+  {
+    return false;
+  }
+  auto* input = vtkSMInputProperty::SafeDownCast(prototype->GetProperty("Input"));
+  input->RemoveAllUncheckedProxies();
+  input->AddUncheckedInputConnection(port->getSource()->getProxy(), port->getPortNumber());
+  const bool takes = input->IsInDomains() > 0;
+  input->RemoveAllUncheckedProxies();
+  return takes;
+}
+
+void openScan()
+{
+  pqServer* server = pqActiveObjects::instance().activeServer();
+  pqFileDialog dialog(server, pqCoreUtilities::mainWidget(),
+    QObject::tr("Open a scan: a file, a folder of slices, or any one slice"), QString(),
+    QObject::tr("All files (*)"));
+  dialog.setObjectName("OpenScanDialog");
+  dialog.setFileMode(pqFileDialog::ExistingFilesAndDirectories);
+  if (dialog.exec() == QDialog::Accepted && !dialog.getSelectedFiles().isEmpty())
+  {
+    pqLoadDataReaction::loadData(
+      QStringList{ dialog.getSelectedFiles().first() }, "sources", "ScanReader", server);
+  }
+}
+
+template <class Condition>
+void enableWhile(QAction* action, const Condition& condition)
+{
+  const auto update = [=] { action->setEnabled(condition()); };
+  pqActiveObjects* active = &pqActiveObjects::instance();
+  // Queued, because a new server and a first Apply announce themselves before they are complete.
+  QObject::connect(active, &pqActiveObjects::serverChanged, action, update, Qt::QueuedConnection);
+  QObject::connect(active, &pqActiveObjects::portChanged, action, update, Qt::QueuedConnection);
+  QObject::connect(pqApplicationCore::instance()->getServerManagerModel(),
+    &pqServerManagerModel::modifiedStateChanged, action, update, Qt::QueuedConnection);
+  QObject::connect(active, &pqActiveObjects::dataUpdated, action, update, Qt::QueuedConnection);
+  QMetaObject::invokeMethod(action, update, Qt::QueuedConnection);
+}
+
+}
+
+pqVoxelCutActions::pqVoxelCutActions(QObject* parent)
+  : QActionGroup(parent)
+{
+  this->setExclusive(false);
+  const auto hasPlugin = [] { return prototypeOf("sources", "ScanReader") != nullptr; };
+  QAction* open = this->add("ScanReader", tr("Open Scan..."),
+    tr("Open a file or a folder of slices, with its orientation"));
+  connect(open, &QAction::triggered, openScan);
+  enableWhile(open, hasPlugin);
+  QAction* phantom = this->add(
+    "ConcretePhantom", tr("Concrete Phantom"), tr("Make a synthetic CT scan to try things on"));
+  connect(phantom, &QAction::triggered,
+    [] { pqSourcesMenuReaction::createSource("sources", "ConcretePhantom"); });
+  enableWhile(phantom, hasPlugin);
+  this->addFilter("GPUMedian", tr("GPU Median"), tr("Take the noise out of a volume"));
+  this->addFilter(
+    "GPUMarchingCubes", tr("GPU Marching Cubes"), tr("Make a volume's surface at an isovalue"));
+  this->addFilter("GPUGrabCut", tr("GPU GrabCut"), tr("Cut one object out of a volume"));
+  this->addFilter("MaskSlice", tr("Mask Slice"), tr("Show a slice, with the mask over it"));
+}
+
+QAction* pqVoxelCutActions::add(const QString& name, const QString& text, const QString& help)
+{
+  QAction* action = this->addAction(QIcon(":/VoxelCut/" + name + ".svg"), text);
+  action->setObjectName("VoxelCut" + name);
+  action->setStatusTip(help);
+  action->setToolTip(text + ": " + help);
+  return action;
+}
+
+void pqVoxelCutActions::addFilter(const char* name, const QString& text, const QString& help)
+{
+  QAction* action = this->add(name, text, help);
+  connect(
+    action, &QAction::triggered, [=] { pqFiltersMenuReaction::createFilter("filters", name); });
+  enableWhile(action, [=] { return takesActiveSource(name); });
+}

@@ -1,0 +1,17 @@
+// The entries of the VoxelCut menu.
+#ifndef pqVoxelCutActions_h
+#define pqVoxelCutActions_h
+
+#include <QActionGroup>
+
+class pqVoxelCutActions : public QActionGroup
+{
+public:
+  explicit pqVoxelCutActions(QObject* parent);
+
+private:
+  QAction* add(const QString& name, const QString& text, const QString& help);
+  void addFilter(const char* name, const QString& text, const QString& help);
+};
+
+#endif

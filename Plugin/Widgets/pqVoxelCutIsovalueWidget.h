@@ -1,0 +1,25 @@
+// A slider over the data's range for the first isovalue, above the table of all.
+#ifndef pqVoxelCutIsovalueWidget_h
+#define pqVoxelCutIsovalueWidget_h
+
+#include "pqVoxelCutListWidget.h"
+
+class pqDoubleRangeWidget;
+
+class pqVoxelCutIsovalueWidget : public pqVoxelCutListWidget
+{
+  Q_OBJECT
+
+public:
+  pqVoxelCutIsovalueWidget(vtkSMProxy* proxy, vtkSMProperty* property, QWidget* parent);
+
+  void apply() override;
+
+private Q_SLOTS:
+  void updateSlider();
+
+private:
+  pqDoubleRangeWidget* Slider;
+};
+
+#endif

@@ -1,0 +1,62 @@
+"""The first tutorial, and the slider."""
+
+from driver import (
+    WINDOW,
+    action,
+    answering,
+    apply,
+    file_named,
+    find,
+    mouse,
+    photograph,
+    settle,
+    trigger,
+)
+from paraview.simple import GetActiveCamera, GetActiveSource, Render, ResetCamera
+from PyQt5.QtCore import QEvent, QPoint
+from PyQt5.QtWidgets import QLabel, QSlider, QToolBar
+
+FILTERS = ["VoxelCutGPUMedian", "VoxelCutGPUMarchingCubes", "VoxelCutGPUGrabCut"]
+
+menu = next(entry.menu() for entry in WINDOW.menuBar().actions() if entry.text() == "VoxelCut")
+for entries in menu.actions(), find("VoxelCutToolbar", QToolBar).actions():
+    assert len(entries) == 6
+    assert not any(entry.icon().pixmap(24).isNull() for entry in entries)
+assert not any(action(name).isEnabled() for name in FILTERS)
+
+answering(file_named("slices"))
+trigger("VoxelCutScanReader")
+apply()
+assert all(action(name).isEnabled() for name in FILTERS)
+trigger("VoxelCutGPUMedian")
+apply()
+trigger("VoxelCutGPUMarchingCubes")
+assert find("Status", QLabel).text() == "Not run yet."
+apply()
+surface = GetActiveSource()
+first = surface.Isosurfaces[0]
+assert 22000 < first < 31000, first
+assert find("Status", QLabel).text().startswith(("Ran on CPU, ", "Ran on CUDA, "))
+assert not any(action(name).isEnabled() for name in FILTERS)
+GetActiveCamera().Elevation(-55)
+ResetCamera()
+Render()
+photograph("core")
+
+
+def triangles():
+    return surface.GetClientSideObject().GetOutput().GetNumberOfCells()
+
+
+trigger("actionAutoApply")
+slider = find("IsovalueSlider").findChild(QSlider)
+handle = QPoint(round(7 + (slider.width() - 14) * slider.value() / 1000), slider.height() // 2)
+seen = {triangles()}
+mouse(slider, QEvent.MouseButtonPress, handle)
+for step in (15, 30, 45):
+    mouse(slider, QEvent.MouseMove, handle + QPoint(step, 0))
+    settle()
+    seen.add(triangles())
+mouse(slider, QEvent.MouseButtonRelease, handle + QPoint(45, 0))
+assert len(seen) == 4, seen
+assert first < surface.Isosurfaces[0] < surface.Input.PointData[0].GetRange()[1]

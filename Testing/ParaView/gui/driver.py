@@ -1,0 +1,146 @@
+"""Runs inside `paraview`, and works its widgets with the mouse and the keyboard."""
+
+import ctypes
+import os
+import runpy
+import sys
+import traceback
+from pathlib import Path
+
+from paraview.simple import GetActiveView, Render
+from PyQt5.QtCore import QEvent, QMetaObject, QPoint, Qt, QTimer
+from PyQt5.QtGui import QKeyEvent, QMouseEvent
+from PyQt5.QtWidgets import (
+    QAbstractButton,
+    QAction,
+    QApplication,
+    QDockWidget,
+    QMainWindow,
+    QWidget,
+)
+
+WINDOW = next(w for w in QApplication.topLevelWidgets() if isinstance(w, QMainWindow))
+
+
+def settle():
+    """QTest.qWait, but with the interpreter's lock held, which ParaView's trace takes for granted.
+    For the same reason, events are posted and not sent."""
+    for _ in range(5):  # One slow event can take up a whole wait.
+        ctypes.PyDLL("libQt5Core.so.5")._ZN5QTest5qWaitEi(25)
+
+
+def find(name, kind=QWidget, parent=WINDOW):
+    return next(w for w in parent.findChildren(kind, name) if w.isVisible())
+
+
+def action(name):
+    return WINDOW.findChild(QAction, name)
+
+
+def trigger(name):
+    assert action(name).isEnabled(), name
+    QMetaObject.invokeMethod(action(name), "trigger", Qt.QueuedConnection)
+    settle()
+
+
+def click(name):
+    button = find(name, QAbstractButton)
+    assert button.isEnabled(), name
+    for kind in QEvent.MouseButtonPress, QEvent.MouseButtonRelease:
+        mouse(button, kind, QPoint(8, button.height() // 2))
+
+
+def apply():
+    click("Accept")
+
+
+def type_into(widget, text):
+    widget.setFocus()
+    widget.selectAll()
+    for key, letter in *((0, letter) for letter in text), (Qt.Key_Return, ""):
+        QApplication.postEvent(widget, QKeyEvent(QEvent.KeyPress, key, Qt.NoModifier, letter))
+
+
+def answering(*answers):
+    """Has each answer work on one of the dialogs that open next."""
+    waiting, seen = list(answers), []
+
+    def look():
+        dialog = QApplication.activeModalWidget()
+        answer = waiting.pop(0) if dialog and dialog not in seen else None
+        if waiting:
+            QTimer.singleShot(100, look)
+        if answer:
+            seen.append(dialog)
+            answer(dialog)
+
+    QTimer.singleShot(100, look)
+
+
+def file_named(path):
+    def answer(dialog):
+        find("EntityName", parent=dialog).setText(str(Path(path).absolute()))
+        QMetaObject.invokeMethod(dialog, "accept", Qt.QueuedConnection)
+
+    return answer
+
+
+def canvas():
+    return find("Viewport").findChild(QWidget)
+
+
+def on_screen(point):
+    Render()
+    renderer = GetActiveView().GetRenderer()
+    renderer.SetWorldPoint(*point, 1)
+    renderer.WorldToDisplay()
+    x, y, _ = renderer.GetDisplayPoint()
+    return QPoint(int(x), canvas().height() - 1 - int(y))
+
+
+def mouse(widget, kind, position):
+    button = Qt.NoButton if kind == QEvent.MouseMove else Qt.LeftButton
+    held = Qt.NoButton if kind == QEvent.MouseButtonRelease else Qt.LeftButton
+    QApplication.postEvent(widget, QMouseEvent(kind, position, button, held, Qt.NoModifier))
+    settle()
+
+
+def drag(*points):
+    """Through points of the world."""
+    positions = [on_screen(point) for point in points]
+    mouse(canvas(), QEvent.MouseButtonPress, positions[0])
+    for position in positions[1:]:
+        mouse(canvas(), QEvent.MouseMove, position)
+    mouse(canvas(), QEvent.MouseButtonRelease, positions[-1])
+
+
+def photograph(name):
+    WINDOW.findChild(QDockWidget, "outputWidgetDock").hide()
+    settle()
+    assert QApplication.primaryScreen().grabWindow(WINDOW.winId()).save(f"{name}.png")
+
+
+def fail(*exception):
+    traceback.print_exception(*exception, file=sys.__stderr__)
+    QApplication.primaryScreen().grabWindow(0).save("failure.png")
+    os._exit(1)
+
+
+def run(scenario):
+    sys.excepthook = fail
+
+    def play():
+        WINDOW.setGeometry(0, 0, 1280, 1000)
+        docks = [
+            WINDOW.findChild(QDockWidget, f"{name}Dock")
+            for name in ("pipelineBrowser", "properties")
+        ]
+        WINDOW.resizeDocks(docks, [130, 700], Qt.Vertical)
+        WINDOW.resizeDocks(docks, [380, 380], Qt.Horizontal)
+        settle()
+        runpy.run_path(scenario)
+        Path("finished").touch()
+        QApplication.quit()
+
+    QTimer.singleShot(0, play)
+    QTimer.singleShot(1000 * int(os.environ.get("PATIENCE", 200)), lambda: fail(TimeoutError()))

@@ -1,0 +1,59 @@
+"""Drives the real `paraview`, with the scenarios in gui/."""
+
+import os
+import shutil
+import subprocess
+from contextlib import nullcontext
+from pathlib import Path
+
+import nibabel
+import numpy as np
+import pytest
+from support import SAMPLES, XVFB, pvserver, read_picture, run_script, write_phantom_slices
+
+SCENARIOS = Path(__file__).with_name("gui")
+
+
+def play(name, *flags):
+    Path("start.py").write_text(
+        f"import sys; sys.dont_write_bytecode = True; sys.path.insert(0, {str(SCENARIOS)!r})\n"
+        f"import driver; driver.run({str(SCENARIOS / name)!r})"
+    )
+    private = {"HOME": str(Path.cwd()), "XDG_CONFIG_HOME": "", "XDG_RUNTIME_DIR": str(Path.cwd())}
+    result = subprocess.run(
+        [*XVFB, "paraview", "--dr", *flags, "--script=start.py"],
+        capture_output=True,
+        text=True,
+        timeout=240,
+        env=os.environ | private,
+    )
+    if result.returncode != 0 or not Path("finished").exists() or "ERR|" in result.stderr:
+        pytest.fail(result.stderr[:6000], pytrace=False)
+
+
+def test_a_core_becomes_a_mesh_that_follows_the_slider():
+    write_phantom_slices("slices", (160, 160, 90))
+    play("core_to_mesh.py")
+
+
+@pytest.mark.parametrize("remote", [False, True])
+def test_an_organ_is_cut_out_with_the_box_and_the_brush(remote):
+    shutil.copy(SAMPLES / "abdomen.nii.gz", ".")
+    with pvserver() if remote else nullcontext() as port:
+        play("organ_from_strokes.py", *([f"--url=cs://localhost:{port}"] if remote else []))
+    voxels = int(Path("voxels").read_text())
+    mask, scan = nibabel.load("mask.nii.gz"), nibabel.load("abdomen.nii.gz")
+    assert np.allclose(mask.affine, scan.affine) and mask.get_fdata().sum() == voxels
+    assert mask.get_fdata()[28, 44, 23] == 1 and mask.get_fdata()[43, 63, 23] == 0
+    red, _, blue = read_picture("view.png").T
+    assert (red > blue + 40).mean() > 0.01, "the mask"
+    assert (blue > red + 150).mean() > 0.001, "the stroke"
+
+    check = f"""
+        cut = FindSource('GPUGrabCut1')
+        cut.UpdatePipeline()
+        cut.UpdatePropertyInformation()
+        assert len(cut.Seeds) > 25 and cut.GetPropertyValue('ObjectVoxelCount') == {voxels}
+        """
+    run_script(Path("trace.py").read_text(), check, launcher=(*XVFB, "pvpython"))
+    run_script("LoadState('organ.pvsm')", check, launcher=(*XVFB, "pvpython"))

@@ -1,0 +1,133 @@
+"""Every property of every proxy has help, and changes what its filter gives."""
+
+import xml.etree.ElementTree as ElementTree
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import SAMPLES, run_script, write_nrrd
+
+PLUGIN = Path(__file__).resolve().parents[2] / "Plugin"
+SOURCES = f"""
+phantom = ConcretePhantom(Dimensions=[48, 44, 40])
+both = Calculator(Input=phantom, Function='Density / 2', ResultArrayName='Half')
+colour = Calculator(
+    Input=ScanReader(FileName={str(SAMPLES / "abdomen.nii.gz")!r}), ResultArrayName='Colour',
+    Function='(coordsX * 2) * iHat + ImageScalars * jHat')
+"""
+# A proxy, what it starts from, and another value for each of its properties.
+CASES = {
+    "ConcretePhantom": ("Dimensions=[9, 9, 9]", "Dimensions=[9, 9, 8], Seed=1, Noise=0"),
+    "ScanReader": (
+        "FileName='a.raw', RawDimensions=[6, 5, 4], RawScalarType='uint16'",
+        """FileName='b.raw', Spacing=[1, 2, 3], RawDimensions=[5, 6, 4], RawScalarType='int16',
+        RawBigEndian=1, RawHeaderSize=2""",
+    ),
+    "GPUMedian": (
+        "Input=both, Scalars=['POINTS', 'Density']",
+        "Input=phantom, Scalars=['POINTS', 'Half'], KernelSize=5, PerSlice=1",
+    ),
+    "GPUMarchingCubes": (
+        "Input=both, ContourBy=['POINTS', 'Density'], Isosurfaces=[41000], CloseSurface=1",
+        """Input=ConcretePhantom(Dimensions=[20, 20, 20]), ContourBy=['POINTS', 'Half'],
+        Isosurfaces=[25000], CloseSurface=0, ImproveTriangles=1, KeepLargest=1, FillCavities=1,
+        MinimumVolume=5, ComputeReport=1, ComputeNormals=0, ComputeGradients=1, ComputeScalars=0,
+        InterpolateAttributes=1, ArrayComponent=1, OutputPointsPrecision='Double',
+        AccelerationStructure='Octree'""",
+    ),
+    "GPUGrabCut": (
+        "Input=colour, Scalars=['POINTS', 'Colour'], "
+        "BoxPosition=[21, 36, 12], BoxLength=[54, 63, 94]",
+        """Input=Calculator(Input=colour.Input, ResultArrayName='Colour', Function='coordsY'),
+        Trimap=Calculator(Input=colour, Function='2 * (coordsY < 60)'),
+        Scalars=['POINTS', 'ImageScalars'], Seeds=[46, 66, 59, 9, 0], SmoothnessFactor=0,
+        ColorFunction=CreateLookupTable(RGBPoints=[0, 0, 0, 0, 90, 1, 1, 1]),
+        OpacityFunction=CreatePiecewiseFunction(Points=[0, 0, 0.5, 0, 90, 1, 0.5, 0]),
+        ImproveTriangles=1, UseBox=0, BoxPosition=[40, 36, 12], BoxRotation=[0, 0, 20],
+        BoxLength=[30, 63, 94], BoxExtent=[50, 80, 10, 40, 5, 40], AutomaticBox=0, Model='Classic',
+        ComponentsAsColor=0, ArrayComponent=1, ComputeAlpha=1, ComputeSurface=0""",
+    ),
+    "MaskSlice": ("Input=phantom, Slice=5", "Input=both, Plane='YZ', Slice=6"),
+}
+CHECK = """
+import hashlib, voxelcut
+from vtkmodules.util.numpy_support import vtk_to_numpy
+def result(source):
+    source.UpdatePipeline()
+    inner, found = source.GetClientSideObject(), []
+    for port in range(inner.GetNumberOfOutputPorts()):
+        data = inner.GetOutputDataObject(port)
+        arrays = [at.GetArray(i) for at in (data.GetPointData(), data.GetCellData())
+                  for i in range(at.GetNumberOfArrays())]
+        if data.IsA('vtkPolyData') and data.GetPoints():
+            arrays.append(data.GetPoints().GetData())
+        found += [data.GetBounds()]
+        found += [(a.GetDataType(), hashlib.md5(vtk_to_numpy(a).copy()).digest()) for a in arrays]
+    return found
+# These change how a result comes about, and never the result.
+METHODS = dict(AccelerationStructure=6, Backend=2, Devices=(2, 1), MemoryLimit=7, NumberOfThreads=3)
+# These matter only beside other settings.
+SETTINGS = dict(AutomaticBox=dict(UseBox=0), FillCavities=dict(Isosurfaces=[25000]))
+changes |= METHODS
+changes = {name: value for name, value in changes.items() if name in listed}
+assert set(changes) == set(listed), set(listed) - set(changes)
+for name, value in changes.items():
+    source = make(**start | SETTINGS.get(name, {}))
+    if name in METHODS:
+        getter = getattr(source.GetClientSideObject(), 'Get' + name)
+        assert getter() != value
+        setattr(source, name, value)
+        assert getter() == value, name
+    else:
+        before = result(source)
+        setattr(source, name, value)
+        assert result(source) != before, name
+"""
+
+
+def properties_of(name):
+    files = [name, "Execution"] if name.startswith("GPU") else [name]
+    return [
+        element
+        for file in files
+        for element in ElementTree.parse(PLUGIN / f"{file}.xml").iter()
+        if element.tag.endswith("Property") and element.tag != "Property"
+    ]
+
+
+def test_every_proxy_is_covered_and_every_property_has_help():
+    names = {file.stem for file in PLUGIN.glob("*.xml")} - {"Execution"}
+    assert names == {*CASES, "ScanWriter"}
+    for name in names:
+        for element in properties_of(name):
+            assert len(element.findtext("Documentation").split()) > 2, element.get("name")
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_every_property_has_an_effect(name):
+    np.arange(120, dtype=np.uint16).tofile("a.raw")
+    np.arange(1, 121, dtype=np.uint16).tofile("b.raw")
+    start, changes = CASES[name]
+    listed = [e.get("name") for e in properties_of(name) if not e.get("information_only")]
+    case = f"make, start, changes, listed = {name}, dict({start}), dict({changes}), {listed}"
+    run_script(SOURCES, case, CHECK)
+
+
+@pytest.mark.parametrize("ending", ["nrrd", "nii", "nii.gz", "tif"])
+def test_save_data_writes_the_mask_or_the_chosen_array(ending):
+    values = np.pad(np.full((5, 6, 7), 90, np.int16), 4)
+    place = ("space: LPS", "space directions: (0,2,0) (1,0,0) (0,0,3)", "space origin: (5,6,7)")
+    run_script(
+        f"""
+        scan = ScanReader(FileName={write_nrrd("a.nrrd", values, *place)!r})
+        cut = GPUGrabCut(Input=scan, BoxExtent=[2, 12, 2, 11, 2, 10])
+        SaveData('mask.{ending}', cut)
+        SaveData('scan.{ending}', cut, Scalars=['POINTS', 'ImageScalars'])
+        scan.UpdatePipeline()
+        for name, highest in ('mask', 1), ('scan', 90):
+            saved = ScanReader(FileName=name + '.{ending}')
+            assert saved.PointData[0].GetRange() == (0, highest)
+            bounds = (0, 28, 0, 13, 0, 36) if {ending == "tif"} else (5, 18, 6, 34, 7, 43)
+            assert saved.GetDataInformation().GetBounds() == bounds
+        """
+    )

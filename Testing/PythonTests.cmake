@@ -1,0 +1,33 @@
+# The suites that pytest runs, through env.sh as a user would.
+set(suites)
+if(VOXELCUT_NUMPY)
+  list(APPEND suites Python/arrays)
+endif()
+if(TARGET VoxelCut::Filters)
+  list(APPEND suites Install/install ParaView/command ParaView/formats ParaView/large_scans
+    ParaView/manual ParaView/solvers Python/classes)
+endif()
+if(VOXELCUT_HOST STREQUAL "ParaView")
+  list(APPEND suites ParaView/plugin ParaView/properties)
+  if(PARAVIEW_USE_QT)
+    list(APPEND suites ParaView/gui)
+  endif()
+endif()
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite FILENAME name)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_test(NAME Python.${name}
+    COMMAND bash -c "source \"$0/env.sh\" && export VOXELCUT_BUILD=\"$0\" \
+VOXELCUT_DATA=\"\${VOXELCUT_DATA:-$1}\" && exec \"\${@:2}\""
+      "${PROJECT_BINARY_DIR}" "${VOXELCUT_DATA}"
+      "${Python3_EXECUTABLE}" -B -m pytest -q -rs -p no:cacheprovider
+      "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/test_${name}.py")
+  if(name MATCHES "command|gui|manual|plugin")
+    # Two xvfb-run at once can pick the same display.
+    set_tests_properties(Python.${name} PROPERTIES RESOURCE_LOCK display)
+  endif()
+  if(name MATCHES "gui|install|solvers")
+    # The longest start first.
+    set_tests_properties(Python.${name} PROPERTIES COST 100)
+  endif()
+endforeach()

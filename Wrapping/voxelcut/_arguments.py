@@ -1,0 +1,78 @@
+"""Checks the arguments of the functions on arrays, so that errors speak in the array's axes."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+_BOX_FORMS = "Give three slices, or the first and last index along each axis."
+
+
+def choice(name: str, chosen: str, choices: Sequence[str]) -> int:
+    if str(chosen).lower() not in choices:
+        raise ValueError(f"There is no {name} {chosen!r}. Choose from {', '.join(choices)}.")
+    return choices.index(chosen.lower())
+
+
+def checked_spacing(spacing: ArrayLike) -> list[float]:
+    steps = np.asarray(spacing, float)
+    if steps.shape not in ((), (3,)) or not np.all(np.isfinite(steps) & (steps > 0)):
+        raise ValueError(
+            f"The spacing is {spacing}. Give a positive number for each of three axes."
+        )
+    return [float(step) for step in np.broadcast_to(steps, 3)]
+
+
+def _ends(box: Any, shape: Sequence[int]) -> list[int]:
+    parts = list(box)
+    if not all(isinstance(part, slice) for part in parts):
+        return [operator.index(end) for end in np.ravel(parts)]
+    spans = [range(*part.indices(size)) for part, size in zip(parts, shape, strict=True)]
+    if any(span.step != 1 for span in spans):
+        raise ValueError
+    return [end for span in spans for end in (span.start, span.stop - 1)]
+
+
+def checked_box(box: Any, shape: Sequence[int]) -> list[int]:
+    """The first and last index along each axis, within the volume."""
+    try:
+        ends = _ends(box, shape)
+    except (TypeError, ValueError):
+        ends = []
+    if len(ends) != 6:
+        raise ValueError(f"The box is {box}. {_BOX_FORMS}")
+    for axis, size in enumerate(shape):
+        first, last = ends[2 * axis : 2 * axis + 2]
+        if last < 0 or first >= size:
+            raise ValueError(
+                f"The box runs from {first} to {last} along axis {axis}, and so lies outside the "
+                f"volume of shape {tuple(shape)}. Give it in the order of the array's axes."
+            )
+        if first > last:
+            raise ValueError(
+                f"The box runs from {first} to {last} along axis {axis}, and so is empty. "
+                "Give each axis its low end first."
+            )
+        ends[2 * axis : 2 * axis + 2] = max(first, 0), min(last, size - 1)
+    return ends
+
+
+def checked_seeds(seeds: ArrayLike, is_object: bool, shape: Sequence[int]) -> list[list[float]]:
+    """Rows of three indices, a radius and the label."""
+    rows = np.atleast_2d(np.asarray(seeds, float))
+    if rows.size == 0:
+        return []
+    if rows.ndim != 2 or rows.shape[1] not in (3, 4):
+        raise ValueError(
+            f"The seeds have the shape {rows.shape}. "
+            "Give each three indices, or those and a radius."
+        )
+    inside = np.all((rows[:, :3] >= -0.5) & (rows[:, :3] <= np.subtract(shape, 0.5)), axis=1)
+    if not inside.all():
+        raise ValueError(
+            f"The seed {rows[~inside][0, :3].tolist()} lies outside the volume of shape "
+            f"{tuple(shape)}. Give its indices in the order of the array's axes."
+        )
+    return [[*row, *[0.0] * (4 - len(row)), float(is_object)] for row in rows.tolist()]

@@ -1,0 +1,81 @@
+"""Hands arrays of NumPy, PyTorch, CuPy and others to the kernels, and takes the results back."""
+
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+_LIBRARIES = (("torch", "Tensor"), ("cupy", "ndarray"))
+_TOO_NARROW = ("float16", "bfloat16")
+
+
+@dataclass(frozen=True)
+class Volume:
+    """An array as the kernels take it, and the library that its results belong to."""
+
+    samples: Any
+    byte_swapped: bool
+    library: Any
+    dtype: Any
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self.samples.shape)
+
+    def adopt(self, result: Any) -> Any:
+        """One of the kernels' results as an array of this library, without a copy."""
+        if self.library is not np:
+            return self.library.from_dlpack(result)
+        # Before version 2, NumPy makes what comes through DLPack read-only.
+        return np.asarray(memoryview(result))
+
+    def cast(self, array: Any, dtype: Any) -> Any:
+        """No copy if it has that type already."""
+        return array.to(dtype) if hasattr(array, "to") else array.astype(dtype, copy=False)
+
+
+def _library_of(array: Any) -> Any:
+    for module, kind in _LIBRARIES:
+        if module in sys.modules and isinstance(array, getattr(sys.modules[module], kind)):
+            return sys.modules[module]
+    if hasattr(array, "__dlpack__") and hasattr(array, "__array_namespace__"):
+        return array.__array_namespace__()
+    return np
+
+
+def _from_numpy(array: Any, name: str) -> Volume:
+    if np.ma.is_masked(array):
+        raise TypeError(f"The {name} has masked samples. Give them a value with filled().")
+    only_dlpack = hasattr(array, "__dlpack__") and not hasattr(array, "__array__")
+    array = np.from_dlpack(array) if only_dlpack else np.asarray(array)
+    if array.dtype.kind not in "biuf" or array.dtype.itemsize > 8:
+        raise TypeError(
+            f"The {name} holds {array.dtype}. Convert it to integers, float32 or float64."
+        )
+    native = array.dtype.newbyteorder("=")
+    if native == np.float16:
+        array = array.astype(np.float32)
+    elif any(stride % native.itemsize for stride in array.strides):
+        array = array.copy()  # A field of a record, whose strides DLPack cannot express.
+    samples = array.view(np.uint8 if native.kind == "b" else array.dtype.newbyteorder("="))
+    return Volume(samples, not array.dtype.isnative, np, native)
+
+
+def as_volume(array: Any, name: str = "volume", colour: bool = False) -> Volume:
+    """Raise TypeError or ValueError unless it has three axes of numbers."""
+    library = _library_of(array)
+    if library is np:
+        volume = _from_numpy(array, name)
+    else:
+        samples = array.detach() if hasattr(array, "detach") else array
+        volume = Volume(samples, False, library, array.dtype)
+        if str(array.dtype).endswith(_TOO_NARROW):
+            volume = Volume(volume.cast(samples, library.float32), False, library, array.dtype)
+    shape = volume.shape
+    if len(shape) != 3 and not (colour and shape[3:] in ((3,), (4,))):
+        remedy = "three axes, or a fourth for RGB or RGBA" if colour else "three axes"
+        raise ValueError(f"The {name} has the shape {shape}. Give it {remedy}.")
+    if 0 in shape:
+        raise ValueError(f"The {name} has the shape {shape}, and so no samples. Check its source.")
+    return volume
