@@ -22,6 +22,7 @@ paraview_add_plugin(VoxelCut
 
 if(PARAVIEW_USE_QT)
   target_include_directories(VoxelCut PRIVATE Widgets)
-  target_link_libraries(VoxelCut PRIVATE ParaView::pqApplicationComponents ParaView::RemotingViews)
+  target_link_libraries(VoxelCut PRIVATE ParaView::pqApplicationComponents ParaView::RemotingViews
+    VTK::InteractionWidgets VoxelCut::Domains)
   voxelcut_enable_warnings(VoxelCut)
 endif()

@@ -39,7 +39,7 @@
       <IntVectorProperty name="UseBox" command="SetUseBox" number_of_elements="1"
         default_values="1">
         <BooleanDomain name="bool"/>
-        <Documentation>Turn this off to segment from the seeds and the trimap alone.</Documentation>
+        <Documentation>Turn this off to segment from the object seeds and the trimap alone. Until there are any, Automatic Box applies.</Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="BoxPosition" command="SetBoxPosition" number_of_elements="3"
         default_values="0 0 0">

@@ -30,9 +30,17 @@
         <Documentation>The array to write. The default is Mask, if there is one.</Documentation>
       </StringVectorProperty>
       <Hints>
-        <!-- ParaView looks only at the last ending of .nii.gz. -->
-        <WriterFactory extensions="nrrd nii gz tif tiff"
-                       file_description="Mask or scan (VoxelCut)"/>
+        <WriterFactory extensions="nii nrrd tif tiff" file_description="Mask or scan (VoxelCut)"/>
+      </Hints>
+    </WriterProxy>
+    <!-- ParaView sees only the last ending of .nii.gz, and gives a bare name its type's first. -->
+    <WriterProxy name="CompressedScanWriter" class="vtkScanWriter" label="Compressed Scan Writer"
+                 base_proxygroup="writers" base_proxyname="ScanWriter" supports_parallel="1">
+      <Documentation short_help="Writes a mask or a volume as .nii.gz.">
+        The Scan Writer, for a name that ends in .nii.gz.
+      </Documentation>
+      <Hints>
+        <WriterFactory extensions="gz" file_description="Mask or scan as .nii.gz (VoxelCut)"/>
       </Hints>
     </WriterProxy>
   </ProxyGroup>

@@ -1,6 +1,7 @@
 vtk_module_add_module(VoxelCut::Domains
   CLASSES
     vtkPVGreyLevelsInformation
+    vtkPVImageAxesInformation
     vtkSMVoxelCutIsovalueDomain)
 get_property(target TARGET VoxelCut::Domains PROPERTY ALIASED_TARGET)
 voxelcut_enable_warnings(${target})

@@ -1,15 +1,57 @@
 #include "pqVoxelCutBoxWidget.h"
 
+#include "vtkPVImageAxesInformation.h"
+
 #include <pqApplicationCore.h>
 #include <pqObjectBuilder.h>
 #include <pqPipelineSource.h>
 #include <pqServerManagerModel.h>
+#include <vtkBoxRepresentation.h>
 #include <vtkPVDataInformation.h>
+#include <vtkProperty.h>
 #include <vtkSMNewWidgetRepresentationProxy.h>
 #include <vtkSMSourceProxy.h>
 #include <vtkSMUncheckedPropertyHelper.h>
+#include <vtkTransform.h>
+#include <vtkVectorOperators.h>
 
 #include <QAbstractButton>
+
+#include <algorithm>
+#include <array>
+
+namespace
+{
+
+using Sides = std::array<vtkVector3d, 3>;
+
+/// The same sides, ordered and turned to lie as near to x, y and z as they can.
+Sides nearestToWorldAxes(Sides sides)
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const auto isFarther = [=](const vtkVector3d& a, const vtkVector3d& b)
+    { return std::abs(a.Normalized()[axis]) < std::abs(b.Normalized()[axis]); };
+    std::swap(sides[axis], *std::max_element(sides.begin() + axis, sides.end(), isFarther));
+    const double along = axis < 2 ? sides[axis][axis] : sides[0].Cross(sides[1]).Dot(sides[2]);
+    sides[axis] = sides[axis] * (along < 0 ? -1 : 1);
+  }
+  return sides;
+}
+
+vtkVector3d degreesOf(const Sides& sides)
+{
+  vtkNew<vtkMatrix4x4> rotation;
+  for (int i = 0; i < 9; ++i)
+  {
+    rotation->SetElement(i / 3, i % 3, sides[i % 3].Normalized()[i / 3]);
+  }
+  vtkVector3d degrees;
+  vtkTransform::GetOrientation(degrees.GetData(), rotation);
+  return degrees;
+}
+
+}
 
 pqVoxelCutBoxWidget::pqVoxelCutBoxWidget(
   vtkSMProxy* proxy, vtkSMPropertyGroup* group, QWidget* parent)
@@ -19,6 +61,13 @@ pqVoxelCutBoxWidget::pqVoxelCutBoxWidget(
   const double unit[6] = { 0, 1, 0, 1, 0, 1 };
   vtkSMPropertyHelper(this->widgetProxy(), "PlaceWidget").Set(unit, 6);
   this->widgetProxy()->UpdateVTKObjects();
+  // Its unseen face would count as translucent, and make depth peeling drop the mask's overlay.
+  if (auto* box = vtkBoxRepresentation::SafeDownCast(
+        this->widgetProxy()->GetRepresentationProxy()->GetClientSideObject()))
+  {
+    box->GetFaceProperty()->SetRepresentationToWireframe();
+    box->GetFaceProperty()->SetOpacity(1);
+  }
   if (auto* button = this->findChild<QAbstractButton*>("resetBounds"))
   {
     button->disconnect(SIGNAL(clicked(bool)));
@@ -43,17 +92,34 @@ pqVoxelCutBoxWidget::pqVoxelCutBoxWidget(
 void pqVoxelCutBoxWidget::centre()
 {
   const vtkSMPropertyHelper input(this->proxy(), "Input");
-  const vtkBoundingBox bounds(vtkSMSourceProxy::SafeDownCast(input.GetAsProxy())
-                                ->GetDataInformation(input.GetOutputPort())
-                                ->GetBounds());
-  for (int axis = 0; axis < 3 && bounds.IsValid(); ++axis)
+  auto* source = vtkSMSourceProxy::SafeDownCast(input.GetAsProxy());
+  vtkNew<vtkPVImageAxesInformation> image;
+  image->SetPort(static_cast<int>(input.GetOutputPort()));
+  source->GatherInformation(image);
+  const double* toWorld = image->GetIndexToWorld();
+  if (toWorld[15] == 0)
   {
-    const auto set = [&](const char* name, double value)
-    { vtkSMUncheckedPropertyHelper(this->proxy(), name).Set(axis, value); };
-    set("BoxPosition", bounds.GetMinPoint()[axis] + bounds.GetLength(axis) / 4);
-    set("BoxLength", bounds.GetLength(axis) / 2);
-    set("BoxRotation", 0);
+    return;
   }
+  const int* extent = source->GetDataInformation(input.GetOutputPort())->GetExtent();
+  vtkVector3d middle(toWorld[3], toWorld[7], toWorld[11]);
+  Sides sides;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const vtkVector3d step(toWorld[axis], toWorld[4 + axis], toWorld[8 + axis]);
+    const double steps = extent[2 * axis + 1] - extent[2 * axis];
+    middle = middle + step * (extent[2 * axis] + steps / 2);
+    sides[axis] = step * (std::max(steps, 1.0) / 2);
+  }
+  sides = nearestToWorldAxes(sides);
+  const auto set = [&](const char* name, const vtkVector3d& values)
+  {
+    // Adding zero turns -0 into 0.
+    vtkSMUncheckedPropertyHelper(this->proxy(), name).Set((values + vtkVector3d(0.0)).GetData(), 3);
+  };
+  set("BoxPosition", middle - (sides[0] + sides[1] + sides[2]) * 0.5);
+  set("BoxLength", { sides[0].Norm(), sides[1].Norm(), sides[2].Norm() });
+  set("BoxRotation", degreesOf(sides));
   Q_EMIT this->changeAvailable();
   this->render();
 }

@@ -81,6 +81,7 @@ void pqVoxelCutIsovalueWidget::updateSlider()
   const int component = vtkSMUncheckedPropertyHelper(this->proxy(), "ArrayComponent").GetAsInt();
   const double low = range->GetMinimum(component);
   const double high = range->GetMaximum(component);
+  this->Slider->setEnabled(low < high && std::isfinite(high - low));
   if (low < high && std::isfinite(high - low))
   {
     this->Slider->setMinimum(low);

@@ -18,6 +18,7 @@
 
 #include <QComboBox>
 #include <QDoubleSpinBox>
+#include <QEvent>
 #include <QGridLayout>
 #include <QLabel>
 #include <QPushButton>
@@ -47,15 +48,7 @@ pqVoxelCutSeedsWidget::pqVoxelCutSeedsWidget(
   this->Plane->addItem("YZ", 6);
   this->Plane->addItem("XZ", 7);
   this->Slice->setObjectName("Slice");
-  const double size = vtkBoundingBox(qobject_cast<pqPipelineFilter*>(this->cut())
-                                       ->getInput("Input", 0)
-                                       ->getDataInformation()
-                                       ->GetBounds())
-                        .GetMaxLength();
-  const double scale = size > 0 && std::isfinite(size) ? size : 100;
-  this->Radius->setDecimals(std::max(0, 4 - static_cast<int>(std::ceil(std::log10(scale)))));
-  this->Radius->setRange(scale / 1000, scale / 2);
-  this->Radius->setValue(scale / 80);
+  this->fitRadius();
 
   auto* grid = new QGridLayout;
   grid->addWidget(this->PaintObject, 0, 0, 1, 2);
@@ -123,6 +116,33 @@ void pqVoxelCutSeedsWidget::hideEvent(QHideEvent* event)
     this->putDown();
   }
   this->pqVoxelCutListWidget::hideEvent(event);
+}
+
+bool pqVoxelCutSeedsWidget::event(QEvent* event)
+{
+  // The dialog may save a state, in which what the brush hides would stay hidden.
+  if (event->type() == QEvent::WindowBlocked)
+  {
+    this->putDown();
+  }
+  return this->pqVoxelCutListWidget::event(event);
+}
+
+void pqVoxelCutSeedsWidget::fitRadius()
+{
+  auto* filter = qobject_cast<pqPipelineFilter*>(this->cut());
+  pqOutputPort* input = filter ? filter->getInput("Input", 0) : nullptr;
+  const double size =
+    input ? vtkBoundingBox(input->getDataInformation()->GetBounds()).GetMaxLength() : 0;
+  if (size > 0 && std::isfinite(size) && size != this->VolumeSize)
+  {
+    const double share = this->VolumeSize > 0 ? this->Radius->value() / this->VolumeSize : 1.0 / 80;
+    this->VolumeSize = size;
+    const QSignalBlocker quiet(this->Radius);
+    this->Radius->setDecimals(std::max(0, 4 - static_cast<int>(std::ceil(std::log10(size)))));
+    this->Radius->setRange(size / 1000, size / 2);
+    this->Radius->setValue(size * share);
+  }
 }
 
 QPushButton* pqVoxelCutSeedsWidget::addButton(
@@ -222,6 +242,7 @@ void pqVoxelCutSeedsWidget::moveSlice(const char* property, int value)
 void pqVoxelCutSeedsWidget::refresh()
 {
   const pqVoxelCutSeeds seeds = pqVoxelCutStrokes::fromNumbers(this->values());
+  this->fitRadius();
   this->Undo->setEnabled(!seeds.empty());
   this->Clear->setEnabled(!seeds.empty());
   pqPipelineSource* slice = this->cut() ? pqVoxelCutSlice::find(this->cut()) : nullptr;
@@ -237,8 +258,17 @@ void pqVoxelCutSeedsWidget::refresh()
   vtkSMProperty* number = slice->getProxy()->GetProperty("Slice");
   this->Plane->setCurrentIndex(
     this->Plane->findData(vtkSMPropertyHelper(slice->getProxy(), "Plane").GetAsInt()));
-  this->Slice->setMaximum(number->FindDomain<vtkSMIntRangeDomain>()->GetMaximum(0));
-  this->Slice->setValue(vtkSMPropertyHelper(number).GetAsInt());
+  const int shown = vtkSMPropertyHelper(number).GetAsInt();
+  // A filter that failed has no slices, and the slider would lose its place.
+  this->Slice->setMaximum(
+    std::max(shown, number->FindDomain<vtkSMIntRangeDomain>()->GetMaximum(0)));
+  this->Slice->setValue(shown);
+  const QString array = vtkSMPropertyHelper(this->proxy(), "Scalars").GetInputArrayNameToProcess();
+  if (const QString former = std::exchange(this->Array, array);
+      !former.isEmpty() && former != array)
+  {
+    pqVoxelCutSlice::colorBy(slice, array);
+  }
   if (this->Brush)
   {
     this->Brush->configure(pqVoxelCutSlice::frameOf(slice), seeds, this->Radius->value(),

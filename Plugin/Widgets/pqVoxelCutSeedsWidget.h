@@ -24,10 +24,12 @@ public:
   void setView(pqView* view) override;
 
 protected:
+  bool event(QEvent* event) override;
   void hideEvent(QHideEvent* event) override;
 
 private:
   QPushButton* addButton(const char* name, const QString& text, const QString& help);
+  void fitRadius();
   pqPipelineSource* cut() const;
   pqPipelineSource* showSlice();
   void pickUp(QPushButton* button);
@@ -43,6 +45,8 @@ private:
   QDoubleSpinBox* Radius;
   QComboBox* Plane;
   pqIntRangeWidget* Slice;
+  double VolumeSize = 0;
+  QString Array;
   std::unique_ptr<pqVoxelCutBrush> Brush;
   QList<QPointer<pqDataRepresentation>> Hidden; // While painting, because they cover the slice.
 };

@@ -2,6 +2,7 @@
 
 #include <pqActiveObjects.h>
 #include <pqApplicationCore.h>
+#include <pqDataRepresentation.h>
 #include <pqPipelineSource.h>
 #include <pqRenderView.h>
 #include <pqServerManagerModel.h>
@@ -115,6 +116,16 @@ pqPipelineSource* show(pqPipelineSource* cut, pqRenderView* view)
   return slice;
 }
 
+void colorBy(pqPipelineSource* slice, const QString& array)
+{
+  const pqScopedUndoExclude noStep;
+  for (pqDataRepresentation* shown : slice->getRepresentations(0, nullptr))
+  {
+    styleSlice(shown->getProxy(), array.toUtf8().constData());
+    shown->renderViewEventually();
+  }
+}
+
 void set(pqPipelineSource* slice, const char* property, int value)
 {
   // Looking through the slices is no edit, and would bury the strokes in the list of undos.
@@ -145,6 +156,7 @@ void face(const pqVoxelCutFrame& frame, pqRenderView* view)
   {
     return;
   }
+  const pqScopedUndoExclude noStep;
   vtkSMProxy* camera = view->getProxy();
   const QSize size = view->getSize();
   const double halfHeight = 0.55 *

@@ -4,6 +4,7 @@
 
 #include <vtkVector.h>
 
+class QString;
 class pqPipelineSource;
 class pqRenderView;
 class vtkSMProxy;
@@ -30,6 +31,9 @@ pqPipelineSource* find(pqPipelineSource* cut);
 
 /// Makes one if there is none, and shows it with the mask over it.
 pqPipelineSource* show(pqPipelineSource* cut, pqRenderView* view);
+
+/// In every view that shows it.
+void colorBy(pqPipelineSource* slice, const QString& array);
 
 /// Sets "Plane" or "Slice". Another plane starts at its middle slice.
 void set(pqPipelineSource* slice, const char* property, int value);

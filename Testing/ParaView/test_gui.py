@@ -42,9 +42,11 @@ def test_an_organ_is_cut_out_with_the_box_and_the_brush(remote):
     with pvserver() if remote else nullcontext() as port:
         play("organ_from_strokes.py", *([f"--url=cs://localhost:{port}"] if remote else []))
     voxels = int(Path("voxels").read_text())
-    mask, scan = nibabel.load("mask.nii.gz"), nibabel.load("abdomen.nii.gz")
+    mask, scan = nibabel.load("mask.nii"), nibabel.load("abdomen.nii.gz")
     assert np.allclose(mask.affine, scan.affine) and mask.get_fdata().sum() == voxels
     assert mask.get_fdata()[28, 44, 23] == 1 and mask.get_fdata()[43, 63, 23] == 0
+    red, _, blue = read_picture("slice.png").T
+    assert (red > blue + 40).mean() > 0.01, "the mask, before the box is touched"
     red, _, blue = read_picture("view.png").T
     assert (red > blue + 40).mean() > 0.01, "the mask"
     assert (blue > red + 150).mean() > 0.001, "the stroke"
@@ -57,3 +59,13 @@ def test_an_organ_is_cut_out_with_the_box_and_the_brush(remote):
         """
     run_script(Path("trace.py").read_text(), check, launcher=(*XVFB, "pvpython"))
     run_script("LoadState('organ.pvsm')", check, launcher=(*XVFB, "pvpython"))
+
+
+def test_the_box_and_the_brush_follow_an_oblique_scan():
+    turn = nibabel.eulerangles.euler2mat(0.5, 0.3, -0.2) @ np.diag([-1.5, 1.5, 2.5])
+    samples = nibabel.load(SAMPLES / "abdomen.nii.gz").get_fdata().astype(np.int16)
+    nibabel.Nifti1Image(samples, nibabel.affines.from_matvec(turn, [5, 6, 7])).to_filename("a.nii")
+    play("oblique_scan.py")
+    found = np.argwhere(nibabel.load("mask.nii.gz").get_fdata())
+    last = np.subtract(samples.shape, 1)
+    assert len(found) > 100 and np.all((found >= last / 4) & (found <= 3 * last / 4))

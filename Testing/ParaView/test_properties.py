@@ -97,7 +97,7 @@ def properties_of(name):
 
 def test_every_proxy_is_covered_and_every_property_has_help():
     names = {file.stem for file in PLUGIN.glob("*.xml")} - {"Execution"}
-    assert names == {*CASES, "ScanWriter"}
+    assert names == {*CASES, "ScanWriter", "CompressedScanWriter"}
     for name in names:
         for element in properties_of(name):
             assert len(element.findtext("Documentation").split()) > 2, element.get("name")

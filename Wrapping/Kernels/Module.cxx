@@ -179,6 +179,18 @@ nb::tuple Segment(const Input& input, bool byteSwapped, int backend, const Tripl
     cutter.Report().fallbackReason, call.ExportVolume(mask, image.volume.size, ScalarType::UInt8));
 }
 
+/// The remedy names a setting of the filters, which is an argument here.
+void Raise(PyObject* kind, const Error& error)
+{
+  const std::string setting = "set Backend to CPU or Automatic";
+  std::string text = error.what();
+  if (const std::size_t at = text.find(setting); at != std::string::npos)
+  {
+    text.replace(at, setting.size(), "pass backend=\"cpu\"");
+  }
+  PyErr_SetString(kind, text.c_str());
+}
+
 void Translate(const std::exception_ptr& exception, void* /*payload*/)
 {
   try
@@ -187,11 +199,15 @@ void Translate(const std::exception_ptr& exception, void* /*payload*/)
   }
   catch (const InvalidInput& error)
   {
-    PyErr_SetString(PyExc_ValueError, error.what());
+    Raise(PyExc_ValueError, error);
   }
   catch (const OutOfMemory& error)
   {
-    PyErr_SetString(PyExc_MemoryError, error.what());
+    Raise(PyExc_MemoryError, error);
+  }
+  catch (const DeviceError& error)
+  {
+    Raise(PyExc_RuntimeError, error);
   }
 }
 

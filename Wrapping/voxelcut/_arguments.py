@@ -1,13 +1,15 @@
 """Checks the arguments of the functions on arrays, so that errors speak in the array's axes."""
 
 import operator
+import reprlib
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-_BOX_FORMS = "Give three slices, or the first and last index along each axis."
+_BOX_FORMS = "Give three slices, or the first and last index along each axis as whole numbers."
+_SEED_FORMS = "Give each three indices, or those and a radius."
 
 
 def choice(name: str, chosen: str, choices: Sequence[str]) -> int:
@@ -59,20 +61,27 @@ def checked_box(box: Any, shape: Sequence[int]) -> list[int]:
     return ends
 
 
-def checked_seeds(seeds: ArrayLike, is_object: bool, shape: Sequence[int]) -> list[list[float]]:
+def _seed_rows(seeds: Any) -> Any:
+    rows = [np.asarray(seed, float) for seed in seeds]
+    if rows and all(row.ndim == 0 for row in rows):
+        rows = [np.array(rows)]
+    if any(row.shape not in ((3,), (4,)) for row in rows):
+        raise ValueError
+    return np.reshape([np.append(row, 0)[:4] for row in rows], (-1, 4))
+
+
+def checked_seeds(
+    seeds: ArrayLike | None, is_object: bool, shape: Sequence[int]
+) -> list[list[float]]:
     """Rows of three indices, a radius and the label."""
-    rows = np.atleast_2d(np.asarray(seeds, float))
-    if rows.size == 0:
-        return []
-    if rows.ndim != 2 or rows.shape[1] not in (3, 4):
-        raise ValueError(
-            f"The seeds have the shape {rows.shape}. "
-            "Give each three indices, or those and a radius."
-        )
+    try:
+        rows = _seed_rows(() if seeds is None else seeds)
+    except (TypeError, ValueError):
+        raise ValueError(f"The seeds are {reprlib.repr(seeds)}. {_SEED_FORMS}") from None
     inside = np.all((rows[:, :3] >= -0.5) & (rows[:, :3] <= np.subtract(shape, 0.5)), axis=1)
     if not inside.all():
         raise ValueError(
             f"The seed {rows[~inside][0, :3].tolist()} lies outside the volume of shape "
             f"{tuple(shape)}. Give its indices in the order of the array's axes."
         )
-    return [[*row, *[0.0] * (4 - len(row)), float(is_object)] for row in rows.tolist()]
+    return [[*row, float(is_object)] for row in rows.tolist()]

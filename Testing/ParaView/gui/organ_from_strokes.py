@@ -49,6 +49,7 @@ assert np.allclose(cut.BoxPosition[:], np.divide(cut.BoxLength[:], 2)) and voxel
 
 click("ShowSlice")
 assert GetActiveSource() == cut
+photograph("slice")
 middle = np.add(cut.BoxPosition[:], np.divide(cut.BoxLength[:], 2))
 right = middle + np.array([cut.BoxLength[0] / 2, 0, 0])
 drag(right, right - (10, 0, 0), right - (20, 0, 0))
@@ -109,9 +110,11 @@ Path("voxels").write_text(str(mended))
 
 def as_nifti(dialog):
     kinds = find("EntityType", QComboBox, dialog)
-    kinds.setCurrentIndex(next(i for i in range(kinds.count()) if "VoxelCut" in kinds.itemText(i)))
-    file_named("mask.nii.gz")(dialog)
+    kinds.setCurrentIndex(next(i for i in range(kinds.count()) if "*.nii" in kinds.itemText(i)))
+    file_named("mask")(dialog)
 
 
+click("PaintObject")
 answering(as_nifti, lambda dialog: dialog.accept())
 trigger("actionFileSaveData")
+assert GetDisplayProperties(OutputPort(cut, 1)).Visibility, "a dialog puts the brush down"
