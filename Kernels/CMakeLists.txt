@@ -8,6 +8,7 @@ find_package(Threads REQUIRED)
 
 add_library(VoxelCutKernels STATIC
   Core/Arrays.cxx
+  Core/BackendChoice.cxx
   Core/BlockPool.cxx
   Core/CpuExecutor.cxx
   Core/Devices.cxx

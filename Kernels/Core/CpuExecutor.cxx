@@ -1,6 +1,7 @@
 #include "Core/CpuExecutor.h"
 
 #include "Core/HostMemory.h"
+#include "Core/Portability.h"
 
 #include <tbb/parallel_sort.h>
 
@@ -37,6 +38,22 @@ Block CpuExecutor::Deliver(Block result, std::size_t /*computedBytes*/, std::siz
 {
   finish(result.get());
   return result;
+}
+
+std::uint32_t CpuExecutor::ListSetBits(
+  const std::uint32_t* words, std::size_t count, std::uint32_t* before, std::uint32_t* list)
+{
+  std::uint32_t total = 0;
+  for (std::size_t i = 0; i < count; ++i)
+  {
+    before[i] = std::exchange(total, total + (words[i] == 0 ? 0 : PopCount(words[i])));
+  }
+  ForEach(
+    count,
+    [=](std::size_t i)
+    { ListBitsOfWord(words[i], static_cast<std::uint32_t>(i), list + before[i]); },
+    4096);
+  return total;
 }
 
 void CpuExecutor::SortByKey(

@@ -110,6 +110,20 @@ public:
       1);
   }
 
+  /// ExclusiveScan that returns the sum of all, and also writes it after the last value.
+  template <class T>
+  T ScanWithTotal(T* values, std::size_t count)
+  {
+    values[count] = {};
+    ExclusiveScan(values, count + 1);
+    return values[count];
+  }
+
+  /// Lists the positions of the set bits in `count` words, in order, and returns their number. Each
+  /// word gets the number `before` it.
+  std::uint32_t ListSetBits(
+    const std::uint32_t* words, std::size_t count, std::uint32_t* before, std::uint32_t* list);
+
   /// A stable sort of `values` by `keys`, which are below 2^keyBits. The keys are sorted too.
   void SortByKey(std::uint64_t* keys, std::uint32_t* values, std::size_t count, int keyBits);
 

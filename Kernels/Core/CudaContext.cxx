@@ -1,5 +1,6 @@
 #include "Core/CudaContext.h"
 
+#include "Core/BackendChoice.h"
 #include "Core/Devices.h"
 #include "Core/HostMemory.h"
 
@@ -47,6 +48,21 @@ BlockPool& PinnedPool()
   };
   static BlockPool& pool = MakeResultPool({ allocate, release });
   return pool;
+}
+
+/// Never destroyed, like the pools of results.
+BlockPool& MailboxPool()
+{
+  const auto allocate = [](std::size_t bytes)
+  {
+    void* data = nullptr;
+    CheckCuda(cudaHostAlloc(&data, bytes, cudaHostAllocPortable | cudaHostAllocMapped), "starting");
+    return static_cast<std::byte*>(data);
+  };
+  const auto release = [](std::byte* data, std::size_t) { Tolerate(cudaFreeHost(data)); };
+  static const auto* const pool =
+    new std::shared_ptr(std::make_shared<BlockPool>(BlockPool::Source{ allocate, release }, 0));
+  return **pool;
 }
 
 /// Copies of the source share one limit.
@@ -190,11 +206,15 @@ CudaContext::CudaContext(const ExecutionOptions& options)
   scratch_ = std::make_shared<BlockPool>(source, 0.125);
   result_ = std::make_shared<BlockPool>(source, 0.25);
   const Scope scope(*this);
+  mailbox_ = MailboxPool().Acquire(MailboxBytes);
   CheckCuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "creating a stream");
+  NoteContextIsUp(device_);
 }
 
 CudaContext::~CudaContext()
 {
+  // After an exception, a kernel may still be about to write to the mailbox.
+  Tolerate(cudaStreamSynchronize(stream_));
   Tolerate(cudaStreamDestroy(stream_));
 }
 
@@ -283,9 +303,12 @@ Block CudaContext::Result(std::size_t computedBytes, std::size_t /*hostBytes*/)
 Block CudaContext::Deliver(const Block& result, std::size_t computedBytes, std::size_t hostBytes,
   const std::function<void(std::byte*)>& finish)
 {
+  const Event computed = MakeEvent();
+  CheckCuda(cudaEventRecord(computed.get(), stream_), "running");
   Block host = PinnedPool().Acquire(hostBytes);
   const DrainOnExit drain(stream_);
   Copy(host.get(), result.get(), computedBytes);
+  CheckCuda(cudaEventSynchronize(computed.get()), "running");
   finish(host.get());
   Wait();
   return host;

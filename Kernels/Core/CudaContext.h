@@ -75,16 +75,15 @@ public:
 
   Block Result(std::size_t computedBytes, std::size_t hostBytes);
 
-  /// Downloads into pinned memory, and runs `finish` meanwhile.
+  /// Downloads into pinned memory, and runs `finish` meanwhile, once the work before it is done.
   Block Deliver(const Block& result, std::size_t computedBytes, std::size_t hostBytes,
     const std::function<void(std::byte*)>& finish);
 
   template <class T>
   T Read(const T* value) const
   {
-    T copy{};
-    Read(value, 1, &copy);
-    return copy;
+    Copy(Mailbox<T>(), value, sizeof(T));
+    return Collect<T>();
   }
 
   template <class T>
@@ -102,12 +101,30 @@ protected:
   /// Queues a copy in any direction.
   void Copy(void* to, const void* from, std::size_t bytes) const;
 
+  /// Host memory for one value. A kernel that writes here spares the copy after it.
+  template <class T>
+  T* Mailbox() const
+  {
+    static_assert(sizeof(T) <= MailboxBytes);
+    return reinterpret_cast<T*>(mailbox_.get());
+  }
+
+  template <class T>
+  T Collect() const
+  {
+    Wait();
+    return *Mailbox<T>();
+  }
+
 private:
+  static constexpr std::size_t MailboxBytes = 64;
+
   Block Acquire(BlockPool& pool, std::size_t bytes);
 
   int device_;
   Threads threads_;
   cudaStream_t stream_ = nullptr;
+  Block mailbox_;
   std::shared_ptr<BlockPool> volume_;
   std::shared_ptr<BlockPool> scratch_;
   std::shared_ptr<BlockPool> result_;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "Core/CudaContext.h"
+#include "Core/Portability.h"
 
+#include <cub/block/block_scan.cuh>
 #include <cub/device/device_scan.cuh>
 
 namespace voxelcut
@@ -15,6 +17,49 @@ __global__ void ForEachKernel(std::size_t count, Function function)
   if (i < count)
   {
     function(i);
+  }
+}
+
+/// A short list is scanned by one block, which is one launch where CUB's general way takes three.
+constexpr unsigned ScanThreads = 1024;
+constexpr std::size_t ShortList = 16 * ScanThreads;
+
+/// Calls put(i, sum of get(j) for all j below i), and returns the sum of all.
+template <class Get, class Put>
+__device__ auto ScanInBlock(unsigned count, const Get& get, const Put& put)
+{
+  using T = decltype(get(0U));
+  using Scan = cub::BlockScan<T, ScanThreads, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ typename Scan::TempStorage storage;
+  const unsigned share = (count + ScanThreads - 1) / ScanThreads;
+  const unsigned begin = min(count, threadIdx.x * share);
+  const unsigned end = min(count, begin + share);
+  T sum{};
+  for (unsigned i = begin; i < end; ++i)
+  {
+    sum = sum + get(i);
+  }
+  T total{};
+  Scan(storage).ExclusiveSum(sum, sum, total);
+  for (unsigned i = begin; i < end; ++i)
+  {
+    const T value = get(i);
+    put(i, sum);
+    sum = sum + value;
+  }
+  return total;
+}
+
+template <class T>
+__global__ void __launch_bounds__(ScanThreads)
+  ShortScanKernel(T* values, unsigned count, T* mailbox)
+{
+  const T total = ScanInBlock(
+    count, [=](unsigned i) { return values[i]; },
+    [=](unsigned i, const T& sum) { values[i] = sum; });
+  if (threadIdx.x == 0)
+  {
+    values[count] = *mailbox = total;
   }
 }
 
@@ -77,6 +122,23 @@ public:
           memory, bytes, values, values, static_cast<int>(count), Stream());
       });
   }
+
+  template <class T>
+  T ScanWithTotal(T* values, std::size_t count)
+  {
+    if (count <= ShortList)
+    {
+      Launch(
+        ShortScanKernel<T>, 1, 1, ScanThreads, values, static_cast<unsigned>(count), Mailbox<T>());
+      return Collect<T>();
+    }
+    CheckCuda(cudaMemsetAsync(values + count, 0, sizeof(T), Stream()), "scanning");
+    ExclusiveScan(values, count + 1);
+    return Read(values + count);
+  }
+
+  std::uint32_t ListSetBits(
+    const std::uint32_t* words, std::size_t count, std::uint32_t* before, std::uint32_t* list);
 
   void SortByKey(std::uint64_t* keys, std::uint32_t* values, std::size_t count, int keyBits);
 

@@ -4,6 +4,7 @@
 
 #ifdef VOXELCUT_HAS_CUDA
 #include <cuda_runtime_api.h>
+#include <unistd.h>
 #endif
 
 namespace voxelcut
@@ -81,6 +82,32 @@ const CudaStatus& GetCudaStatus()
   static const CudaStatus status = Probe();
   return status;
 }
+
+#ifdef VOXELCUT_HAS_CUDA
+
+bool MayHaveDevice()
+{
+  // The second is that of Windows' subsystem for Linux.
+  static const bool hasDriver =
+    access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dxg", F_OK) == 0;
+  return hasDriver;
+}
+
+void StartContext(int device) noexcept
+{
+  cudaSetDevice(device);
+}
+
+#else
+
+bool MayHaveDevice()
+{
+  return false;
+}
+
+void StartContext(int /*device*/) noexcept {}
+
+#endif
 
 void RequireDevice(int device)
 {

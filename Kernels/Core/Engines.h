@@ -1,6 +1,7 @@
 // Chooses the back end for an algorithm, and keeps that back end's state between calls.
 #pragma once
 
+#include "Core/BackendChoice.h"
 #include "Core/Devices.h"
 #include "Core/Errors.h"
 #include "Core/Execution.h"
@@ -35,8 +36,13 @@ public:
     }
   }
 
-  /// Runs `work` on the GPU, and again on the CPU if that fails and the options allow it.
-  void Run(ExecutionReport& report, const std::function<void(Engine&, StageClock&)>& work)
+  /// Whether the GPU holds what the last call left.
+  bool IsOnGpu() const { return cuda_ != nullptr; }
+
+  /// Runs `work` on the GPU, and again on the CPU if that fails and the options allow it. Automatic
+  /// goes straight to the CPU if the forecast favours that.
+  void Run(ExecutionReport& report, const Forecast& forecast,
+    const std::function<void(Engine&, StageClock&)>& work)
   {
     const auto runOn = [&](Backend backend, std::unique_ptr<Engine>& engine)
     {
@@ -60,7 +66,7 @@ public:
     };
     const char* const alternative = " Or set Backend to CPU or Automatic.";
 
-    if (options_.backend != Backend::Cpu)
+    if (ShouldTryGpu(options_, forecast))
     {
       try
       {
@@ -84,6 +90,7 @@ public:
         }
       }
     }
+    cuda_.reset();
     runOn(Backend::Cpu, cpu_);
   }
 

@@ -23,6 +23,7 @@ struct ExecutionOptions
   std::size_t deviceMemoryLimit = 0;  ///< In bytes; 0 for none.
   int threads = 0;                    ///< 0 for every core.
   std::vector<int> otherDevices = {}; ///< Slabs are spread over these too. One may come twice.
+  bool preferGpu = false;             ///< Automatic tries the GPU, however small the call.
 
   std::vector<int> Devices() const
   {
@@ -35,7 +36,7 @@ struct ExecutionOptions
   {
     return backend == other.backend && device == other.device &&
       deviceMemoryLimit == other.deviceMemoryLimit && threads == other.threads &&
-      otherDevices == other.otherDevices;
+      otherDevices == other.otherDevices && preferGpu == other.preferGpu;
   }
 };
 

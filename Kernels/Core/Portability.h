@@ -37,6 +37,15 @@ VOXELCUT_HD int LowestBit(std::uint64_t bits)
 #endif
 }
 
+/// Writes the positions of the set bits of the word that has this number in an array of words.
+VOXELCUT_HD void ListBitsOfWord(std::uint32_t word, std::uint32_t number, std::uint32_t* list)
+{
+  for (; word != 0; word &= word - 1)
+  {
+    *list++ = 32 * number + LowestBit(word);
+  }
+}
+
 VOXELCUT_HD std::uint64_t BitsBelow(int position)
 {
   return (std::uint64_t{ 1 } << position) - 1;

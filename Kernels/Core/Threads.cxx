@@ -24,10 +24,20 @@ Threads::Threads(int count)
 {
   if (count > 0)
   {
-    const std::size_t allowed =
-      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-    arena_ = std::make_unique<Arena>(std::min(count, static_cast<int>(allowed)));
+    arena_ = std::make_unique<Arena>(CountFor(count));
   }
+}
+
+int Threads::CountFor(int limit)
+{
+  const auto allowed = static_cast<int>(
+    tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+  return limit > 0 ? std::min(limit, allowed) : allowed;
+}
+
+int Threads::Count() const
+{
+  return arena_ ? arena_->max_concurrency() : CountFor(0);
 }
 
 Threads::~Threads() = default;

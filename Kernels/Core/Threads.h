@@ -21,6 +21,11 @@ public:
   Threads(const Threads&) = delete;
   Threads& operator=(const Threads&) = delete;
 
+  /// How many threads there are with this limit.
+  static int CountFor(int limit);
+
+  int Count() const;
+
   using RangeFunction = std::function<void(std::size_t begin, std::size_t end)>;
 
   using FillFunction = std::function<void(std::size_t begin, std::size_t end, void* target)>;

@@ -75,7 +75,9 @@ public:
   void Apply(const MedianJob& job, const Progress& progress) override
   {
     constexpr Index3 TileSize = { 1024, 16, 8 };
-    constexpr std::size_t TilesBetweenReports = 512;
+    const std::size_t tilesBetweenReports = threads_.Count() *
+      std::max<std::size_t>(
+        2, 4096 / (VoxelCount(job.PaddedSize(AllOf({ 1, 1, 1 }))) * SizeOf(job.volume.type)));
     Index3 tiles{};
     for (std::size_t axis = 0; axis < 3; ++axis)
     {
@@ -92,9 +94,9 @@ public:
       }
       HWY_DYNAMIC_DISPATCH(FilterTile)(job, Shared(tile, job.region));
     };
-    for (std::size_t done = 0, total = VoxelCount(tiles); done < total; done += TilesBetweenReports)
+    for (std::size_t done = 0, total = VoxelCount(tiles); done < total; done += tilesBetweenReports)
     {
-      const std::size_t count = std::min(TilesBetweenReports, total - done);
+      const std::size_t count = std::min(tilesBetweenReports, total - done);
       threads_.ForRanges(count, 1,
         [&](std::size_t begin, std::size_t end)
         {

@@ -28,6 +28,14 @@ void MedianRequest::Check() const
   }
 }
 
+Forecast MedianRequest::ForecastFor(std::size_t samples, ScalarType type) const
+{
+  const auto bytes = static_cast<double>(samples * SizeOf(type));
+  const double window = size * size * (perSlice ? 1 : size);
+  return { 20e-6, bytes * window * (window > 27 ? 0.26e-9 : 0.12e-9),
+    0.6e-3 + bytes * (0.08e-9 + 0.001e-9 * window) };
+}
+
 MedianFilter::MedianFilter()
   : engines_(MakeEngine)
 {
@@ -52,7 +60,7 @@ void MedianFilter::Apply(const Volume& volume, const MedianRequest& request, voi
       ") does not have the samples to filter. Check its source."));
   }
   const MedianJob job = { volume, region, request.Reach(), output, outputStride };
-  engines_.Run(report_,
+  engines_.Run(report_, request.ForecastFor(VoxelCount(region.Size()), volume.type),
     [&](MedianEngine& engine, StageClock& clock)
     {
       engine.Apply(job, progress);

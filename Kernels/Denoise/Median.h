@@ -20,6 +20,8 @@ struct MedianRequest
 
   /// Throws InvalidInput for another size.
   void Check() const;
+
+  Forecast ForecastFor(std::size_t samples, ScalarType type) const;
 };
 
 class MedianEngine;

@@ -86,6 +86,12 @@ IsosurfaceJob MakeJob(const Volume& volume, const IsosurfaceRequest& request)
   return { volume, request, region, map, structure, doublePoints };
 }
 
+double SamplesToContour(const IsosurfaceJob& job)
+{
+  return static_cast<double>(
+    job.volume.SampleCount() * std::max<std::size_t>(job.request.isovalues.size(), 1));
+}
+
 std::unique_ptr<IsosurfaceEngine> MakeWorker(const ExecutionOptions& options)
 {
 #ifdef VOXELCUT_HAS_CUDA
@@ -123,9 +129,28 @@ IsosurfaceExtractor::IsosurfaceExtractor()
 
 IsosurfaceExtractor::~IsosurfaceExtractor() = default;
 
+Forecast ForecastSurface(const IsosurfaceRequest& request, std::size_t newBytes, double triangles)
+{
+  const auto bytes = static_cast<double>(newBytes);
+  Forecast forecast = { 20e-6, 0.3e-9 * bytes + 25e-9 * triangles,
+    70e-6 * static_cast<double>(request.isovalues.size()) + 0.6e-9 * triangles };
+  forecast.gpu += bytes > 0 ? 100e-6 + 0.03e-9 * bytes : 0;
+  return request.improve ? forecast + Forecast{ 0, 1500e-9 * triangles, 3e-3 } : forecast;
+}
+
 void IsosurfaceExtractor::SetOptions(const ExecutionOptions& options)
 {
   engines_.SetOptions(options);
+}
+
+Forecast IsosurfaceExtractor::ForecastOf(const IsosurfaceJob& job) const
+{
+  // A volume that comes twice is likely to come again, so its upload does not count.
+  const bool isNew = !(job.volume == last_);
+  Forecast forecast = ForecastSurface(
+    job.request, isNew ? job.volume.PackedBytes() : 0, trianglesPerSample_ * SamplesToContour(job));
+  forecast.gpu += isNew && !engines_.IsOnGpu() ? 400e-6 : 0;
+  return forecast;
 }
 
 Mesh IsosurfaceExtractor::Extract(
@@ -134,9 +159,11 @@ Mesh IsosurfaceExtractor::Extract(
   report_ = {};
   const IsosurfaceJob job = MakeJob(volume, request);
   Mesh mesh;
-  engines_.Run(report_,
+  engines_.Run(report_, ForecastOf(job),
     [&](IsosurfaceEngine& engine, StageClock& clock)
     { mesh = engine.Extract(job, clock, progress); });
+  last_ = volume;
+  trianglesPerSample_ = static_cast<double>(mesh.triangleCount) / SamplesToContour(job);
   return mesh;
 }
 
@@ -146,7 +173,7 @@ std::vector<std::vector<std::uint32_t>> IsosurfaceExtractor::FindBricks(
   report_ = {};
   const IsosurfaceJob job = MakeJob(volume, request);
   std::vector<std::vector<std::uint32_t>> bricks;
-  engines_.Run(report_,
+  engines_.Run(report_, ForecastOf(job),
     [&](IsosurfaceEngine& engine, StageClock& clock) { bricks = engine.FindBricks(job, clock); });
   return bricks;
 }

@@ -183,7 +183,13 @@ void CheckRequest(const std::array<int, 3>& size, const IsosurfaceRequest& reque
 /// count from geometry.firstIndex.
 bool SinglePrecisionSuffices(const Geometry& geometry, const Region& region);
 
+constexpr double TypicalTrianglesPerSample = 0.04;
+
+/// `newBytes` of samples have yet to be loaded and indexed.
+Forecast ForecastSurface(const IsosurfaceRequest& request, std::size_t newBytes, double triangles);
+
 class IsosurfaceEngine;
+struct IsosurfaceJob;
 
 /// Keeps the last volume and its index, so that the next isovalue costs only its own surface.
 /// A volume larger than the device or its memory limit goes through in slabs, and is not kept.
@@ -211,8 +217,12 @@ public:
   const ExecutionReport& Report() const { return report_; }
 
 private:
+  Forecast ForecastOf(const IsosurfaceJob& job) const;
+
   Engines<IsosurfaceEngine> engines_;
   ExecutionReport report_;
+  Volume last_;
+  double trianglesPerSample_ = TypicalTrianglesPerSample; // Of the last call.
 };
 
 }

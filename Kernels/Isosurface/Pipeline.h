@@ -55,14 +55,20 @@ public:
       Emit(volume, sweeps[i].Active(), layout.Target(result.get(), i),
         job.request.improve ? counts[i].total : Counts{}, clock, share(0.5, 0.95, i));
     }
-    executor_.Wait();
-    clock.Lap("emit");
-
     if (job.volume.device == OnHost)
     {
       result = executor_.Deliver(result, layout.ComputedBytes(), layout.TotalBytes(),
-        [&](std::byte* host) { layout.FillRest(host, executor_.HostThreads()); });
+        [&](std::byte* host)
+        {
+          clock.Lap("emit");
+          layout.FillRest(host, executor_.HostThreads());
+        });
       clock.Lap("deliver");
+    }
+    else
+    {
+      executor_.Wait();
+      clock.Lap("emit");
     }
     progress.Report();
     return layout.MakeMesh(std::move(result));

@@ -16,28 +16,12 @@ public:
     double isovalue, const Progress& progress)
   {
     const std::size_t words = MarkWords(grid.Count());
-    marks_ = executor.template Scratch<std::uint32_t>(2 * words + 1);
+    marks_ = executor.template Scratch<std::uint32_t>(2 * words + grid.Count());
     std::uint32_t* marks = marks_.Data();
     std::uint32_t* before = marks + words;
+    std::uint32_t* list = before + words;
     index.Mark(executor, isovalue, marks, progress);
-    executor.ForEach(words + 1,
-      [=] VOXELCUT_LAMBDA(std::size_t i) { before[i] = i < words ? PopCount(marks[i]) : 0; });
-    executor.ExclusiveScan(before, words + 1);
-    const std::uint32_t count = executor.Read(before + words);
-
-    list_ = executor.template Scratch<std::uint32_t>(count);
-    std::uint32_t* list = list_.Data();
-    executor.ForEach(
-      words,
-      [=] VOXELCUT_LAMBDA(std::size_t i)
-      {
-        std::uint32_t slot = before[i];
-        for (std::uint32_t word = marks[i]; word != 0; word &= word - 1)
-        {
-          list[slot++] = static_cast<std::uint32_t>(32 * i + LowestBit(word));
-        }
-      },
-      2048);
+    const std::uint32_t count = executor.ListSetBits(marks, words, before, list);
     active_ = { isovalue, count, list, marks, before, nullptr, nullptr };
   }
 
@@ -49,11 +33,8 @@ public:
     counts_ = executor.template Scratch<Counts>(active_.count + 1);
     active_.bits = bits_.Data();
     active_.counts = counts_.Data();
-    Counts* total = active_.counts + active_.count;
-    executor.ForEach(1, [=] VOXELCUT_LAMBDA(std::size_t) { *total = {}; });
     Classify(executor, volume, active_, table, progress);
-    executor.ExclusiveScan(active_.counts, active_.count + 1);
-    return executor.Read(total);
+    return executor.ScanWithTotal(active_.counts, active_.count);
   }
 
   /// After Count: what the layers of bricks below `layer` make.
@@ -75,7 +56,6 @@ public:
 private:
   ActiveBricks active_{};
   Buffer<std::uint32_t> marks_;
-  Buffer<std::uint32_t> list_;
   Buffer<BrickBits> bits_;
   Buffer<Counts> counts_;
 };

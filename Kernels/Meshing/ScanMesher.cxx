@@ -38,6 +38,15 @@ IsosurfaceRequest WholeRequest(
   return whole;
 }
 
+Forecast ForecastScan(
+  const ScanLayout& layout, const MeshingRequest& request, const IsosurfaceRequest& whole)
+{
+  const std::size_t samples = VoxelCount(layout.size);
+  const Forecast surface = ForecastSurface(
+    whole, samples * SizeOf(layout.type), TypicalTrianglesPerSample * static_cast<double>(samples));
+  return request.median ? surface + request.median->ForecastFor(samples, layout.type) : surface;
+}
+
 /// Contours the scan slab by slab, and has `take` use each mesh on another thread meanwhile.
 class Pass
 {
@@ -180,9 +189,10 @@ void DropSpecks(Mesh& mesh, const std::vector<bool>& keepInWhole, std::size_t fi
 }
 
 MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink,
-  const ExecutionOptions& options, const Progress& progress)
+  const ExecutionOptions& given, const Progress& progress)
 {
   IsosurfaceRequest whole = WholeRequest(scan.Layout(), request, sink.WantsNormals());
+  const ExecutionOptions options = ChooseOnce(given, ForecastScan(scan.Layout(), request, whole));
   MeshSurvey survey(request.specks);
   sink.Start(whole.precision == Precision::Double);
   MeshingResult result;

@@ -39,6 +39,6 @@ struct MeshingResult
 
 /// Throws the types in Core/Errors.h.
 MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink,
-  const ExecutionOptions& options, const Progress& progress = {});
+  const ExecutionOptions& given, const Progress& progress = {});
 
 }

@@ -3,6 +3,8 @@
 #include "Core/HostMemory.h"
 #include "Segmentation/Stages.h"
 
+#include <cmath>
+
 namespace voxelcut
 {
 
@@ -128,7 +130,17 @@ Segmentation GrabCut::Segment(
   const std::vector<PlacedSeed> seeds = PlaceSeeds(image, request.seeds);
   const Region region = ChooseRegion(image, request, seeds);
   Segmentation result;
-  engines_.Run(report_,
+  const auto voxels = static_cast<double>(VoxelCount(region.Size()));
+  Forecast forecast = { 0, voxels * (request.model == GrabCutModel::Guided ? 300e-9 : 10e-6),
+    2e-3 };
+  // Moving to the GPU would lose stage one, which a new seed is waiting for.
+  if (image.volume == lastVolume_ && region == lastRegion_ && !seeds.empty())
+  {
+    forecast.gpu = engines_.IsOnGpu() ? 0 : HUGE_VAL;
+  }
+  lastVolume_ = image.volume;
+  lastRegion_ = region;
+  engines_.Run(report_, forecast,
     [&](GrabCutEngine& engine, StageClock& clock)
     { result = engine.Segment(image, request, seeds, region, clock, progress); });
   return result;

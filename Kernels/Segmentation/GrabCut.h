@@ -106,6 +106,8 @@ public:
 private:
   Engines<GrabCutEngine> engines_;
   ExecutionReport report_;
+  Volume lastVolume_;
+  Region lastRegion_;
 };
 
 }

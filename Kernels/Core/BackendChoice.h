@@ -1,0 +1,33 @@
+// How Automatic chooses between the CPU and a GPU.
+#pragma once
+
+#include "Core/Execution.h"
+
+namespace voxelcut
+{
+
+/// Rough seconds for one job, from measurements on a server. Only their order matters, so a wrong
+/// one costs little: it can mislead only where both back ends take about as long.
+struct Forecast
+{
+  double cpuSerial = 0;
+  double cpuShared = 0; ///< On one core. It is shared among the threads.
+  double gpu = 0;       ///< With the context up.
+
+  Forecast operator+(const Forecast& other) const
+  {
+    return { cpuSerial + other.cpuSerial, cpuShared + other.cpuShared, gpu + other.gpu };
+  }
+};
+
+/// For Automatic, whether the GPU would be quicker. Starting its context takes half a second, so
+/// shorter jobs go to the CPU until it is up, and once they add up it is started in the background.
+/// True where a GPU is plainly absent, so that the attempt gives the reason.
+bool ShouldTryGpu(const ExecutionOptions& options, const Forecast& forecast);
+
+/// The options for the calls that make up one job, with this forecast for them all.
+ExecutionOptions ChooseOnce(ExecutionOptions options, const Forecast& forecast);
+
+void NoteContextIsUp(int device);
+
+}
