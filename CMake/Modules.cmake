@@ -13,6 +13,10 @@ else()
     list(APPEND _components Python WrappingPythonCore)
   endif()
   find_package(VTK 9.2 REQUIRED COMPONENTS ${_components})
+  # conda's VTK needs the newer C++ runtime that lies beside it.
+  if(EXISTS "${VTK_PREFIX_PATH}/lib/libstdc++.so")
+    add_link_options("-L${VTK_PREFIX_PATH}/lib")
+  endif()
 endif()
 
 vtk_module_scan(

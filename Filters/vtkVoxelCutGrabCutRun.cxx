@@ -56,8 +56,10 @@ void GrabCutRun::AddMask(const voxelcut::GrabCutImage& image, const voxelcut::Se
   vtkDataSetAttributes* arrays =
     output->GetAttributes(this->Input.OnCells ? vtkDataObject::CELL : vtkDataObject::POINT);
   const auto count = static_cast<vtkIdType>(image.volume.SampleCount());
-  const auto mask = Allocate(VTK_UNSIGNED_CHAR, "Mask", 1, count);
-  auto* values = static_cast<std::uint8_t*>(Values(mask));
+  const auto mask = Allocate(VTK_UNSIGNED_CHAR, "Mask", 1, 0);
+  const auto storage = voxelcut::PooledArray<std::uint8_t>(count);
+  std::uint8_t* values = storage.Data();
+  Adopt(mask, values, count, storage.Share());
   PasteMask(result, image.volume.size, values, threads);
   if (this->Filter->GetComputeAlpha())
   {
@@ -117,6 +119,7 @@ void GrabCutRun::InOnePiece(const Inputs& inputs, voxelcut::ExecutionOptions opt
     // The surface gets what the graph has left of the limit, and the CPU if that is too little.
     const bool onGpu = report.backend == voxelcut::Backend::Cuda;
     options.backend = onGpu ? voxelcut::Backend::Automatic : voxelcut::Backend::Cpu;
+    options.preferGpu = onGpu;
     options.deviceMemoryLimit -=
       options.deviceMemoryLimit > report.memory.volume ? report.memory.volume : 0;
     this->Extractor.SetOptions(options);

@@ -19,6 +19,7 @@ function(voxelcut_add_gtest target)
 endfunction()
 
 add_subdirectory(Kernels)
+add_subdirectory(Memory)
 if(TARGET VoxelCut::Filters)
   add_library(voxelcut_segmentation_cases STATIC SegmentationCases.cxx)
   target_link_libraries(voxelcut_segmentation_cases PUBLIC VoxelCut::Filters VTK::IOImage)

@@ -1,6 +1,7 @@
 // Addressing the voxels of a box, and visiting its rows in parallel.
 #pragma once
 
+#include "Core/HostMemory.h"
 #include "Core/Threads.h"
 
 #include <cstring>
@@ -10,7 +11,7 @@ namespace voxelcut
 {
 
 using Index3 = std::array<int, 3>;
-using Mask = std::vector<std::uint8_t>;
+using Mask = std::vector<std::uint8_t, PooledAllocator<std::uint8_t>>;
 
 /// Where a voxel lies in a dense array, with x running fastest.
 inline std::size_t OffsetIn(const Index3& size, int x, int y, int z)

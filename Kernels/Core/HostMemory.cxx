@@ -15,6 +15,9 @@ namespace
 
 constexpr std::size_t PageBytes = 4096;
 constexpr std::size_t HugePageBytes = std::size_t{ 2 } << 20;
+constexpr std::size_t LeastPooledBytes = std::size_t{ 256 } << 10;
+/// Pooled memory has the Block that owns it in front.
+constexpr std::size_t OwnerBytes = 64;
 
 std::byte* Allocate(std::size_t bytes)
 {
@@ -93,6 +96,30 @@ void TrimResultPools()
   {
     pool->Trim();
   }
+}
+
+void* AllocatePooled(std::size_t bytes)
+{
+  if (bytes < LeastPooledBytes)
+  {
+    return ::operator new(bytes);
+  }
+  Block block = HostResultPool().Acquire(OwnerBytes + bytes);
+  std::byte* start = block.get();
+  new (start) Block(std::move(block));
+  return start + OwnerBytes;
+}
+
+void ReleasePooled(void* data, std::size_t bytes) noexcept
+{
+  if (bytes < LeastPooledBytes)
+  {
+    ::operator delete(data);
+    return;
+  }
+  auto* owner = reinterpret_cast<Block*>(static_cast<std::byte*>(data) - OwnerBytes);
+  const Block block = std::move(*owner);
+  std::destroy_at(owner);
 }
 
 }

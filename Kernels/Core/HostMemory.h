@@ -27,7 +27,35 @@ BlockPool& MakeResultPool(BlockPool::Source source);
 /// The pool of the CPU back end's results.
 BlockPool& HostResultPool();
 
+template <class T>
+Buffer<T> PooledArray(std::size_t count)
+{
+  return Buffer<T>(HostResultPool().Acquire(count * sizeof(T)));
+}
+
 /// Frees the idle memory of all result pools.
 void TrimResultPools();
+
+/// Large sizes come from HostResultPool.
+void* AllocatePooled(std::size_t bytes);
+void ReleasePooled(void* data, std::size_t bytes) noexcept;
+
+/// For large vectors that every update makes anew.
+template <class T>
+struct PooledAllocator
+{
+  using value_type = T;
+
+  PooledAllocator() = default;
+  template <class Other>
+  explicit PooledAllocator(const PooledAllocator<Other>& /*other*/)
+  {
+  }
+
+  T* allocate(std::size_t count) { return static_cast<T*>(AllocatePooled(count * sizeof(T))); }
+  void deallocate(T* data, std::size_t count) { ReleasePooled(data, count * sizeof(T)); }
+  bool operator==(const PooledAllocator& /*other*/) const { return true; }
+  bool operator!=(const PooledAllocator& /*other*/) const { return false; }
+};
 
 }

@@ -10,12 +10,6 @@ namespace voxelcut
 
 constexpr std::uint64_t EveryRow = 0x0101010101010101;
 
-/// Moves bit y of a byte to position (7, y).
-VOXELCUT_HD std::uint64_t LastColumn(unsigned bits)
-{
-  return SpreadBits(bits);
-}
-
 /// For each position of a layer, whether the sample there, and those next to it, are inside.
 struct LayerCorners
 {
@@ -38,7 +32,7 @@ struct alignas(16) LayerBits
 
   VOXELCUT_HD LayerCorners Corners() const
   {
-    const std::uint64_t nextX = (core >> 1 & 0x7f * EveryRow) | LastColumn(rim);
+    const std::uint64_t nextX = (core >> 1 & 0x7f * EveryRow) | SpreadBits(rim);
     const std::uint64_t lastRow = rim >> 8;
     return { core, nextX, core >> 8 | lastRow << 56, nextX >> 8 | lastRow >> 1 << 56 };
   }
@@ -72,9 +66,9 @@ public:
   {
     const unsigned x = grid.x.SampleMask(brick.x);
     const unsigned y = grid.y.SampleMask(brick.y);
-    samples_ = ((x & 0xffU) * EveryRow) & ((LastColumn(y) >> 7) * 0xff);
+    samples_ = ((x & 0xffU) * EveryRow) & ((SpreadBits(y) >> 7) * 0xff);
     xEdges_ = samples_ & ((x >> 1) * EveryRow);
-    yEdges_ = samples_ & ((LastColumn(y >> 1) >> 7) * 0xff);
+    yEdges_ = samples_ & ((SpreadBits(y >> 1) >> 7) * 0xff);
   }
 
   /// `z` is from 0 to 7.

@@ -5,12 +5,11 @@
 #define HWY_TARGET_INCLUDE "Isosurface/CpuClassify.cxx"
 #include <hwy/foreach_target.h>
 
-#include <hwy/highway.h>
+#include "Isosurface/CpuBits-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace voxelcut::HWY_NAMESPACE
 {
-namespace hn = hwy::HWY_NAMESPACE;
 
 /// The most samples that RowBits reads.
 constexpr int RowReach = 16;
@@ -39,6 +38,29 @@ HWY_INLINE unsigned RowBits(const T* row, T least)
   return bits;
 }
 
+/// The usual case, in which all samples of the brick are stored.
+template <class T>
+HWY_INLINE void ReadWholeBrick(const T* first, const BrickGrid& grid, T least, BrickBits& bits)
+{
+  for (int z = 0; z < BrickSamples; ++z)
+  {
+    // Each row takes 16 bits, whose two bytes are then told apart for all rows at once.
+    const T* row = first + z * grid.SliceStep();
+    std::uint64_t evenRows = 0;
+    std::uint64_t oddRows = 0;
+    for (int y = 0; y < BrickCells; y += 2, row += 2 * grid.RowStep())
+    {
+      evenRows |= std::uint64_t{ RowBits(row, least) } << 8 * y;
+      oddRows |= std::uint64_t{ RowBits(row + grid.RowStep(), least) } << 8 * y;
+    }
+    constexpr std::uint64_t LowBytes = 0x00ff00ff00ff00ff;
+    const std::uint64_t ninths = ((evenRows >> 8 & LowBytes) | (oddRows & ~LowBytes)) & EveryRow;
+    const auto column = static_cast<std::uint32_t>(ninths * 0x0102040810204080 >> 56);
+    bits.layers[z] = { (evenRows & LowBytes) | (oddRows & LowBytes) << 8,
+      column | (RowBits(row, least) & 0x1ffU) << 8, 0 };
+  }
+}
+
 template <class T>
 HWY_INLINE void ReadBrick(const T* samples, const BrickGrid& grid, const Int3& brick,
   const Threshold<T>& threshold, BrickBits& bits)
@@ -50,6 +72,11 @@ HWY_INLINE void ReadBrick(const T* samples, const BrickGrid& grid, const Int3& b
   const int width = xs.last - xs.first + 1;
   const bool nearEnd =
     grid.Offset({ xs.first, ys.last, zs.last }) + RowReach > grid.SliceStep() * grid.z.size;
+  if (!nearEnd && width + ys.last - ys.first + zs.last - zs.first == 3 * BrickCells + 1)
+  {
+    ReadWholeBrick(samples + grid.Offset(start), grid, threshold.least, bits);
+    return;
+  }
   bits = {};
   for (int z = zs.first; z <= zs.last; ++z)
   {
@@ -81,18 +108,17 @@ HWY_INLINE void ReadBrick(const T* samples, const BrickGrid& grid, const Int3& b
 Counts CountBrick(const BrickMask& mask, const CaseTable& table, BrickBits& bits)
 {
   std::uint32_t points = 0;
-  std::uint32_t triangles = 0;
-  LayerCorners lower = bits.layers[0].Corners();
   for (int z = 0; z < BrickCells; ++z)
   {
     bits.layers[z].pointsBefore = points;
     points += mask.CrossedEdges(bits, z).Count();
-    const LayerCorners upper = bits.layers[z + 1].Corners();
-    for (std::uint64_t cells = mask.CrossedCells(lower, upper, z); cells != 0; cells &= cells - 1)
-    {
-      triangles += table.counts[CellCase(lower, upper, LowestBit(cells))];
-    }
-    lower = upper;
+  }
+  CellList cells;
+  cells.Fill(mask, bits);
+  std::uint32_t triangles = 0;
+  for (int i = 0; i < cells.count; ++i)
+  {
+    triangles += table.counts[cells.Case(cells.crossed[i])];
   }
   return { points, triangles };
 }

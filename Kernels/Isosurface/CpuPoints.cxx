@@ -1,59 +1,202 @@
 #include "Core/CpuExecutor.h"
 #include "Isosurface/Point.h"
 
-namespace voxelcut
-{
-namespace
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "Isosurface/CpuPoints.cxx"
+#include <hwy/foreach_target.h>
+
+#include "Isosurface/CpuBits-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace voxelcut::HWY_NAMESPACE
 {
 
-/// The axis is a template argument so that the writer's choices by axis fold away.
-template <int Axis, class T>
-std::uint64_t EmitEdges(
-  const PointWriter<T>& writer, std::uint64_t id, const Int3& start, int z, std::uint64_t edges)
+/// Consecutive points, as one array for each quantity, so that their arithmetic is vectorised.
+struct Batch
 {
-  for (; edges != 0; edges &= edges - 1)
+  static constexpr int Capacity = 256;
+
+  int count = 0;
+  std::uint64_t firstId = 0;
+  int starts[3][Capacity];
+  int axes[Capacity];
+  double from[Capacity];
+  double rises[Capacity];
+  double differences[2][3][Capacity]; ///< Central ones, at both ends of the edge.
+  int unusual[Capacity];              ///< Nonzero for those that PointWriter must write again.
+
+  Int3 Start(int i) const { return { starts[0][i], starts[1][i], starts[2][i] }; }
+  Vector3 Gradient(int end, int i) const
   {
-    writer.Write(id++, SampleAt(start, z, LowestBit(edges)), Axis);
+    return Vector3{ differences[end][0][i], differences[end][1][i], differences[end][2][i] } * 0.5;
   }
-  return id;
+};
+
+/// Points next to the volume's border are unusual, and get the samples of one that is not.
+template <class T>
+void ReadSamples(const T* samples, const BrickGrid grid, bool normals, Batch& batch)
+{
+  const std::int64_t steps[3] = { 1, grid.RowStep(), grid.SliceStep() };
+  std::int64_t offsets[Batch::Capacity];
+  for (int i = 0, count = batch.count; i < count; ++i)
+  {
+    const Int3 start = batch.Start(i);
+    const Int3 end = EdgeEnd(start, batch.axes[i]);
+    const int margin = std::min(std::min(std::min(start.x, start.y), start.z),
+      std::min(std::min(grid.x.size - end.x, grid.y.size - end.y), grid.z.size - end.z) - 1);
+    batch.unusual[i] = margin < 1 ? 1 : 0;
+    offsets[i] = grid.Offset(margin < 1 ? Int3{ 1, 1, 1 } : start);
+  }
+  for (int i = 0, count = batch.count; i < count; ++i)
+  {
+    const T* ends[2] = { samples + offsets[i], samples + offsets[i] + steps[batch.axes[i]] };
+    batch.from[i] = static_cast<double>(*ends[0]);
+    batch.rises[i] = Difference(*ends[1], *ends[0]);
+    for (int end = 0; normals && end < 2; ++end)
+    {
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        batch.differences[end][axis][i] =
+          Difference(ends[end][steps[axis]], ends[end][-steps[axis]]);
+      }
+    }
+  }
+}
+
+template <class Real>
+void WritePositions(const WorldMap map, double isovalue, Batch& batch, double* __restrict weights,
+  Real* __restrict points)
+{
+  for (int i = 0, count = batch.count; i < count; ++i)
+  {
+    weights[i] = (isovalue - batch.from[i]) / batch.rises[i];
+    batch.unusual[i] |= std::fabs(batch.rises[i]) <= DBL_MAX ? 0 : 1;
+    StoreVector<Real>(points, i,
+      PositionAt(map, batch.Start(i), AlongAxis(batch.axes[i], WithinMargins(weights[i]))));
+  }
+}
+
+void WriteNormals(
+  const Matrix3 toWorld, const double* __restrict weights, Batch& batch, float* __restrict normals)
+{
+  for (int i = 0, count = batch.count; i < count; ++i)
+  {
+    const Vector3 gradient = toWorld * Mix(batch.Gradient(0, i), batch.Gradient(1, i), weights[i]);
+    const double square = Dot(gradient, gradient);
+    batch.unusual[i] |= IsSafeSquare(square) ? 0 : 1;
+    StoreVector<float>(
+      normals, i, Vector3{ -gradient.x, -gradient.y, -gradient.z } * (1 / std::sqrt(square)));
+  }
 }
 
 template <class T>
-void EmitBrick(const PointWriter<T>& writer, const ActiveBricks& active, std::size_t slot)
+bool SuitsBatches(const PointWriter<T>& writer)
 {
-  const Int3 brick = writer.grid.Brick(active.list[slot]);
-  const Int3 start = writer.grid.Start(brick);
-  const BrickMask mask(writer.grid, brick);
-  std::uint64_t id = writer.target.first.points + active.counts[slot].points;
-  for (int z = 0; z < BrickCells; ++z)
+  const MeshTarget& target = writer.target;
+  return !IsWideInteger<T> && target.gradients == nullptr && target.pointSources == nullptr &&
+    target.pointEdges == nullptr && target.vertices == nullptr && writer.grid.InVolume({ 3, 3, 3 });
+}
+
+template <class T>
+void Flush(const PointWriter<T>& writer, Batch& batch)
+{
+  const MeshTarget& target = writer.target;
+  const bool together = SuitsBatches(writer);
+  if (together)
   {
-    const LayerEdges edges = mask.CrossedEdges(active.bits[slot], z);
-    id = EmitEdges<0>(writer, id, start, z, edges.x);
-    id = EmitEdges<1>(writer, id, start, z, edges.y);
-    id = EmitEdges<2>(writer, id, start, z, edges.z);
+    double weights[Batch::Capacity];
+    const std::uint64_t first = 3 * batch.firstId;
+    const double isovalue = writer.threshold.isovalue;
+    ReadSamples(writer.samples, writer.grid, target.normals != nullptr, batch);
+    if (target.doublePoints)
+    {
+      WritePositions(
+        target.map, isovalue, batch, weights, static_cast<double*>(target.points) + first);
+    }
+    else
+    {
+      WritePositions(
+        target.map, isovalue, batch, weights, static_cast<float*>(target.points) + first);
+    }
+    if (target.normals != nullptr)
+    {
+      WriteNormals(target.map.gradientToWorld, weights, batch, target.normals + first);
+    }
+  }
+  for (int i = 0, count = batch.count; i < count; ++i)
+  {
+    if (!together || batch.unusual[i] != 0)
+    {
+      writer.Write(batch.firstId + i, batch.Start(i), batch.axes[i]);
+    }
+  }
+  batch.firstId += std::exchange(batch.count, 0);
+}
+
+template <class Full>
+void AddBrick(
+  const BrickGrid& grid, const Int3& brick, const BrickBits& bits, Batch& batch, const Full& flush)
+{
+  std::uint16_t edges[3 * CellsInBrick + ListOverrun];
+  const std::uint16_t* const end = ListEdges(BrickMask(grid, brick), bits, edges);
+  const Int3 start = grid.Start(brick);
+  for (const std::uint16_t* next = edges; next < end;)
+  {
+    const int first = batch.count;
+    const int count = std::min(static_cast<int>(end - next), Batch::Capacity - first);
+    for (int i = 0; i < count; ++i)
+    {
+      const Int3 sample = SampleAt(start, next[i] / LayerCells % BrickCells, next[i] % LayerCells);
+      batch.starts[0][first + i] = sample.x;
+      batch.starts[1][first + i] = sample.y;
+      batch.starts[2][first + i] = sample.z;
+      batch.axes[first + i] = next[i] / CellsInBrick;
+    }
+    next += count;
+    batch.count += count;
+    if (batch.count == Batch::Capacity)
+    {
+      flush();
+    }
   }
 }
 
+void EmitPointsOfSlots(const BrickedVolume& volume, const ActiveBricks& active,
+  const MeshTarget& target, std::size_t begin, std::size_t end)
+{
+  Batch batch;
+  batch.firstId = target.first.points + active.counts[begin].points;
+  const auto flush = [&]
+  {
+    DispatchScalarType(volume.type,
+      [&](auto zero) { Flush(MakePointWriter<decltype(zero)>(volume, active, target), batch); });
+  };
+  for (std::size_t slot = begin; slot < end; ++slot)
+  {
+    AddBrick(volume.grid, volume.grid.Brick(active.list[slot]), active.bits[slot], batch, flush);
+  }
+  flush();
 }
+
+}
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace voxelcut
+{
+
+HWY_EXPORT(EmitPointsOfSlots);
 
 void EmitPoints(CpuExecutor& executor, const BrickedVolume& volume, const ActiveBricks& active,
   const MeshTarget& target, const Progress& progress)
 {
-  DispatchScalarType(volume.type,
-    [&](auto zero)
-    {
-      const auto writer = MakePointWriter<decltype(zero)>(volume, active, target);
-      executor.HostThreads().ForRanges(
-        active.count, BricksPerTask,
-        [&](std::size_t begin, std::size_t end)
-        {
-          for (std::size_t slot = begin; slot < end; ++slot)
-          {
-            EmitBrick(writer, active, slot);
-          }
-        },
-        progress);
-    });
+  executor.HostThreads().ForRanges(
+    active.count, BricksPerTask,
+    [&](std::size_t begin, std::size_t end) {
+      HWY_DYNAMIC_DISPATCH(EmitPointsOfSlots)(volume, active, target, begin, end);
+    },
+    progress);
 }
 
 }
+#endif

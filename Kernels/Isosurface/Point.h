@@ -77,11 +77,34 @@ VOXELCUT_HD Vector3 IndexGradient(const BrickGrid& grid, const T* sample, const 
     Slope(sample, grid.SliceStep(), index.z, grid.z.size) };
 }
 
+VOXELCUT_HD double WithinMargins(double weight)
+{
+  const double raised = weight < EdgeMargin ? EdgeMargin : weight;
+  return raised > 1 - EdgeMargin ? 1 - EdgeMargin : raised;
+}
+
+VOXELCUT_HD Vector3 Mix(const Vector3& a, const Vector3& b, double weight)
+{
+  return a + (b - a) * weight;
+}
+
+VOXELCUT_HD Vector3 PositionAt(const WorldMap& map, const Int3& start, const Vector3& along)
+{
+  const Vector3& first = map.firstIndex;
+  return map.Position(Vector3{ first.x + start.x, first.y + start.y, first.z + start.z } + along);
+}
+
+/// Whether a squared length is far from underflow and overflow.
+VOXELCUT_HD bool IsSafeSquare(double square)
+{
+  return square > 0x1p-900 && square < 0x1p900;
+}
+
 /// Scales `v` to unit length, or returns false if it is zero or not finite.
 VOXELCUT_HD bool Normalize(Vector3& v)
 {
   double square = v.x * v.x + v.y * v.y + v.z * v.z;
-  if (!(square > 0x1p-900 && square < 0x1p900))
+  if (!IsSafeSquare(square))
   {
     const double rescale = square < 1 ? 0x1p600 : 0x1p-600;
     v = { v.x * rescale, v.y * rescale, v.z * rescale };
@@ -136,8 +159,7 @@ struct PointWriter
     const T* fromSample = samples + grid.Offset(from);
     const T* toSample = samples + grid.Offset(to);
     const double weight = onCap ? 0.5 : CrossingWeight(*fromSample, *toSample, threshold);
-    const double raised = weight < EdgeMargin ? EdgeMargin : weight;
-    WritePosition(id, start, AlongAxis(axis, raised > 1 - EdgeMargin ? 1 - EdgeMargin : raised));
+    WritePosition(id, start, AlongAxis(axis, WithinMargins(weight)));
     if (target.pointEdges != nullptr)
     {
       target.pointEdges[id] = 4 * grid.CellNumber(start) + axis;
@@ -159,8 +181,7 @@ struct PointWriter
     }
     const Vector3 a = IndexGradient(grid, fromSample, from);
     const Vector3 b = IndexGradient(grid, toSample, to);
-    WriteGradient(id, start, axis,
-      { a.x + weight * (b.x - a.x), a.y + weight * (b.y - a.y), a.z + weight * (b.z - a.z) });
+    WriteGradient(id, start, axis, Mix(a, b, weight));
   }
 
   VOXELCUT_HD bool WantsGradient() const
@@ -195,9 +216,7 @@ struct PointWriter
 
   VOXELCUT_HD void WritePosition(std::uint64_t id, const Int3& start, const Vector3& along) const
   {
-    const Vector3& first = target.map.firstIndex;
-    const Vector3 position = target.map.Position({ (first.x + start.x) + along.x,
-      (first.y + start.y) + along.y, (first.z + start.z) + along.z });
+    const Vector3 position = PositionAt(target.map, start, along);
     if (target.doublePoints)
     {
       StoreVector<double>(target.points, id, position);

@@ -96,7 +96,7 @@ void CodeChannel(const GrabCutImage& image, int channel, const Window& window,
 {
   const Index3 size = context.Size();
   const int width = size[0];
-  const Buffer<float> buffer = HostArray<float>(VoxelCount(size));
+  const Buffer<float> buffer = PooledArray<float>(VoxelCount(size));
   const auto rowAt = [&](int y, int z)
   {
     return buffer.Data() +
@@ -173,7 +173,7 @@ Histogram CountRows(const Threads& threads, const Index3& size, std::size_t bins
 CodedImage::CodedImage(const GrabCutImage& image, const Region& box, const Region& context,
   bool smooth, const Threads& threads, const Progress& progress)
   : palette_(MakePalette(image))
-  , codes_(HostArray<Code>(VoxelCount(context.Size())))
+  , codes_(PooledArray<Code>(VoxelCount(context.Size())))
 {
   const Index3 size = context.Size();
   box_.size = box.Size();

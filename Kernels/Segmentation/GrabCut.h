@@ -6,6 +6,7 @@
 
 #include "Core/Engines.h"
 #include "Core/Geometry.h"
+#include "Core/Grid.h"
 #include "Core/Progress.h"
 #include "Core/Volume.h"
 
@@ -72,8 +73,8 @@ struct GrabCutRequest
 
 struct Segmentation
 {
-  Region region;                  ///< All beyond it is background.
-  std::vector<std::uint8_t> mask; ///< 0 or 1 for each voxel of the region.
+  Region region; ///< All beyond it is background.
+  Mask mask;     ///< 0 or 1 for each voxel of the region.
   std::size_t objectVoxels = 0;
   int iterations = 0;
   double energy = 0; ///< The value of the last cut, in nats.

@@ -103,7 +103,7 @@ SurfaceField MakeSurfaceField(
   const int width = size[0];
   field.values.resize(VoxelCount(size));
   Paste(segmentation, field.region, field.values.data(), threads);
-  const Buffer<std::uint16_t> planes = HostArray<std::uint16_t>(VoxelCount(size));
+  const Buffer<std::uint16_t> planes = PooledArray<std::uint16_t>(VoxelCount(size));
   const auto row = [&](auto* array, int y, int z) {
     return array + OffsetIn(size, 0, std::clamp(y, 0, size[1] - 1), std::clamp(z, 0, size[2] - 1));
   };

@@ -14,6 +14,51 @@ constexpr float FarPull = 2.5F;
 constexpr float NearReach = 0.35F;
 constexpr float NearPull = 7;
 
+/// Lowers each distance by those of the 13 neighbours that come before its point.
+void Sweep(const Index3& size, Field& distances)
+{
+  const auto length = [&](int x, int y, int z)
+  {
+    const auto along = [&](int step, int axis)
+    { return static_cast<float>(2.0 * step / size[axis]); };
+    return std::hypot(along(x, 0), along(y, 1), along(z, 2));
+  };
+  struct Step
+  {
+    Index3 to;
+    float length;
+  };
+  Step steps[12];
+  for (int i = 0; i < 12; ++i)
+  {
+    const Index3 to = { i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1 };
+    steps[i] = { to, length(to[0], to[1], to[2]) };
+  }
+  const float alongRow = length(-1, 0, 0);
+  const int width = size[0];
+  const Region rows = AllOf({ 1, size[1], size[2] });
+  ForVoxels(rows,
+    [&](const Index3& first)
+    {
+      float* __restrict row = &distances[OffsetIn(size, first)];
+      for (const auto& [to, far] : steps)
+      {
+        if (const Index3 other = { 0, first[1] + to[1], first[2] + to[2] }; Contains(rows, other))
+        {
+          const float* from = &distances[OffsetIn(size, other)];
+          for (int x = std::max(0, -to[0]), end = width - std::max(0, to[0]); x < end; ++x)
+          {
+            row[x] = std::min(row[x], from[x + to[0]] + far);
+          }
+        }
+      }
+      for (int x = 1; x < width; ++x)
+      {
+        row[x] = std::min(row[x], row[x - 1] + alongRow);
+      }
+    });
+}
+
 /// For each point, its chamfer distance to the nearest source, up to FarReach.
 Field Distances(const Index3& size, const std::vector<Index3>& sources)
 {
@@ -22,29 +67,9 @@ Field Distances(const Index3& size, const std::vector<Index3>& sources)
   {
     distances[OffsetIn(size, source)] = 0;
   }
-  // The 13 neighbours that come before a point. The second sweep runs on the reversed field.
-  std::vector<std::pair<Index3, float>> steps;
-  for (int i = 0; i < 13; ++i)
-  {
-    const Index3 step = { i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1 };
-    const auto length = [&](int axis) { return static_cast<float>(2.0 * step[axis] / size[axis]); };
-    steps.emplace_back(step, std::hypot(length(0), length(1), length(2)));
-  }
-  const Region all = AllOf(size);
   for (int sweep = 0; sweep < 2 && !sources.empty(); ++sweep)
   {
-    ForVoxels(all,
-      [&](const Index3& point)
-      {
-        float& distance = distances[OffsetIn(size, point)];
-        for (const auto& [step, length] : steps)
-        {
-          const Index3 from = { point[0] + step[0], point[1] + step[1], point[2] + step[2] };
-          distance = Contains(all, from)
-            ? std::min(distance, distances[OffsetIn(size, from)] + length)
-            : distance;
-        }
-      });
+    Sweep(size, distances);
     std::reverse(distances.begin(), distances.end());
   }
   return distances;

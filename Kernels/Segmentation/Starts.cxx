@@ -240,8 +240,10 @@ Guess Blend(const std::vector<Candidate>& candidates)
   std::vector<double> weights(candidates.size());
   std::transform(candidates.begin(), candidates.end(), weights.begin(),
     [&](const Candidate& candidate) { return std::exp((candidate.score - best.score) / Tie); });
-  const Histogram none(best.guess.classes.object.size());
-  Guess blend = { { none, none }, Field(best.guess.prior.size()) };
+  // Not in nested braces: GCC 12 destroys the inner members twice if a later one throws.
+  Guess blend;
+  blend.classes.object = blend.classes.background = Histogram(best.guess.classes.object.size());
+  blend.prior.resize(best.guess.prior.size());
   for (std::size_t i = 0; i < candidates.size(); ++i)
   {
     const Guess& guess = candidates[i].guess;

@@ -31,7 +31,9 @@ void vtkPVGreyLevelsInformation::CopyFromObject(vtkObject* object)
   {
     if (vtkDataSetAttributes* arrays = block->GetAttributes(this->Association))
     {
-      this->Levels->AddArray(this->Name.empty() ? arrays->GetScalars() : arrays->GetArray(this->Name.c_str()), this->Component);
+      this->Levels->AddArray(
+        this->Name.empty() ? arrays->GetScalars() : arrays->GetArray(this->Name.c_str()),
+        this->Component);
     }
   }
 }

@@ -1,22 +1,18 @@
 #include "GrabCutBenchmark.h"
 
 #include "SegmentationCases.h"
-
-#include "vtkScanReader.h"
-
-#include <vtkNew.h>
+#include "Volumes.h"
 
 #include <numeric>
 
-nlohmann::ordered_json RunGrabCutBenchmark(
-  const std::filesystem::path& data, const BenchmarkSettings& settings)
+namespace
 {
-  vtkNew<vtkScanReader> reader;
-  reader->SetFileName((data / "volumes" / "engine.nrrd").c_str());
-  reader->Update();
-  const Box box = { 56, 209, 18, 225, 2, 111 };
-  const double boxVoxels = 154.0 * 208 * 110;
-  std::printf("\nGrabCut on engine, with its surface\n");
+
+/// `seedAt` is the position and the radius of a background seed.
+nlohmann::ordered_json TimeGrabCut(vtkImageData* image, const Box& box,
+  const std::array<double, 4>& seedAt, const BenchmarkSettings& settings)
+{
+  const double boxVoxels = (box[1] - box[0] + 1.0) * (box[3] - box[2] + 1) * (box[5] - box[4] + 1);
   nlohmann::ordered_json rows;
   for (const int backend : settings.Backends)
   {
@@ -43,12 +39,12 @@ nlohmann::ordered_json RunGrabCutBenchmark(
       };
       filter = vtkSmartPointer<vtkGPUGrabCut>::New();
       filter->SetBackend(backend);
-      filter->SetInputData(reader->GetOutput());
+      filter->SetInputData(image);
       filter->SetBoxExtent(box.data());
       const Labels before = timeUpdate(whole);
       const auto voxels = static_cast<double>(filter->GetObjectVoxelCount());
       summary = filter->GetExecutionSummary();
-      filter->AddBackgroundSeed(132, 121, 56, 25);
+      filter->AddBackgroundSeed(seedAt[0], seedAt[1], seedAt[2], seedAt[3]);
       const Labels after = timeUpdate(seed);
       changed = static_cast<double>(std::inner_product(before.begin(), before.end(), after.begin(),
                   std::size_t{}, std::plus<>(), std::not_equal_to<>())) /
@@ -68,4 +64,24 @@ nlohmann::ordered_json RunGrabCutBenchmark(
       { "bytes_per_voxel", bytes }, { "mesh_bytes_per_voxel", surfaceBytes } });
   }
   return rows;
+}
+
+}
+
+nlohmann::ordered_json RunGrabCutBenchmark(
+  const std::filesystem::path& data, const BenchmarkSettings& settings)
+{
+  std::printf("\nGrabCut on engine, with its surface\n");
+  return TimeGrabCut(ReadScan(data / "volumes" / "engine.nrrd"), { 56, 209, 18, 225, 2, 111 },
+    { 132, 121, 56, 25 }, settings);
+}
+
+nlohmann::ordered_json RunLargeBoxBenchmark(
+  const std::filesystem::path& /*data*/, const BenchmarkSettings& settings)
+{
+  std::printf("\nGrabCut on the Concrete Phantom, with its surface\n");
+  const auto image = Phantom(544, 544, 544);
+  const double* middle = image->GetCenter();
+  return TimeGrabCut(image, { 16, 527, 16, 527, 16, 527 },
+    { middle[0], middle[1], middle[2], 25 * image->GetSpacing()[0] }, settings);
 }

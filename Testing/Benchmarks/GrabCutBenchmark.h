@@ -15,6 +15,10 @@ nlohmann::ordered_json RunCutBenchmark(
 nlohmann::ordered_json RunGrabCutBenchmark(
   const std::filesystem::path& data, const BenchmarkSettings& settings);
 
+/// The same in a box of 512^3 voxels of the Concrete Phantom.
+nlohmann::ordered_json RunLargeBoxBenchmark(
+  const std::filesystem::path& data, const BenchmarkSettings& settings);
+
 /// Dice on the sample scans, beside two methods that know nothing.
 nlohmann::ordered_json RunQualityReport(
   const std::filesystem::path& data, const BenchmarkSettings& settings);

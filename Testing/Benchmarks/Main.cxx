@@ -1,11 +1,11 @@
+#include "AutomaticBenchmark.h"
 #include "GrabCutBenchmark.h"
 #include "ImproveBenchmark.h"
 #include "Report.h"
 #include "ScanBenchmark.h"
+#include "Volumes.h"
 
-#include "vtkConcretePhantom.h"
 #include "vtkGPUMarchingCubes.h"
-#include "vtkScanReader.h"
 #include "vtkVoxelCutRuntime.h"
 
 #include <vtkSMP.h>
@@ -37,7 +37,11 @@ In place of a VOLUME, these use the data in $VOXELCUT_DATA:
   cuts              minimum cuts beside libmaxflow, which is stopped after 30 s
   grabcut           a whole GrabCut on engine, and one more seed
   quality           GrabCut's Dice on the sample scans
-And these use the Concrete Phantom, the last two as slices in the temporary folder:
+And these make their own, the last two as slices in the temporary folder:
+  workloads         floats, a gyroid, noise, 32^3, ten isovalues and a time series
+  sizes             the Concrete Phantom from 16^3 to 1024^3
+  one-off           the only update of a new process
+  large-box         a whole GrabCut in a box of 512^3
   median            the median on core, beside vtkImageMedian3D
   scan              from slices to an STL file, beside the same steps in VTK
   scaling           the same on up to ten times core, which needs 20 GB of disk
@@ -90,17 +94,6 @@ std::string SamplePath(const std::string& name)
   return DataFolder() + "/volumes/" + name + ".nrrd";
 }
 
-template <class Source>
-vtkSmartPointer<vtkImageData> OutputOf(Source* source)
-{
-  source->Update();
-  if (*source->GetLastError())
-  {
-    throw std::runtime_error(source->GetLastError());
-  }
-  return source->GetOutput();
-}
-
 Workload Load(const std::string& name)
 {
   const std::size_t colon = name.rfind(':');
@@ -108,10 +101,8 @@ Workload Load(const std::string& name)
   const std::string tail = colon == std::string::npos ? "" : name.substr(colon + 1);
   if (name == "core" || head == "phantom")
   {
-    vtkNew<vtkConcretePhantom> phantom;
     const int side = name == "core" ? 1024 : Parse<int>(tail);
-    phantom->SetDimensions(side, side, name == "core" ? 585 : side);
-    return { name, OutputOf(phantom.Get()), 25000 };
+    return { name, Phantom(side, side, name == "core" ? 585 : side), PhantomIsovalue };
   }
   const std::map<std::string, double> isovalues = { { "engine", 155 }, { "bonsai", 50 },
     { "fuel", 10 }, { "hydrogenAtom", 20 }, { "lobster", 40 }, { "marschnerlobb", 127 },
@@ -121,9 +112,8 @@ Workload Load(const std::string& name)
   {
     throw std::runtime_error("\"" + name + "\" is no known volume. Give a file as FILE:ISOVALUE.");
   }
-  vtkNew<vtkScanReader> reader;
-  reader->SetFileName((isSample ? SamplePath(name) : head).c_str());
-  return { name, OutputOf(reader.Get()), isSample ? isovalues.at(name) : Parse<double>(tail) };
+  return { name, ReadScan(isSample ? SamplePath(name) : head),
+    isSample ? isovalues.at(name) : Parse<double>(tail) };
 }
 
 struct Arguments
@@ -217,13 +207,20 @@ try
     std::cout << Usage;
     return 0;
   }
-  const Arguments arguments = ParseArguments(words);
   UseAllCores();
+  if (words.size() == 3 && words[0] == "--one-off")
+  {
+    std::cout << TimeOneOff(Parse<int>(words[1]), Parse<int>(words[2]));
+    return 0;
+  }
+  const Arguments arguments = ParseArguments(words);
   PrintMachine(arguments.Settings);
   const std::map<std::string, decltype(&RunCutBenchmark)> suites = { { "cuts", RunCutBenchmark },
     { "grabcut", RunGrabCutBenchmark }, { "quality", RunQualityReport },
     { "median", RunMedianBenchmark }, { "scan", RunScanBenchmark },
-    { "scaling", RunScalingBenchmark } };
+    { "scaling", RunScalingBenchmark }, { "workloads", RunWorkloadBenchmark },
+    { "sizes", RunSizeBenchmark }, { "one-off", RunOneOffBenchmark },
+    { "large-box", RunLargeBoxBenchmark } };
   auto others = nlohmann::ordered_json::object();
   std::vector<WorkloadResult> results;
   for (const std::string& name : arguments.Volumes)
