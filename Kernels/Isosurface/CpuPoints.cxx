@@ -14,7 +14,8 @@ namespace voxelcut::HWY_NAMESPACE
 /// Consecutive points, as one array for each quantity, so that their arithmetic is vectorised.
 struct Batch
 {
-  static constexpr int Capacity = 256;
+  /// No power of two, so that the arrays do not compete for the same sets of the cache.
+  static constexpr int Capacity = 240;
 
   int count = 0;
   std::uint64_t firstId = 0;
