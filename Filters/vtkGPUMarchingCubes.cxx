@@ -9,6 +9,7 @@
 #include "Isosurface/Subset.h"
 
 #include <vtkDataSetAttributes.h>
+#include <vtkErrorCode.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -136,32 +137,33 @@ int vtkGPUMarchingCubes::RequestData(vtkInformation* /*request*/,
       KeepCells(mesh, owned, SizeOf(input.Volume.type));
     }
 
-    // Assembled aside, so that a failure leaves the output empty.
-    vtkNew<vtkPolyData> surface;
-    surface->GetFieldData()->PassData(image->GetFieldData());
+    output->GetFieldData()->PassData(image->GetFieldData());
     if (survey)
     {
       const auto reports = SurveyMesh(mesh, specks, SizeOf(input.Volume.type), threads);
       if (this->ComputeReport)
       {
-        vtkVoxelCut::AddReports(reports, request.isovalues, surface);
-        vtkVoxelCut::AddRatios(mesh, threads, surface);
+        vtkVoxelCut::AddReports(reports, request.isovalues, output);
+        vtkVoxelCut::AddRatios(mesh, threads, output);
       }
       clock.Lap("survey");
     }
-    vtkVoxelCut::SetMesh(mesh, request, surface);
+    vtkVoxelCut::SetMesh(mesh, request, output);
     if (request.scalars)
     {
-      vtkVoxelCut::SetScalars(mesh, input.VTKType, input.Array->GetName(), surface);
+      vtkVoxelCut::SetScalars(mesh, input.VTKType, input.Array->GetName(), output);
     }
     if (attributes)
     {
-      vtkVoxelCut::AddAttributes(mesh, input, image, threads, surface);
+      vtkVoxelCut::AddAttributes(mesh, input, image, threads, output);
     }
-    output->ShallowCopy(surface);
     this->Execution.Record(report, this);
   };
   this->ErrorCode = vtkVoxelCut::Guard(this, this->Execution.LastError, work);
+  if (this->ErrorCode != vtkErrorCode::NoError)
+  {
+    output->Initialize();
+  }
   return 1;
 }
 

@@ -8,6 +8,7 @@
 #include <vtkAlgorithm.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <mutex>
 #include <set>
@@ -31,7 +32,10 @@ bool IsNewReason(std::string reason)
 
 std::string Milliseconds(double seconds)
 {
-  return voxelcut::Message(std::round(seconds * 1e5) / 100);
+  char text[32];
+  return { text,
+    std::to_chars(text, std::end(text), std::round(seconds * 1e5) / 100, std::chars_format::fixed)
+      .ptr };
 }
 
 /// The rank among those on this machine, as MPI launchers give it, or -1.

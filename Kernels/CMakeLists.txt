@@ -104,6 +104,7 @@ if(VOXELCUT_HAS_CUDA)
     Core/CudaArrays.cu
     Core/CudaContext.cxx
     Core/CudaExecutor.cu
+    Core/CudaTransfers.cxx
     Denoise/CudaMedian.cu
     Isosurface/CudaClassify.cu
     Isosurface/CudaEngine.cu

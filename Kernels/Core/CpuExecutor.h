@@ -33,12 +33,12 @@ public:
   /// The samples, side by side, where the passes can read them. No copy unless they are strided.
   std::shared_ptr<const void> Load(const Volume& volume, const Progress& progress);
 
-  /// Has `fill` write `count` items of `itemBytes` each, some at a time, for `target`.
-  static void Upload(void* target, std::size_t count, std::size_t /*itemBytes*/,
-    const Threads::FillFunction& fill, const Progress& progress)
+  /// Has `fill` write `count` items of `itemBytes` each for `target`. Several threads call it at
+  /// once, each for some of the items.
+  void Upload(void* target, std::size_t count, std::size_t itemBytes,
+    const Threads::FillFunction& fill, const Progress& progress) const
   {
-    fill(0, count, target);
-    progress.Report();
+    threads_.Fill(target, count, itemBytes, fill, progress);
   }
 
   template <class T>

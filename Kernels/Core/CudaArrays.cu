@@ -2,6 +2,8 @@
 
 #include "Core/CudaExecutor.cuh"
 
+#include <cstring>
+
 namespace voxelcut
 {
 namespace
@@ -66,10 +68,8 @@ void UploadBytes(int device, void* target, const void* source, std::size_t bytes
     [&](CudaExecutor& executor)
     {
       executor.Upload(target, bytes, 1,
-        [&](std::size_t begin, std::size_t end, void* staging) {
-          executor.HostThreads().Copy(
-            staging, static_cast<const char*>(source) + begin, end - begin);
-        },
+        [&](std::size_t begin, std::size_t end, void* staging)
+        { std::memcpy(staging, static_cast<const char*>(source) + begin, end - begin); },
         {});
     });
 }
@@ -81,7 +81,7 @@ void DownloadBytes(int device, void* target, const void* source, std::size_t byt
     {
       executor.Download(source, bytes, 1,
         [&](std::size_t begin, std::size_t end, void* staging)
-        { executor.HostThreads().Copy(static_cast<char*>(target) + begin, staging, end - begin); });
+        { std::memcpy(static_cast<char*>(target) + begin, staging, end - begin); });
     });
 }
 

@@ -13,6 +13,9 @@ namespace voxelcut
 /// Throws DeviceError unless `status` is a success.
 void CheckCuda(cudaError_t status, const char* action);
 
+/// Keeps a failure that was handled from being blamed on the next launch.
+void Tolerate(cudaError_t status);
+
 /// The members shared with CpuExecutor are described there. All device memory is freed with the
 /// context. Blocks are reused without waiting, which is safe because there is only one stream.
 class CudaContext
@@ -42,13 +45,13 @@ public:
 
   std::shared_ptr<const void> Load(const Volume& volume, const Progress& progress);
 
-  /// Goes through a ring of pinned buffers: a copy from pageable memory is 15 times slower.
+  /// Goes through pinned buffers: a copy from pageable memory is 15 times slower.
   void Upload(void* target, std::size_t count, std::size_t itemBytes,
-    const Threads::FillFunction& fill, const Progress& progress);
+    const Threads::FillFunction& fill, const Progress& progress) const;
 
   /// The way back: has `drain` take items from pinned buffers, some at a time.
   void Download(const void* source, std::size_t count, std::size_t itemBytes,
-    const Threads::FillFunction& drain);
+    const Threads::FillFunction& drain) const;
 
   template <class T>
   Buffer<T> Resident(std::size_t count)
@@ -118,6 +121,15 @@ protected:
 
 private:
   static constexpr std::size_t MailboxBytes = 64;
+
+  /// Returns once the copy is done.
+  using CopyFunction = std::function<void(void* to, const void* from, std::size_t bytes)>;
+  using ChunkFunction =
+    std::function<void(std::size_t begin, std::size_t end, void* slot, const CopyFunction& copy)>;
+
+  /// Has several threads `move` chunks of items, each through its own slot of pinned memory.
+  void ForChunks(std::size_t count, std::size_t itemBytes, const ChunkFunction& move,
+    const Progress& progress) const;
 
   Block Acquire(BlockPool& pool, std::size_t bytes);
 

@@ -113,6 +113,21 @@ void ForVoxels(const Region& region, const Visit& visit)
   }
 }
 
+/// The same on several threads, in no order.
+template <class Visit>
+void ForVoxels(const Threads& threads, const Region& region, const Visit& visit)
+{
+  if (!IsEmpty(region))
+  {
+    ForRows(threads, region.Size(),
+      [&](int y, int z)
+      {
+        const Index3 first = { region.first[0], region.first[1] + y, region.first[2] + z };
+        ForVoxels({ first, { region.last[0], first[1], first[2] } }, visit);
+      });
+  }
+}
+
 inline Region AllOf(const Index3& size)
 {
   return { {}, { size[0] - 1, size[1] - 1, size[2] - 1 } };

@@ -80,32 +80,41 @@ void Threads::ForRanges(std::size_t count, std::size_t grain, const RangeFunctio
   }
 }
 
-void Threads::Copy(void* target, const void* source, std::size_t bytes) const
+void Threads::Fill(void* target, std::size_t count, std::size_t itemBytes, const FillFunction& fill,
+  const Progress& progress) const
 {
-  ForRanges(bytes, std::size_t{ 128 } << 10,
-    [=](std::size_t begin, std::size_t end)
-    {
-      std::memcpy(
-        static_cast<char*>(target) + begin, static_cast<const char*>(source) + begin, end - begin);
-    });
+  ForRanges(
+    count, 1 + (std::size_t{ 64 } << 10) / itemBytes,
+    [&](std::size_t begin, std::size_t end)
+    { fill(begin, end, static_cast<std::byte*>(target) + begin * itemBytes); },
+    progress);
 }
 
 void Threads::PackSamples(
   const Volume& volume, std::size_t first, std::size_t count, void* target) const
+{
+  Fill(target, count, SizeOf(volume.type),
+    [&](std::size_t begin, std::size_t end, void* share)
+    { voxelcut::PackSamples(volume, first + begin, first + end, share); });
+}
+
+void PackSamples(const Volume& volume, std::size_t begin, std::size_t end, void* target)
 {
   const auto stride = static_cast<std::size_t>(volume.stride);
   DispatchScalarType(volume.type,
     [&](auto zero)
     {
       using T = decltype(zero);
-      const T* from = static_cast<const T*>(volume.data) + first * stride;
-      T* to = static_cast<T*>(target);
-      if (stride > 1)
+      const T* from = static_cast<const T*>(volume.data) + begin * stride;
+      if (stride == 1)
       {
-        Generate(to, count, [=](std::size_t i) { return from[i * stride]; });
+        std::memcpy(target, from, (end - begin) * sizeof(T));
         return;
       }
-      Copy(to, from, count * sizeof(T));
+      for (T *to = static_cast<T*>(target), *last = to + (end - begin); to != last; from += stride)
+      {
+        *to++ = *from;
+      }
     });
 }
 

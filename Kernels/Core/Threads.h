@@ -12,6 +12,9 @@
 namespace voxelcut
 {
 
+/// Copies the samples from `begin` up to `end` side by side into `target`, on this thread.
+void PackSamples(const Volume& volume, std::size_t begin, std::size_t end, void* target);
+
 class Threads
 {
 public:
@@ -52,7 +55,9 @@ public:
       });
   }
 
-  void Copy(void* target, const void* source, std::size_t bytes) const;
+  /// Shares the items of `target` out, and calls `fill` with the place of each share.
+  void Fill(void* target, std::size_t count, std::size_t itemBytes, const FillFunction& fill,
+    const Progress& progress = {}) const;
 
   /// Copies `count` samples, starting with sample `first`, side by side into `target`.
   void PackSamples(const Volume& volume, std::size_t first, std::size_t count, void* target) const;

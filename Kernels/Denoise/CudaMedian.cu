@@ -54,18 +54,6 @@ __global__ void WriteMediansKernel(const void* keys, std::size_t count, T* outpu
   }
 }
 
-/// Shares a chunk of rows out among the host's threads.
-Threads::FillFunction ByRows(
-  const Threads& threads, std::size_t rowBytes, const Threads::FillFunction& convert)
-{
-  return [&threads, rowBytes, convert](std::size_t first, std::size_t last, void* staging)
-  {
-    threads.ForRanges(last - first, 1 + 65536 / rowBytes,
-      [&](std::size_t begin, std::size_t end)
-      { convert(first + begin, first + end, static_cast<char*>(staging) + begin * rowBytes); });
-  };
-}
-
 void ReadKeys(CudaExecutor& executor, const MedianJob& job, const Region& slab, void* keys)
 {
   const Index3 padded = job.PaddedSize(slab);
@@ -73,9 +61,7 @@ void ReadKeys(CudaExecutor& executor, const MedianJob& job, const Region& slab, 
   {
     const std::size_t rowBytes = padded[0] * SizeOf(job.volume.type);
     executor.Upload(keys, VoxelCount(padded) / padded[0], rowBytes,
-      ByRows(executor.HostThreads(), rowBytes,
-        [&](std::size_t begin, std::size_t end, void* rows)
-        { job.ReadKeys(slab, begin, end, rows); }),
+      [&](std::size_t begin, std::size_t end, void* rows) { job.ReadKeys(slab, begin, end, rows); },
       {});
     return;
   }
@@ -99,9 +85,8 @@ void WriteMedians(
   {
     const std::size_t rowBytes = size[0] * SizeOf(job.volume.type);
     executor.Download(keys, VoxelCount(size) / size[0], rowBytes,
-      ByRows(executor.HostThreads(), rowBytes,
-        [&](std::size_t begin, std::size_t end, void* rows)
-        { job.WriteMedians(slab, begin, end, rows); }));
+      [&](std::size_t begin, std::size_t end, void* rows)
+      { job.WriteMedians(slab, begin, end, rows); });
     return;
   }
   DispatchScalarType(job.volume.type,

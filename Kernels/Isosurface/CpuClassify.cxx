@@ -160,7 +160,7 @@ void Classify(CpuExecutor& executor, const BrickedVolume& volume, const ActiveBr
   const CaseTable* table, const Progress& progress)
 {
   executor.HostThreads().ForRanges(
-    active.count, BricksPerTask,
+    active.count, BricksPerTask(active),
     [&](std::size_t begin, std::size_t end) {
       HWY_DYNAMIC_DISPATCH(ClassifySlots)(volume, active, *table, begin, end);
     },

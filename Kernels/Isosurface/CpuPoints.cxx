@@ -33,7 +33,28 @@ struct Batch
   }
 };
 
-/// Points next to the volume's border are unusual, and get the samples of one that is not.
+/// For an edge that touches the volume's border. One that leaves the volume is unusual.
+template <class T>
+void ReadAtBorder(const T* samples, const BrickGrid& grid, int i, Batch& batch)
+{
+  Int3 ends[2] = { batch.Start(i), EdgeEnd(batch.Start(i), batch.axes[i]) };
+  batch.unusual[i] = grid.InVolume(ends[0]) && grid.InVolume(ends[1]) ? 0 : 1;
+  if (batch.unusual[i] != 0)
+  {
+    ends[0] = ends[1] = {};
+  }
+  const T* at[2] = { samples + grid.Offset(ends[0]), samples + grid.Offset(ends[1]) };
+  batch.from[i] = static_cast<double>(*at[0]);
+  batch.rises[i] = Difference(*at[1], *at[0]);
+  for (int end = 0; end < 2; ++end)
+  {
+    const auto [x, y, z] = IndexGradient(grid, at[end], ends[end]) * 2;
+    batch.differences[end][0][i] = x;
+    batch.differences[end][1][i] = y;
+    batch.differences[end][2][i] = z;
+  }
+}
+
 template <class T>
 void ReadSamples(const T* samples, const BrickGrid grid, bool normals, Batch& batch)
 {
@@ -45,11 +66,16 @@ void ReadSamples(const T* samples, const BrickGrid grid, bool normals, Batch& ba
     const Int3 end = EdgeEnd(start, batch.axes[i]);
     const int margin = std::min(std::min(std::min(start.x, start.y), start.z),
       std::min(std::min(grid.x.size - end.x, grid.y.size - end.y), grid.z.size - end.z) - 1);
-    batch.unusual[i] = margin < 1 ? 1 : 0;
-    offsets[i] = grid.Offset(margin < 1 ? Int3{ 1, 1, 1 } : start);
+    batch.unusual[i] = 0;
+    offsets[i] = margin < 1 ? -1 : grid.Offset(start);
   }
   for (int i = 0, count = batch.count; i < count; ++i)
   {
+    if (offsets[i] < 0)
+    {
+      ReadAtBorder(samples, grid, i, batch);
+      continue;
+    }
     const T* ends[2] = { samples + offsets[i], samples + offsets[i] + steps[batch.axes[i]] };
     batch.from[i] = static_cast<double>(*ends[0]);
     batch.rises[i] = Difference(*ends[1], *ends[0]);
@@ -95,7 +121,7 @@ bool SuitsBatches(const PointWriter<T>& writer)
 {
   const MeshTarget& target = writer.target;
   return !IsWideInteger<T> && target.gradients == nullptr && target.pointSources == nullptr &&
-    target.pointEdges == nullptr && target.vertices == nullptr && writer.grid.InVolume({ 3, 3, 3 });
+    target.pointEdges == nullptr && target.vertices == nullptr;
 }
 
 template <class T>
@@ -192,7 +218,7 @@ void EmitPoints(CpuExecutor& executor, const BrickedVolume& volume, const Active
   const MeshTarget& target, const Progress& progress)
 {
   executor.HostThreads().ForRanges(
-    active.count, BricksPerTask,
+    active.count, BricksPerTask(active),
     [&](std::size_t begin, std::size_t end) {
       HWY_DYNAMIC_DISPATCH(EmitPointsOfSlots)(volume, active, target, begin, end);
     },

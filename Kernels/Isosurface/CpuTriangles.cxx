@@ -208,7 +208,7 @@ void EmitTriangles(CpuExecutor& executor, const BrickGrid& grid, const ActiveBri
   const CaseTable* table, const MeshTarget& target, const Progress& progress)
 {
   executor.HostThreads().ForRanges(
-    active.count, BricksPerTask,
+    active.count, BricksPerTask(active),
     [&](std::size_t begin, std::size_t end) {
       HWY_DYNAMIC_DISPATCH(EmitSlots)(grid, active, *table, target, begin, end);
     },

@@ -132,9 +132,9 @@ IsosurfaceExtractor::~IsosurfaceExtractor() = default;
 Forecast ForecastSurface(const IsosurfaceRequest& request, std::size_t newBytes, double triangles)
 {
   const auto bytes = static_cast<double>(newBytes);
-  Forecast forecast = { 20e-6, 0.3e-9 * bytes + 25e-9 * triangles,
-    70e-6 * static_cast<double>(request.isovalues.size()) + 0.6e-9 * triangles };
-  forecast.gpu += bytes > 0 ? 100e-6 + 0.03e-9 * bytes : 0;
+  Forecast forecast = { 0, 0.2e-9 * bytes + 45e-9 * triangles,
+    80e-6 * static_cast<double>(request.isovalues.size()) + 0.6e-9 * triangles };
+  forecast.gpu += bytes > 0 ? 80e-6 + 0.03e-9 * bytes : 0;
   return request.improve ? forecast + Forecast{ 0, 1500e-9 * triangles, 3e-3 } : forecast;
 }
 
@@ -149,7 +149,8 @@ Forecast IsosurfaceExtractor::ForecastOf(const IsosurfaceJob& job) const
   const bool isNew = !(job.volume == last_);
   Forecast forecast = ForecastSurface(
     job.request, isNew ? job.volume.PackedBytes() : 0, trianglesPerSample_ * SamplesToContour(job));
-  forecast.gpu += isNew && !engines_.IsOnGpu() ? 400e-6 : 0;
+  // Nor does the allocation of device memory, once there has been a call before.
+  forecast.gpu += last_.data == nullptr ? 400e-6 : 0;
   return forecast;
 }
 

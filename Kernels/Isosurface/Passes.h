@@ -87,8 +87,11 @@ void ImproveTriangles(CpuExecutor&, const BrickedVolume&, const ActiveBricks&, c
 void ImproveTriangles(CudaExecutor&, const BrickedVolume&, const ActiveBricks&, const CaseTable*,
   const MeshTarget&, const Counts& counts, const Progress&);
 
-/// The CPU passes' task size.
-constexpr std::size_t BricksPerTask = 16;
+/// The CPU passes' task size. A few bricks are done sooner than other threads are woken.
+inline std::size_t BricksPerTask(const ActiveBricks& active)
+{
+  return active.count <= 96 ? 96 : 16;
+}
 
 /// The CUDA passes give each brick a warp, and each block this many.
 constexpr unsigned BricksPerBlock = 4;

@@ -8,17 +8,27 @@
 namespace voxelcut
 {
 
-LogRatios FitLogRatios(const Palette& palette, const ClassHistograms& classes, float limit)
+LogRatios FitLogRatios(
+  const Palette& palette, const ClassHistograms& classes, float limit, const Threads& threads)
 {
   const double minWidth = std::max<double>({ 0.005, palette.step / 2, classes.blur });
-  const Mixture object(palette, classes.object, minWidth);
-  const Mixture background(palette, classes.background, minWidth);
+  std::vector<double> densities[2];
+  threads.ForRanges(2, 1,
+    [&](std::size_t begin, std::size_t end)
+    {
+      for (std::size_t side = begin; side < end; ++side)
+      {
+        const Mixture mixture(palette, side == 1 ? classes.object : classes.background, minWidth);
+        densities[side].resize(palette.Missing());
+        std::transform(palette.features.begin(), palette.features.end() - 1,
+          densities[side].begin(),
+          [&](const Feature& feature) { return mixture.Density(feature); });
+      }
+    });
   LogRatios ratios(palette.features.size());
   for (Code code = 0; code < palette.Missing(); ++code)
   {
-    const Feature& feature = palette.features[code];
-    const auto ratio =
-      static_cast<float>(std::log(object.Density(feature) / background.Density(feature)));
+    const auto ratio = static_cast<float>(std::log(densities[1][code] / densities[0][code]));
     ratios[code] = std::clamp(ratio, -limit, limit);
   }
   // Enough to keep a stretch of NaN out, and little enough for neighbours to take a single one in.

@@ -7,7 +7,8 @@ namespace voxelcut
 {
 
 /// Fits a mixture to each class, and clips the log of their ratio to +-`limit`.
-LogRatios FitLogRatios(const Palette& palette, const ClassHistograms& classes, float limit);
+LogRatios FitLogRatios(
+  const Palette& palette, const ClassHistograms& classes, float limit, const Threads& threads);
 
 /// The distance between the mean features of the two classes; 0 if one is empty.
 double Contrast(const Palette& palette, const ClassHistograms& classes);

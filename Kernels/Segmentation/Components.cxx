@@ -1,65 +1,99 @@
 #include "Segmentation/Components.h"
 
 #include <cstring>
+#include <numeric>
 
 namespace voxelcut
 {
 
-Components::Components(const Mask& mask, const Index3& size, std::uint8_t value)
+// Union-find. Until the parts are numbered, `part` is an earlier run of the same part.
+
+std::size_t Components::Root(std::size_t run)
 {
-  // Union-find. Until the end, `part` is the number of an earlier run of the same part.
-  const auto root = [&](std::size_t run)
+  while (runs[run].part != run)
   {
-    while (runs[run].part != run)
-    {
-      run = runs[run].part = runs[runs[run].part].part;
-    }
-    return run;
-  };
-  const auto width = static_cast<std::size_t>(size[0]);
-  const auto find = [&](std::size_t from, std::size_t to, int wanted)
+    run = runs[run].part = runs[runs[run].part].part;
+  }
+  return run;
+}
+
+void Components::FindRuns(const Mask& mask, std::size_t row)
+{
+  const std::size_t rowEnd = (row + 1) * width_;
+  const auto find = [&](std::size_t from, int wanted)
   {
-    const void* found = from < to ? std::memchr(&mask[from], wanted, to - from) : nullptr;
+    const void* found = std::memchr(mask.data() + from, wanted, rowEnd - from);
     return found != nullptr
       ? static_cast<std::size_t>(static_cast<const std::uint8_t*>(found) - mask.data())
-      : to;
+      : rowEnd;
   };
-  std::vector<std::size_t> rowStarts = { 0 };
-  const auto joinTo = [&](std::size_t row, std::size_t rowsBack)
+  for (std::size_t run = rowStarts[row], end = row * width_; run < rowStarts[row + 1]; ++run)
   {
-    const std::size_t shift = rowsBack * width;
-    std::size_t other = rowStarts[row - rowsBack];
-    for (std::size_t run = rowStarts[row];
-         run < runs.size() && other < rowStarts[row - rowsBack + 1];)
+    const std::size_t begin = find(end, 1);
+    end = find(begin, 0);
+    runs[run] = { begin, end, run };
+  }
+}
+
+void Components::Join(std::size_t row, std::size_t rowsBack)
+{
+  const std::size_t shift = rowsBack * width_;
+  for (std::size_t run = rowStarts[row], other = rowStarts[row - rowsBack];
+       run < rowStarts[row + 1] && other < rowStarts[row - rowsBack + 1];)
+  {
+    if (runs[run].begin < runs[other].end + shift && runs[other].begin + shift < runs[run].end)
     {
-      if (runs[run].begin < runs[other].end + shift && runs[other].begin + shift < runs[run].end)
-      {
-        const std::size_t a = root(run);
-        const std::size_t b = root(other);
-        runs[std::max(a, b)].part = std::min(a, b);
-      }
-      ++(runs[run].end < runs[other].end + shift ? run : other);
+      const std::size_t a = Root(run);
+      const std::size_t b = Root(other);
+      runs[std::max(a, b)].part = std::min(a, b);
     }
-  };
+    ++(runs[run].end < runs[other].end + shift ? run : other);
+  }
+}
+
+Components::Components(const Mask& mask, const Index3& size, const Threads& threads)
+  : rowStarts(VoxelCount(size) / size[0] + 1)
+  , width_(size[0])
+{
   const auto height = static_cast<std::size_t>(size[1]);
-  for (std::size_t row = 0; row < height * size[2]; ++row)
+  ForRows(threads, size,
+    [&](int y, int z)
+    {
+      const std::uint8_t* row = &mask[OffsetIn(size, 0, y, z)];
+      unsigned count = row[0];
+      for (std::size_t x = 1; x < width_; ++x)
+      {
+        count += row[x] > row[x - 1] ? 1 : 0;
+      }
+      rowStarts[z * height + y + 1] = count;
+    });
+  std::partial_sum(rowStarts.begin(), rowStarts.end(), rowStarts.begin());
+  runs.resize(rowStarts.back());
+
+  // A slab's unions touch only its own runs. The slabs are joined afterwards.
+  const std::size_t rows = rowStarts.size() - 1;
+  const std::size_t slabRows = height * (1 + size[2] / threads.Count());
+  threads.ForRanges((rows + slabRows - 1) / slabRows, 1,
+    [&](std::size_t begin, std::size_t end)
+    {
+      for (std::size_t row = begin * slabRows; row < std::min(rows, end * slabRows); ++row)
+      {
+        FindRuns(mask, row);
+        if (row % height > 0)
+        {
+          Join(row, 1);
+        }
+        if (row % slabRows >= height)
+        {
+          Join(row, height);
+        }
+      }
+    });
+  for (std::size_t first = slabRows; first < rows; first += slabRows)
   {
-    const std::size_t rowEnd = (row + 1) * width;
-    for (std::size_t at = find(row * width, rowEnd, value); at < rowEnd;
-         at = find(at, rowEnd, value))
+    for (std::size_t row = first; row < first + height; ++row)
     {
-      const std::size_t end = find(at, rowEnd, 1 - value);
-      runs.push_back({ at, end, runs.size() });
-      at = end;
-    }
-    rowStarts.push_back(runs.size());
-    if (row % height > 0)
-    {
-      joinTo(row, 1);
-    }
-    if (row >= height)
-    {
-      joinTo(row, height);
+      Join(row, height);
     }
   }
 
@@ -79,13 +113,13 @@ Components::Components(const Mask& mask, const Index3& size, std::uint8_t value)
   }
 }
 
-void Components::FlipOthers(const std::vector<std::uint8_t>& keep, Mask& mask) const
+void Components::ClearOthers(const std::vector<std::uint8_t>& keep, Mask& mask) const
 {
   for (const Run& run : runs)
   {
     if (keep[run.part] == 0)
     {
-      std::memset(&mask[run.begin], 1 - mask[run.begin], run.end - run.begin);
+      std::memset(&mask[run.begin], 0, run.end - run.begin);
     }
   }
 }

@@ -14,14 +14,21 @@ struct Components
     std::size_t part;
   };
 
-  /// Of the voxels that equal `value`.
-  Components(const Mask& mask, const Index3& size, std::uint8_t value = 1);
+  Components(const Mask& mask, const Index3& size, const Threads& threads);
 
-  /// Flips the parts that `keep` has a zero for.
-  void FlipOthers(const std::vector<std::uint8_t>& keep, Mask& mask) const;
+  /// Clears the parts that `keep` has a zero for.
+  void ClearOthers(const std::vector<std::uint8_t>& keep, Mask& mask) const;
 
-  std::vector<Run> runs;
-  std::vector<std::size_t> sizes; ///< In voxels, per part.
+  std::vector<Run, PooledAllocator<Run>> runs;
+  std::vector<std::size_t> rowStarts; ///< The first run of each row, and then the end.
+  std::vector<std::size_t> sizes;     ///< In voxels, per part.
+
+private:
+  void FindRuns(const Mask& mask, std::size_t row);
+  void Join(std::size_t row, std::size_t rowsBack);
+  std::size_t Root(std::size_t run);
+
+  std::size_t width_;
 };
 
 }

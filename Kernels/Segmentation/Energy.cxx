@@ -4,6 +4,49 @@
 
 namespace voxelcut
 {
+namespace
+{
+
+/// Calls visit(x) for the voxels of a row that have a neighbour on the other side.
+template <class Visit>
+void ForBorderVoxels(const Mask& mask, const Index3& size, int y, int z, const Visit& visit)
+{
+  const auto rowAt = [&](int j, int k) {
+    return &mask[OffsetIn(size, 0, std::clamp(j, 0, size[1] - 1), std::clamp(k, 0, size[2] - 1))];
+  };
+  const std::uint8_t* row = rowAt(y, z);
+  const std::uint8_t* around[] = { rowAt(y - 1, z), rowAt(y + 1, z), rowAt(y, z - 1),
+    rowAt(y, z + 1) };
+  const int last = size[0] - 1;
+  // A word holds the sides of one voxel, or of eight.
+  const auto visitWord = [&](auto zero, int x)
+  {
+    const auto load = [](const std::uint8_t* first)
+    {
+      decltype(zero) word = 0;
+      std::memcpy(&word, first, sizeof(word));
+      return std::uint64_t{ word };
+    };
+    const std::uint64_t own = load(row + x);
+    std::uint64_t differs =
+      (own ^ load(row + std::max(x - 1, 0))) | (own ^ load(row + std::min(x + 1, last)));
+    for (const std::uint8_t* other : around)
+    {
+      differs |= own ^ load(other + x);
+    }
+    for (; differs != 0; differs &= differs - 1)
+    {
+      visit(x + LowestBit(differs) / 8);
+    }
+    return static_cast<int>(sizeof(zero));
+  };
+  for (int x = 0; x <= last;)
+  {
+    x += x > 0 && x + 8 <= last ? visitWord(std::uint64_t{}, x) : visitWord(std::uint8_t{}, x);
+  }
+}
+
+}
 
 Likeness::Likeness(const Palette& palette, const CodedBox& box, bool robust)
   : features_(palette.features.data())
@@ -125,23 +168,15 @@ ClassHistograms Energy::Count(const Mask& mask, bool borderOnly) const
     {
       const Code* row = box_.At(0, y, z);
       const std::uint8_t* sides = &mask[OffsetIn(box_.size, 0, y, z)];
-      const int width = box_.size[0];
-      const auto rowAt = [&](int j, int k)
+      const auto count = [&](int x) { ++counts[sides[x] * codeCount_ + row[x]]; };
+      if (borderOnly)
       {
-        return &mask[OffsetIn(
-          box_.size, 0, std::clamp(j, 0, box_.size[1] - 1), std::clamp(k, 0, box_.size[2] - 1))];
-      };
-      const std::uint8_t* around[4] = { rowAt(y - 1, z), rowAt(y + 1, z), rowAt(y, z - 1),
-        rowAt(y, z + 1) };
-      for (int x = 0; x < width; ++x)
+        ForBorderVoxels(mask, box_.size, y, z, count);
+        return;
+      }
+      for (int x = 0, width = box_.size[0]; x < width; ++x)
       {
-        if (!borderOnly ||
-          around[0][x] + around[1][x] + around[2][x] + around[3][x] + sides[std::max(x - 1, 0)] +
-              sides[std::min(x + 1, width - 1)] !=
-            6 * sides[x])
-        {
-          ++counts[sides[x] * codeCount_ + row[x]];
-        }
+        count(x);
       }
     });
   const auto middle = both.begin() + static_cast<std::ptrdiff_t>(codeCount_);

@@ -178,12 +178,12 @@ Mask ReadTrimap(const Volume& trimap, const Region& region)
 }
 
 void StampSeeds(const GrabCutImage& image, const std::vector<PlacedSeed>& seeds,
-  const Region& region, Mask& hints)
+  const Region& region, Mask& hints, const Threads& threads)
 {
   const Matrix3 toWorld = MakeWorldMap(image.geometry).toWorld;
   for (const PlacedSeed& seed : seeds)
   {
-    ForVoxels(Shared(seed.bounds, region),
+    ForVoxels(threads, Shared(seed.bounds, region),
       [&](const Index3& voxel)
       {
         const Vector3 d = toWorld *

@@ -28,6 +28,6 @@ Region ChooseRegion(
 Mask ReadTrimap(const Volume& trimap, const Region& region);
 
 void StampSeeds(const GrabCutImage& image, const std::vector<PlacedSeed>& seeds,
-  const Region& region, Mask& hints);
+  const Region& region, Mask& hints, const Threads& threads);
 
 }

@@ -41,6 +41,21 @@ void Binomial(const RowAt& rowAt, int count, std::uint16_t* __restrict sums)
   }
 }
 
+/// The mask in `values` gives the side, and the blur only the distance from the isovalue. The least
+/// distance keeps the surface off the voxels' centres.
+void PlaceAroundIsovalue(const std::uint16_t* blurred, int count, std::uint8_t* __restrict values)
+{
+  constexpr int Half = 16 * 16 * 16 / 2;
+  for (int x = 0; x < count; ++x)
+  {
+    const auto offset = static_cast<std::int16_t>(blurred[x] - Half);
+    const auto gap = static_cast<std::int16_t>(
+      std::max<std::int16_t>(offset, static_cast<std::int16_t>(-offset)) >> 4);
+    const auto distance = std::min<std::int16_t>(std::max<std::int16_t>(gap, 12), 127);
+    values[x] = static_cast<std::uint8_t>(values[x] != 0 ? 128 + distance : 127 - distance);
+  }
+}
+
 struct Mean
 {
   std::array<double, 3> sum{};
@@ -121,15 +136,7 @@ SurfaceField MakeSurfaceField(
     {
       std::vector<std::uint16_t> sums(width);
       Binomial([&](int step) { return row(planes.Data(), y, z + step); }, width, sums.data());
-      std::uint8_t* values = row(field.values.data(), y, z);
-      for (int x = 0; x < width; ++x)
-      {
-        // The mask gives the side, and the blur only the distance from the isovalue. The least
-        // distance keeps the surface off the voxels' centres.
-        constexpr int Half = 16 * 16 * 16 / 2;
-        const int distance = std::clamp(std::abs(sums[x] - Half) / 16, 12, 127);
-        values[x] = static_cast<std::uint8_t>(values[x] != 0 ? 128 + distance : 127 - distance);
-      }
+      PlaceAroundIsovalue(sums.data(), width, row(field.values.data(), y, z));
     });
   return field;
 }
@@ -141,17 +148,8 @@ void ComputeAlpha(const GrabCutImage& image, const Segmentation& segmentation,
   threads.Generate(
     alpha, VoxelCount(size), [=](std::size_t i) { return static_cast<float>(mask[i]); });
   const Region near = Grown(segmentation.region, { 1, 1, 1 }, size);
-  const auto forNear = [&](const auto& visit)
-  {
-    ForRows(threads, near.Size(),
-      [&](int y, int z)
-      {
-        const Index3 first = { near.first[0], near.first[1] + y, near.first[2] + z };
-        ForVoxels({ first, { near.last[0], first[1], first[2] } }, visit);
-      });
-  };
   Mask border(VoxelCount(near.Size()));
-  forNear(
+  ForVoxels(threads, near,
     [&](const Index3& voxel)
     {
       const std::uint8_t side = mask[OffsetIn(size, voxel)];
@@ -164,7 +162,7 @@ void ComputeAlpha(const GrabCutImage& image, const Segmentation& segmentation,
   { return Contains(near, voxel) && border[OffsetIn(near.Size(), Within(near, voxel))] != 0; };
   const auto matteAt =
     DispatchScalarType(image.volume.type, [](auto zero) { return &MatteAt<decltype(zero)>; });
-  forNear(
+  ForVoxels(threads, near,
     [&](const Index3& voxel)
     {
       if (onBorder(voxel))

@@ -56,7 +56,7 @@ std::vector<Outline> MeasureOutlines(
 
 void KeepWholeParts(const CodedBox& box, const Likeness& alike, Mask& mask)
 {
-  const Components parts(mask, box.size);
+  const Components parts(mask, box.size, Threads(1));
   const std::vector<Outline> outlines = MeasureOutlines(box, alike, mask, parts);
   std::vector<double> merits;
   for (std::size_t part = 0; part < outlines.size(); ++part)
@@ -68,13 +68,13 @@ void KeepWholeParts(const CodedBox& box, const Likeness& alike, Mask& mask)
   std::vector<std::uint8_t> keep(merits.size());
   std::transform(
     merits.begin(), merits.end(), keep.begin(), [&](double merit) { return merit >= 0.1 * best; });
-  parts.FlipOthers(keep, mask);
+  parts.ClearOthers(keep, mask);
 }
 
 Shape MeasureShape(const CodedBox& box, const Likeness& alike, const Mask& mask)
 {
   const std::vector<Outline> outlines =
-    MeasureOutlines(box, alike, mask, Components(mask, box.size));
+    MeasureOutlines(box, alike, mask, Components(mask, box.size, Threads(1)));
   Outline all;
   for (const Outline& part : outlines)
   {

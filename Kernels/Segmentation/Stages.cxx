@@ -111,7 +111,7 @@ void Stages::Iterate(State& state, const Mask& hints, int rounds, const Progress
       Accumulate(taught.background, state.seeded.background, weight);
     }
     const LogRatios ratios =
-      FitLogRatios(coded_.Colours(), taught, IsGuided() ? GuidedLimit : ClassicLimit);
+      FitLogRatios(coded_.Colours(), taught, IsGuided() ? GuidedLimit : ClassicLimit, threads_);
     result.energy = energy_.Minimise(ratios, prior, hints, result.mask,
       progress.Part(round / static_cast<double>(rounds), (round + 1.0) / rounds));
     ++result.iterations;
@@ -165,25 +165,30 @@ void Stages::DiscountBorder(const Mask& mask, ClassHistograms& classes) const
 void Stages::DropIslands(Mask& mask, const Mask& hints) const
 {
   const CodedBox& box = coded_.Box();
-  const Components parts(mask, box.size);
+  const Components parts(mask, box.size, threads_);
   std::vector<double> onFaces(parts.sizes.size());
-  std::vector<std::uint8_t> keep(parts.sizes.size());
-  const auto width = static_cast<std::size_t>(box.size[0]);
-  for (const Components::Run& run : parts.runs)
+  const auto faces = [&](int axis, std::size_t first, std::size_t last)
   {
-    const std::size_t length = run.end - run.begin;
-    keep[run.part] |=
-      !hints.empty() && std::memchr(&hints[run.begin], ObjectHint, length) != nullptr;
-    const auto faces = [&](int axis, std::size_t first, std::size_t last)
+    return (first == 0 && !box.open[axis][0] ? 1 : 0) +
+      (static_cast<int>(last) + 1 == box.size[axis] && !box.open[axis][1] ? 1 : 0);
+  };
+  ForVoxels(AllOf({ 1, box.size[1], box.size[2] }),
+    [&](const Index3& first)
     {
-      return (first == 0 && !box.open[axis][0] ? 1 : 0) +
-        (static_cast<int>(last) + 1 == box.size[axis] && !box.open[axis][1] ? 1 : 0);
-    };
-    const std::size_t y = run.begin / width % box.size[1];
-    const std::size_t z = run.begin / width / box.size[1];
-    onFaces[run.part] += static_cast<double>(faces(0, run.begin % width, (run.end - 1) % width) +
-      length * (faces(1, y, y) + faces(2, z, z)));
-  }
+      const std::size_t row = OffsetIn({ 1, box.size[1], box.size[2] }, first);
+      const std::size_t start = row * box.size[0];
+      const int alongRow = faces(1, first[1], first[1]) + faces(2, first[2], first[2]);
+      for (std::size_t i = parts.rowStarts[row]; i < parts.rowStarts[row + 1]; ++i)
+      {
+        const auto [begin, end, part] = parts.runs[i];
+        if (const std::size_t count =
+              faces(0, begin - start, end - 1 - start) + (end - begin) * alongRow)
+        {
+          onFaces[part] += static_cast<double>(count);
+        }
+      }
+    });
+  std::vector<std::uint8_t> keep(parts.sizes.size());
   std::vector<double> merits;
   for (std::size_t part = 0; part < keep.size(); ++part)
   {
@@ -193,9 +198,16 @@ void Stages::DropIslands(Mask& mask, const Mask& hints) const
   const double best = merits.empty() ? 0 : *std::max_element(merits.begin(), merits.end());
   for (std::size_t part = 0; HasStageOne() && part < keep.size(); ++part)
   {
-    keep[part] |= merits[part] >= 0.05 * best;
+    keep[part] = merits[part] >= 0.05 * best;
   }
-  parts.FlipOthers(keep, mask);
+  for (const auto& [begin, end, part] : parts.runs)
+  {
+    if (keep[part] == 0 && !hints.empty())
+    {
+      keep[part] = std::memchr(&hints[begin], ObjectHint, end - begin) != nullptr;
+    }
+  }
+  parts.ClearOthers(keep, mask);
 }
 
 /// The object starts as the neighbourhoods of its seeds, and the background as everything.
@@ -218,7 +230,7 @@ void Stages::LearnFromSeeds(
   State& state, const std::vector<PlacedSeed>& seeds, const Mask& hints) const
 {
   const Index3 size = region_.Size();
-  const LogRatios ratios = FitLogRatios(coded_.Colours(), state.classes, GuidedLimit);
+  const LogRatios ratios = FitLogRatios(coded_.Colours(), state.classes, GuidedLimit, threads_);
   state.seeded = { Histogram(ratios.size()), Histogram(ratios.size()) };
   std::vector<Pull> pulls;
   for (const PlacedSeed& seed : seeds)
@@ -260,7 +272,7 @@ Segmentation Stages::Finish(
   }
   Mask hints = trimap_;
   hints.resize(VoxelCount(region_.Size()), UnknownHint);
-  StampSeeds(image_, seeds, region_, hints);
+  StampSeeds(image_, seeds, region_, hints, threads_);
   State state = first_;
   const bool hasGuess = first_.result.objectVoxels > 0;
   if (!hasGuess)

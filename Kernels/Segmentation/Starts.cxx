@@ -145,7 +145,7 @@ std::vector<Candidate> MakeStarts(const Scene& scene)
 double Leak(const Scene& scene, const Histogram& object)
 {
   const LogRatios ratios =
-    FitLogRatios(scene.image.Colours(), { object, scene.outside }, GuidedLimit);
+    FitLogRatios(scene.image.Colours(), { object, scene.outside }, GuidedLimit, Threads(1));
   double alike = 0;
   for (std::size_t code = 0; code < ratios.size(); ++code)
   {
@@ -172,8 +172,8 @@ void Evolve(const Scene& scene, Candidate& candidate)
   { std::copy_n(&guess.prior[OffsetIn(box.size, 0, y, z)], box.size[0], row); };
   for (int round = 0; round < Rounds; ++round)
   {
-    energy.Minimise(FitLogRatios(scene.image.Colours(), guess.classes, GuidedLimit), priorRows,
-      scene.hints, candidate.mask);
+    energy.Minimise(FitLogRatios(scene.image.Colours(), guess.classes, GuidedLimit, serial),
+      priorRows, scene.hints, candidate.mask);
     KeepWholeParts(box, energy.Alike(), candidate.mask);
     if (std::count(candidate.mask.begin(), candidate.mask.end(), 1) == 0)
     {

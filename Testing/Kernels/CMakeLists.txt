@@ -6,6 +6,7 @@ find_package(ZLIB REQUIRED)
 voxelcut_add_gtest(voxelcut_kernel_tests
   TestBlockPool.cxx
   TestCaseTable.cxx
+  TestComponents.cxx
   TestDamagedScans.cxx
   TestGridCut.cxx
   TestIsosurface.cxx

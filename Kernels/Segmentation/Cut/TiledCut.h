@@ -202,8 +202,6 @@ private:
     }
   }
 
-  std::size_t TileRowsPerTask() const { return 1 + 15 / graph_.tiles.x; }
-
   /// Fills an array of the graph, with zeros past the grid. Adds up what `source` returns, if any.
   template <class T, class Source>
   void UploadRows(T* array, const Source& source, const Progress& progress,
@@ -242,14 +240,10 @@ private:
     };
     const auto fill = [&](std::size_t first, std::size_t last, void* target)
     {
-      executor_.HostThreads().ForRanges(last - first, TileRowsPerTask(),
-        [&](std::size_t begin, std::size_t end)
-        {
-          for (std::size_t i = begin; i < end; ++i)
-          {
-            fillTileRow(first + i, static_cast<T*>(target) + i * perTileRow);
-          }
-        });
+      for (std::size_t i = first; i < last; ++i)
+      {
+        fillTileRow(i, static_cast<T*>(target) + (i - first) * perTileRow);
+      }
     };
     executor_.Upload(
       array, graph_.tileCount / graph_.tiles.x, perTileRow * sizeof(T), fill, progress);
@@ -301,7 +295,7 @@ private:
           }
         });
     };
-    executor_.HostThreads().ForRanges(graph_.tileCount / graph_.tiles.x, 4 * TileRowsPerTask(),
+    executor_.HostThreads().ForRanges(graph_.tileCount / graph_.tiles.x, 4 + 60 / graph_.tiles.x,
       [&](std::size_t begin, std::size_t end)
       {
         for (std::size_t tileRow = begin; tileRow < end; ++tileRow)
