@@ -4,7 +4,6 @@
 #include "Core/Threads.h"
 
 #include <atomic>
-#include <cmath>
 #include <cstdlib>
 #include <mutex>
 #include <system_error>
@@ -17,7 +16,9 @@ namespace voxelcut
 namespace
 {
 
-constexpr double ContextSeconds = 0.5;
+constexpr double ContextSeconds = 0.3;
+/// What a job loses to starting its threads, a few times over.
+constexpr double WakingSeconds = 120e-6;
 /// The time that the CPU may lose to the GPU before the context is started.
 constexpr double Patience = 0.01;
 
@@ -90,10 +91,9 @@ bool ShouldTryGpu(const ExecutionOptions& options, const Forecast& forecast)
   {
     return true;
   }
-  // Waking a thread is worth it only for some tens of microseconds of work.
-  const double threads = std::clamp<double>(
-    std::sqrt(forecast.cpuShared / 10e-6), 1, Threads::CountFor(options.threads));
-  const double gain = forecast.cpuSerial + forecast.cpuShared / threads - forecast.gpu;
+  const double shared = std::min(
+    forecast.cpuShared, WakingSeconds + forecast.cpuShared / Threads::CountFor(options.threads));
+  const double gain = forecast.cpuSerial + shared - forecast.gpu;
   if (gain > 0 && !settled && gain < ContextSeconds)
   {
     StartOnceItPays(gain);

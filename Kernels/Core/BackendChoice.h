@@ -20,7 +20,7 @@ struct Forecast
   }
 };
 
-/// For Automatic, whether the GPU would be quicker. Starting its context takes half a second, so
+/// For Automatic, whether the GPU would be quicker. Starting its context takes 0.2 to 0.5 s, so
 /// shorter jobs go to the CPU until it is up, and once they add up it is started in the background.
 /// True where a GPU is plainly absent, so that the attempt gives the reason.
 bool ShouldTryGpu(const ExecutionOptions& options, const Forecast& forecast);

@@ -38,7 +38,7 @@ public:
   void Upload(void* target, std::size_t count, std::size_t itemBytes,
     const Threads::FillFunction& fill, const Progress& progress) const
   {
-    threads_.Fill(target, count, itemBytes, fill, progress);
+    threads_.Fill(target, 0, count, itemBytes, fill, progress);
   }
 
   template <class T>

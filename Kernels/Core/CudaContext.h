@@ -45,7 +45,7 @@ public:
 
   std::shared_ptr<const void> Load(const Volume& volume, const Progress& progress);
 
-  /// Goes through pinned buffers: a copy from pageable memory is 15 times slower.
+  /// Goes through a ring of pinned buffers: a copy from pageable memory is 15 times slower.
   void Upload(void* target, std::size_t count, std::size_t itemBytes,
     const Threads::FillFunction& fill, const Progress& progress) const;
 
@@ -121,15 +121,6 @@ protected:
 
 private:
   static constexpr std::size_t MailboxBytes = 64;
-
-  /// Returns once the copy is done.
-  using CopyFunction = std::function<void(void* to, const void* from, std::size_t bytes)>;
-  using ChunkFunction =
-    std::function<void(std::size_t begin, std::size_t end, void* slot, const CopyFunction& copy)>;
-
-  /// Has several threads `move` chunks of items, each through its own slot of pinned memory.
-  void ForChunks(std::size_t count, std::size_t itemBytes, const ChunkFunction& move,
-    const Progress& progress) const;
 
   Block Acquire(BlockPool& pool, std::size_t bytes);
 

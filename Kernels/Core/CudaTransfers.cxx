@@ -3,7 +3,7 @@
 
 #include "Core/HostMemory.h"
 
-#include <atomic>
+#include <array>
 
 namespace voxelcut
 {
@@ -65,6 +65,57 @@ Event MakeEvent()
   return { event, cudaEventDestroy };
 }
 
+/// Each chunk costs a start of the threads, and pinning a slot costs more than filling it.
+std::size_t ChunkBytes(std::size_t bytes)
+{
+  constexpr std::size_t Mebibyte = 1 << 20;
+  return std::max(
+    std::clamp(bytes / 4, 2 * Mebibyte, 4 * Mebibyte), std::min(bytes / 8, 16 * Mebibyte));
+}
+
+/// Pinned slots that take turns, each for a chunk of items. A slot is named by its chunk's first
+/// item.
+class Ring
+{
+public:
+  static constexpr std::size_t Slots = 2;
+
+  Ring(cudaStream_t stream, std::size_t count, std::size_t itemBytes)
+    : stream_(stream)
+    , itemBytes_(itemBytes)
+    , chunk_(std::max<std::size_t>(1, ChunkBytes(count * itemBytes) / itemBytes))
+    , block_(PinnedPool().Acquire(std::min(count, Slots * chunk_) * itemBytes))
+    , drain_(stream)
+  {
+  }
+
+  std::size_t Chunk() const { return chunk_; }
+  std::byte* Slot(std::size_t first) const
+  {
+    return block_.get() + Number(first) * chunk_ * itemBytes_;
+  }
+
+  /// Await returns once the copies before the slot's last Record are done.
+  void Record(std::size_t first) const
+  {
+    CheckCuda(cudaEventRecord(copied_[Number(first)].get(), stream_), "copying");
+  }
+  void Await(std::size_t first) const
+  {
+    CheckCuda(cudaEventSynchronize(copied_[Number(first)].get()), "copying");
+  }
+
+private:
+  std::size_t Number(std::size_t first) const { return first / chunk_ % Slots; }
+
+  cudaStream_t stream_;
+  std::size_t itemBytes_;
+  std::size_t chunk_;
+  Block block_;
+  std::array<Event, Slots> copied_ = { MakeEvent(), MakeEvent() };
+  DrainOnExit drain_;
+};
+
 }
 
 void CudaContext::Copy(void* to, const void* from, std::size_t bytes) const
@@ -75,71 +126,41 @@ void CudaContext::Copy(void* to, const void* from, std::size_t bytes) const
   }
 }
 
-// Starting the threads costs as much as copying a megabyte, so they start once and each takes one
-// chunk after another. While one waits for its copy, the others keep the bus busy.
-void CudaContext::ForChunks(std::size_t count, std::size_t itemBytes, const ChunkFunction& move,
-  const Progress& progress) const
-{
-  constexpr std::size_t BytesBetweenReports = std::size_t{ 256 } << 20;
-  const auto most = static_cast<std::size_t>(std::min(threads_.Count(), 32));
-  const std::size_t chunkBytes =
-    std::clamp<std::size_t>(count * itemBytes / (8 * most), 256 << 10, 2 << 20);
-  const std::size_t chunk = std::min(count, std::max<std::size_t>(1, chunkBytes / itemBytes));
-  const std::size_t lanes = count == 0 ? 0 : std::min(most, (count + chunk - 1) / chunk);
-  const Block slots = PinnedPool().Acquire(lanes * chunk * itemBytes);
-  const DrainOnExit drain(stream_);
-  for (std::size_t first = 0; first < count;)
-  {
-    const std::size_t last =
-      std::min(count, first + std::max(lanes * chunk, BytesBetweenReports / itemBytes));
-    std::atomic<std::size_t> next = first;
-    threads_.ForRanges(lanes, 1,
-      [&](std::size_t lane, std::size_t /*end*/)
-      {
-        const Scope scope(*this);
-        const Event copied = MakeEvent();
-        const auto copy = [&](void* to, const void* from, std::size_t bytes)
-        {
-          Copy(to, from, bytes);
-          CheckCuda(cudaEventRecord(copied.get(), stream_), "copying");
-          CheckCuda(cudaEventSynchronize(copied.get()), "copying");
-        };
-        for (std::size_t begin = 0; (begin = next.fetch_add(chunk)) < last;)
-        {
-          move(begin, std::min(last, begin + chunk), slots.get() + lane * chunk * itemBytes, copy);
-        }
-      });
-    progress.Report(last, count);
-    first = last;
-  }
-}
-
+// Only the calling thread talks to the driver: several at once queue for its lock, and take three
+// times as long.
 void CudaContext::Upload(void* target, std::size_t count, std::size_t itemBytes,
   const Threads::FillFunction& fill, const Progress& progress) const
 {
-  ForChunks(
-    count, itemBytes,
-    [&](std::size_t begin, std::size_t end, void* slot, const CopyFunction& copy)
-    {
-      fill(begin, end, slot);
-      copy(static_cast<std::byte*>(target) + begin * itemBytes, slot, (end - begin) * itemBytes);
-    },
-    progress);
+  const Ring ring(stream_, count, itemBytes);
+  for (std::size_t begin = 0; begin < count; begin += ring.Chunk())
+  {
+    const std::size_t end = std::min(count, begin + ring.Chunk());
+    ring.Await(begin);
+    threads_.Fill(ring.Slot(begin), begin, end, itemBytes, fill);
+    Copy(static_cast<std::byte*>(target) + begin * itemBytes, ring.Slot(begin),
+      (end - begin) * itemBytes);
+    ring.Record(begin);
+    progress.Report(end, count);
+  }
+  Wait();
 }
 
 void CudaContext::Download(const void* source, std::size_t count, std::size_t itemBytes,
   const Threads::FillFunction& drain) const
 {
-  // Only this thread is to spin while the kernels run.
-  Wait();
-  ForChunks(count, itemBytes,
-    [&](std::size_t begin, std::size_t end, void* slot, const CopyFunction& copy)
+  const Ring ring(stream_, count, itemBytes);
+  std::size_t asked = 0;
+  for (std::size_t begin = 0; begin < count; begin += ring.Chunk())
+  {
+    for (; asked < std::min(count, begin + Ring::Slots * ring.Chunk()); asked += ring.Chunk())
     {
-      copy(
-        slot, static_cast<const std::byte*>(source) + begin * itemBytes, (end - begin) * itemBytes);
-      drain(begin, end, slot);
-    },
-    {});
+      Copy(ring.Slot(asked), static_cast<const std::byte*>(source) + asked * itemBytes,
+        std::min(count - asked, ring.Chunk()) * itemBytes);
+      ring.Record(asked);
+    }
+    ring.Await(begin);
+    threads_.Fill(ring.Slot(begin), begin, std::min(count, begin + ring.Chunk()), itemBytes, drain);
+  }
 }
 
 Block CudaContext::Deliver(const Block& result, std::size_t computedBytes, std::size_t hostBytes,

@@ -11,6 +11,7 @@ namespace voxelcut
 {
 
 using Index3 = std::array<int, 3>;
+/// Mask(count) and resize(count) leave the voxels unset.
 using Mask = std::vector<std::uint8_t, PooledAllocator<std::uint8_t>>;
 
 /// Where a voxel lies in a dense array, with x running fastest.

@@ -40,7 +40,8 @@ void TrimResultPools();
 void* AllocatePooled(std::size_t bytes);
 void ReleasePooled(void* data, std::size_t bytes) noexcept;
 
-/// For large vectors that every update makes anew.
+/// For large vectors that every update makes anew. Elements given no value are left unset, so that
+/// several threads can be the first to write them.
 template <class T>
 struct PooledAllocator
 {
@@ -54,6 +55,11 @@ struct PooledAllocator
 
   T* allocate(std::size_t count) { return static_cast<T*>(AllocatePooled(count * sizeof(T))); }
   void deallocate(T* data, std::size_t count) { ReleasePooled(data, count * sizeof(T)); }
+  template <class Element>
+  void construct(Element* place)
+  {
+    new (place) Element;
+  }
   bool operator==(const PooledAllocator& /*other*/) const { return true; }
   bool operator!=(const PooledAllocator& /*other*/) const { return false; }
 };

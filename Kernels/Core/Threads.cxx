@@ -80,22 +80,22 @@ void Threads::ForRanges(std::size_t count, std::size_t grain, const RangeFunctio
   }
 }
 
-void Threads::Fill(void* target, std::size_t count, std::size_t itemBytes, const FillFunction& fill,
-  const Progress& progress) const
+void Threads::Fill(void* target, std::size_t first, std::size_t last, std::size_t itemBytes,
+  const FillFunction& fill, const Progress& progress) const
 {
   ForRanges(
-    count, 1 + (std::size_t{ 64 } << 10) / itemBytes,
+    last - first, std::max<std::size_t>(1, 65536 / itemBytes),
     [&](std::size_t begin, std::size_t end)
-    { fill(begin, end, static_cast<std::byte*>(target) + begin * itemBytes); },
+    { fill(first + begin, first + end, static_cast<std::byte*>(target) + begin * itemBytes); },
     progress);
 }
 
 void Threads::PackSamples(
   const Volume& volume, std::size_t first, std::size_t count, void* target) const
 {
-  Fill(target, count, SizeOf(volume.type),
+  Fill(target, first, first + count, SizeOf(volume.type),
     [&](std::size_t begin, std::size_t end, void* share)
-    { voxelcut::PackSamples(volume, first + begin, first + end, share); });
+    { voxelcut::PackSamples(volume, begin, end, share); });
 }
 
 void PackSamples(const Volume& volume, std::size_t begin, std::size_t end, void* target)

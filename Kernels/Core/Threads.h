@@ -55,9 +55,9 @@ public:
       });
   }
 
-  /// Shares the items of `target` out, and calls `fill` with the place of each share.
-  void Fill(void* target, std::size_t count, std::size_t itemBytes, const FillFunction& fill,
-    const Progress& progress = {}) const;
+  /// Shares out the items from `first` up to `last`, which lie side by side from `target` on.
+  void Fill(void* target, std::size_t first, std::size_t last, std::size_t itemBytes,
+    const FillFunction& fill, const Progress& progress = {}) const;
 
   /// Copies `count` samples, starting with sample `first`, side by side into `target`.
   void PackSamples(const Volume& volume, std::size_t first, std::size_t count, void* target) const;

@@ -106,11 +106,12 @@ long Skinniness(const Triangle& triangle)
   return std::lround(1000.0 * (p + q + r) / std::sqrt(heron));
 }
 
-struct Triangulation
+/// The best way to fill a polygon: a triangle on its closing side, and the best to either side.
+struct Filling
 {
   static constexpr long Impossible = std::numeric_limits<int>::max() / 8;
   long cost = 0;
-  std::vector<Triangle> triangles;
+  std::size_t apex = 0;
 };
 
 /// The best-shaped triangulation with no diagonal in a face of the cube, where the neighbouring
@@ -119,34 +120,37 @@ std::vector<Triangle> Triangulate(const Loop& loop)
 {
   const std::size_t count = loop.size();
   // best[i][j] fills the polygon of the points i to j.
-  std::vector<std::vector<Triangulation>> best(count, std::vector<Triangulation>(count));
+  Filling best[12][12];
   for (std::size_t length = 2; length < count; ++length)
   {
     for (std::size_t i = 0, j = length; j < count; ++i, ++j)
     {
-      Triangulation& chosen = best[i][j];
-      chosen.cost = Triangulation::Impossible;
+      Filling& chosen = best[i][j];
+      chosen.cost = Filling::Impossible;
       if (length + 1 < count && ShareFace(loop[i], loop[j]))
       {
         continue;
       }
       for (std::size_t apex = i + 1; apex < j; ++apex)
       {
-        const Triangle triangle = { loop[i], loop[apex], loop[j] };
-        const Triangulation& left = best[i][apex];
-        const Triangulation& right = best[apex][j];
-        const long cost = left.cost + right.cost + Skinniness(triangle);
-        if (cost < chosen.cost)
-        {
-          chosen = { cost, left.triangles };
-          chosen.triangles.push_back(triangle);
-          chosen.triangles.insert(
-            chosen.triangles.end(), right.triangles.begin(), right.triangles.end());
-        }
+        const long cost =
+          best[i][apex].cost + best[apex][j].cost + Skinniness({ loop[i], loop[apex], loop[j] });
+        chosen = cost < chosen.cost ? Filling{ cost, apex } : chosen;
       }
     }
   }
-  return best[0][count - 1].triangles;
+  std::vector<Triangle> triangles;
+  const auto collect = [&](const auto& self, std::size_t i, std::size_t j) -> void
+  {
+    if (const std::size_t apex = best[i][j].apex; apex != 0)
+    {
+      self(self, i, apex);
+      triangles.push_back({ loop[i], loop[apex], loop[j] });
+      self(self, apex, j);
+    }
+  };
+  collect(collect, 0, count - 1);
+  return triangles;
 }
 
 CaseTable Derive()

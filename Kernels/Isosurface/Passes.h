@@ -6,6 +6,8 @@
 #include "Isosurface/Improve/Vertex.h"
 #include "Isosurface/Span.h"
 
+#include <algorithm>
+
 namespace voxelcut
 {
 
@@ -87,10 +89,10 @@ void ImproveTriangles(CpuExecutor&, const BrickedVolume&, const ActiveBricks&, c
 void ImproveTriangles(CudaExecutor&, const BrickedVolume&, const ActiveBricks&, const CaseTable*,
   const MeshTarget&, const Counts& counts, const Progress&);
 
-/// The CPU passes' task size. A few bricks are done sooner than other threads are woken.
+/// The CPU passes' task size. A small surface is shared out finely, and a tiny one not at all.
 inline std::size_t BricksPerTask(const ActiveBricks& active)
 {
-  return active.count <= 96 ? 96 : 16;
+  return active.count <= 16 ? 16 : std::clamp<std::size_t>(active.count / 32, 3, 16);
 }
 
 /// The CUDA passes give each brick a warp, and each block this many.

@@ -101,17 +101,20 @@ void AddSeedPull(
       }
     });
   prior.resize(lattice.Count());
-  for (std::size_t i = 0; i < prior.size(); ++i)
+  const float* const fields[] = { distances[0].data(), distances[1].data(), distances[2].data(),
+    distances[3].data() };
+  float* __restrict sums = prior.data();
+  for (std::size_t i = 0, count = prior.size(); i < count; ++i)
   {
     const auto towards = [&](int side)
     {
       // A seed of the other side shields its neighbourhood from the far pull.
-      const float own = distances[2 + side][i];
-      const float other = distances[1 - side][i];
+      const float own = fields[2 + side][i];
+      const float other = fields[1 - side][i];
       return FarPull * (1 - own / FarReach) * other / (own + other + 1e-6F) +
-        NearPull * std::max(0.0F, 1 - distances[side][i] / NearReach);
+        NearPull * std::max(0.0F, 1 - fields[side][i] / NearReach);
     };
-    prior[i] += towards(1) - towards(0);
+    sums[i] += towards(1) - towards(0);
   }
 }
 

@@ -103,28 +103,33 @@ void Stages::Iterate(State& state, const Mask& hints, int rounds, const Progress
   for (int round = 0; round < rounds; ++round)
   {
     ClassHistograms taught = state.classes;
+    LogRatios ratios = std::exchange(state.ratios, {});
     if (const double count = Total(state.seeded.object) + Total(state.seeded.background); count > 0)
     {
       // Together, the seeds weigh more than half as much as the object.
       const double weight = 0.6 * Total(state.classes.object) / count;
       Accumulate(taught.object, state.seeded.object, weight);
       Accumulate(taught.background, state.seeded.background, weight);
+      ratios.clear();
     }
-    const LogRatios ratios =
-      FitLogRatios(coded_.Colours(), taught, IsGuided() ? GuidedLimit : ClassicLimit, threads_);
+    if (ratios.empty())
+    {
+      ratios =
+        FitLogRatios(coded_.Colours(), taught, IsGuided() ? GuidedLimit : ClassicLimit, threads_);
+    }
     result.energy = energy_.Minimise(ratios, prior, hints, result.mask,
       progress.Part(round / static_cast<double>(rounds), (round + 1.0) / rounds));
     ++result.iterations;
     if (IsGuided() && round + 1 == rounds)
     {
-      DropIslands(result.mask, hints);
+      result.objectVoxels = DropIslands(result.mask, hints);
+      if (&state != &first_)
+      {
+        return; // Only stage one's last model is used again.
+      }
     }
     ClassHistograms classes = energy_.Count(result.mask);
     result.objectVoxels = static_cast<std::size_t>(Total(classes.object));
-    if (&state != &first_ && round + 1 == rounds)
-    {
-      return; // Only stage one's last model is used again.
-    }
     if (IsGuided() && distinctness_ > 0)
     {
       DiscountBorder(result.mask, classes);
@@ -162,7 +167,7 @@ void Stages::DiscountBorder(const Mask& mask, ClassHistograms& classes) const
 
 /// With a box, parts far smaller than the largest are specks, and so are those that reach in from
 /// outside. With seeds alone, only a part that has one was asked for.
-void Stages::DropIslands(Mask& mask, const Mask& hints) const
+std::size_t Stages::DropIslands(Mask& mask, const Mask& hints) const
 {
   const CodedBox& box = coded_.Box();
   const Components parts(mask, box.size, threads_);
@@ -208,12 +213,13 @@ void Stages::DropIslands(Mask& mask, const Mask& hints) const
     }
   }
   parts.ClearOthers(keep, mask);
+  return std::inner_product(keep.begin(), keep.end(), parts.sizes.begin(), std::size_t{});
 }
 
 /// The object starts as the neighbourhoods of its seeds, and the background as everything.
 void Stages::StartFromSeeds(State& state, const std::vector<PlacedSeed>& seeds) const
 {
-  Mask start(VoxelCount(region_.Size()));
+  Mask start(VoxelCount(region_.Size()), 0);
   for (const PlacedSeed& seed : seeds)
   {
     if (seed.hint == Hint::Object)
@@ -230,7 +236,8 @@ void Stages::LearnFromSeeds(
   State& state, const std::vector<PlacedSeed>& seeds, const Mask& hints) const
 {
   const Index3 size = region_.Size();
-  const LogRatios ratios = FitLogRatios(coded_.Colours(), state.classes, GuidedLimit, threads_);
+  const LogRatios& ratios = state.ratios =
+    FitLogRatios(coded_.Colours(), state.classes, GuidedLimit, threads_);
   state.seeded = { Histogram(ratios.size()), Histogram(ratios.size()) };
   std::vector<Pull> pulls;
   for (const PlacedSeed& seed : seeds)
@@ -271,9 +278,19 @@ Segmentation Stages::Finish(
     return first_.result;
   }
   Mask hints = trimap_;
-  hints.resize(VoxelCount(region_.Size()), UnknownHint);
+  if (hints.empty())
+  {
+    hints.resize(VoxelCount(region_.Size()));
+    threads_.Fill(hints.data(), 0, hints.size(), 1,
+      [](std::size_t begin, std::size_t end, void* share)
+      { std::memset(share, UnknownHint, end - begin); });
+  }
   StampSeeds(image_, seeds, region_, hints, threads_);
-  State state = first_;
+  State state;
+  state.result.region = region_;
+  state.result.iterations = first_.result.iterations;
+  state.classes = first_.classes;
+  state.prior = first_.prior;
   const bool hasGuess = first_.result.objectVoxels > 0;
   if (!hasGuess)
   {

@@ -33,6 +33,7 @@ private:
   {
     Segmentation result;
     ClassHistograms classes;
+    LogRatios ratios;       ///< Of `classes`, or empty if they are yet to be fitted.
     Field prior;            ///< Empty for none.
     ClassHistograms seeded; ///< What the seeds cover.
   };
@@ -46,7 +47,8 @@ private:
   void StartFromSeeds(State& state, const std::vector<PlacedSeed>& seeds) const;
   void LearnFromSeeds(State& state, const std::vector<PlacedSeed>& seeds, const Mask& hints) const;
   void DiscountBorder(const Mask& mask, ClassHistograms& classes) const;
-  void DropIslands(Mask& mask, const Mask& hints) const;
+  /// Returns how many voxels are left.
+  std::size_t DropIslands(Mask& mask, const Mask& hints) const;
 
   GrabCutImage image_;
   GrabCutRequest request_;

@@ -16,6 +16,9 @@ namespace voxelcut
 constexpr std::int32_t MaxTerminal = 1 << 20;
 static_assert(MaxTerminal > Directions * GridCut::MaxLink);
 
+/// Returns the sum of the positive ones.
+std::int64_t ClampTerminals(std::int32_t* terminals, int count);
+
 /// Turns a tile's terminals into excess, by taking away the flow that leaves each voxel.
 VOXELCUT_HD void SubtractOutflow(const FlowGraph& graph, int tile, int begin, int end)
 {
@@ -46,6 +49,20 @@ VOXELCUT_HD void MirrorLinks(const FlowGraph& graph, int tile, int begin, int en
       const int owner = LeavesTile(voxel, direction) ? other : tile;
       graph.Residual(tile, direction)[voxel] =
         owner < 0 ? 0 : graph.Residual(owner, direction ^ 1)[NeighbourVoxel(voxel, direction)];
+    }
+  }
+}
+
+/// Copies eight rows, each as long as `count` tiles, to the same place in each tile.
+template <class T>
+void SpreadOverTiles(const T* rows, int count, T* first)
+{
+  for (int tile = 0; tile < count; ++tile)
+  {
+    for (int row = 0; row < TileSide; ++row)
+    {
+      std::memcpy(first + FlowGraph::First(tile) + row * TileSide,
+        rows + (row * count + tile) * TileSide, TileSide * sizeof(T));
     }
   }
 }
@@ -112,13 +129,7 @@ public:
     const auto clamped = [&](int y, int z, std::int32_t* row)
     {
       terminals(y, z, row);
-      std::int64_t sum = 0;
-      for (int x = 0, width = size_[0]; x < width; ++x)
-      {
-        row[x] = std::clamp(row[x], -MaxTerminal, MaxTerminal);
-        sum += std::max(row[x], 0);
-      }
-      return sum;
+      return ClampTerminals(row, size_[0]);
     };
     UploadRows(graph_.excess, clamped, progress.Part(0, 0.1), &supply);
     const FlowGraph graph = graph_;
@@ -210,27 +221,29 @@ private:
     const std::size_t perTileRow = FlowGraph::First(graph_.tiles.x);
     const auto fillTileRow = [&](std::size_t tileRow, T* tiles)
     {
-      std::vector<T> values(graph_.tiles.x * TileSide);
+      // Eight rows at a time, so that each tile is written in whole cache lines.
+      const int across = graph_.tiles.x;
+      std::vector<T> slice(across * TileSide * TileSide);
       std::int64_t sum = 0;
       ForRowsOf(tileRow,
         [&](int y, int z, int row)
         {
+          T* values = &slice[row % TileSide * across * TileSide];
           if (y >= size_[1] || z >= size_[2])
           {
-            std::fill(values.begin(), values.end(), 0);
+            std::fill_n(values, size_[0], 0);
           }
-          else if constexpr (std::is_void_v<decltype(source(y, z, values.data()))>)
+          else if constexpr (std::is_void_v<decltype(source(y, z, values))>)
           {
-            source(y, z, values.data());
+            source(y, z, values);
           }
           else
           {
-            sum += source(y, z, values.data());
+            sum += source(y, z, values);
           }
-          for (int tile = 0; tile < graph_.tiles.x; ++tile)
+          if (row % TileSide == TileSide - 1)
           {
-            std::memcpy(tiles + FlowGraph::First(tile) + row * TileSide, &values[tile * TileSide],
-              TileSide * sizeof(T));
+            SpreadOverTiles(slice.data(), across, tiles + (row + 1 - TileSide) * TileSide);
           }
         });
       if (total != nullptr)
