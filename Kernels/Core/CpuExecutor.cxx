@@ -27,16 +27,17 @@ std::shared_ptr<const void> CpuExecutor::Load(const Volume& volume, const Progre
   return packed;
 }
 
-Block CpuExecutor::Result(std::size_t /*computedBytes*/, std::size_t hostBytes)
+Block CpuExecutor::Result(const ResultParts& parts)
 {
-  resultPeak_ = std::max(resultPeak_, hostBytes);
-  return HostResultPool().Acquire(hostBytes);
+  resultPeak_ = std::max(resultPeak_, parts.rest);
+  return HostResultPool().Acquire(parts.rest);
 }
 
-Block CpuExecutor::Deliver(Block result, std::size_t /*computedBytes*/, std::size_t /*hostBytes*/,
-  const std::function<void(std::byte*)>& finish)
+Block CpuExecutor::Deliver(Block result, const ResultParts& /*parts*/,
+  const std::function<void()>& computeLate, const std::function<void(std::byte*)>& fillRest)
 {
-  finish(result.get());
+  computeLate();
+  fillRest(result.get());
   return result;
 }
 

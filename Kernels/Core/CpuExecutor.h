@@ -65,12 +65,13 @@ public:
   void TrimResident() { resident_->Trim(); }
   void TrimScratch() { scratch_->Trim(); }
 
-  /// A block of `hostBytes` for the caller, of which the passes write the first `computedBytes`.
-  Block Result(std::size_t computedBytes, std::size_t hostBytes);
+  /// A block for the caller, for the passes to write.
+  Block Result(const ResultParts& parts);
 
-  /// Hands a Result over to the host. `finish` writes the bytes after the computed ones.
-  static Block Deliver(Block result, std::size_t computedBytes, std::size_t hostBytes,
-    const std::function<void(std::byte*)>& finish);
+  /// Hands a Result, whose early part is under way, over to the host. The callbacks write the other
+  /// two parts.
+  static Block Deliver(Block result, const ResultParts& parts,
+    const std::function<void()>& computeLate, const std::function<void(std::byte*)>& fillRest);
 
   /// Calls function(i) for all i below `count`. A `grain` of calls makes a worthwhile task.
   template <class Function>

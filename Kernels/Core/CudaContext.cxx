@@ -23,6 +23,13 @@ BlockPool& MailboxPool()
   return **pool;
 }
 
+cudaStream_t MakeStream()
+{
+  cudaStream_t stream = nullptr;
+  CheckCuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  return stream;
+}
+
 /// Copies of the source share one limit.
 BlockPool::Source DeviceSource(std::size_t limit)
 {
@@ -104,7 +111,8 @@ CudaContext::CudaContext(const ExecutionOptions& options)
   result_ = std::make_shared<BlockPool>(source, 0.25);
   const Scope scope(*this);
   mailbox_ = MailboxPool().Acquire(MailboxBytes);
-  CheckCuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "creating a stream");
+  downloads_.reset(MakeStream());
+  stream_ = MakeStream();
   NoteContextIsUp(device_);
 }
 
@@ -149,9 +157,9 @@ std::shared_ptr<const void> CudaContext::Load(const Volume& volume, const Progre
   return resident;
 }
 
-Block CudaContext::Result(std::size_t computedBytes, std::size_t /*hostBytes*/)
+Block CudaContext::Result(const ResultParts& parts)
 {
-  return Acquire(*result_, computedBytes);
+  return Acquire(*result_, parts.late);
 }
 
 MemoryPeaks CudaContext::Peaks() const

@@ -17,7 +17,7 @@ void CheckCuda(cudaError_t status, const char* action);
 void Tolerate(cudaError_t status);
 
 /// The members shared with CpuExecutor are described there. All device memory is freed with the
-/// context. Blocks are reused without waiting, which is safe because there is only one stream.
+/// context. Blocks are reused without waiting, which is safe because all kernels use one stream.
 class CudaContext
 {
 public:
@@ -76,11 +76,11 @@ public:
   void TrimResident() { volume_->Trim(); }
   void TrimScratch() { scratch_->Trim(); }
 
-  Block Result(std::size_t computedBytes, std::size_t hostBytes);
+  Block Result(const ResultParts& parts);
 
-  /// Downloads into pinned memory, and runs `finish` meanwhile, once the work before it is done.
-  Block Deliver(const Block& result, std::size_t computedBytes, std::size_t hostBytes,
-    const std::function<void(std::byte*)>& finish);
+  /// Downloads into pinned memory. `fillRest` runs meanwhile, once all kernels are done.
+  Block Deliver(const Block& result, const ResultParts& parts,
+    const std::function<void()>& computeLate, const std::function<void(std::byte*)>& fillRest);
 
   template <class T>
   T Read(const T* value) const
@@ -127,6 +127,8 @@ private:
   int device_;
   Threads threads_;
   cudaStream_t stream_ = nullptr;
+  std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)> downloads_ = { nullptr,
+    cudaStreamDestroy };
   Block mailbox_;
   std::shared_ptr<BlockPool> volume_;
   std::shared_ptr<BlockPool> scratch_;

@@ -163,17 +163,29 @@ void CudaContext::Download(const void* source, std::size_t count, std::size_t it
   }
 }
 
-Block CudaContext::Deliver(const Block& result, std::size_t computedBytes, std::size_t hostBytes,
-  const std::function<void(std::byte*)>& finish)
+Block CudaContext::Deliver(const Block& result, const ResultParts& parts,
+  const std::function<void()>& computeLate, const std::function<void(std::byte*)>& fillRest)
 {
+  Block host = PinnedPool().Acquire(parts.rest);
+  const DrainOnExit drain(downloads_.get());
   const Event computed = MakeEvent();
-  CheckCuda(cudaEventRecord(computed.get(), stream_), "running");
-  Block host = PinnedPool().Acquire(hostBytes);
-  const DrainOnExit drain(stream_);
-  Copy(host.get(), result.get(), computedBytes);
+  const auto sendOnceComputed = [&](std::size_t begin, std::size_t end)
+  {
+    CheckCuda(cudaEventRecord(computed.get(), stream_), "running");
+    if (begin < end)
+    {
+      CheckCuda(cudaStreamWaitEvent(downloads_.get(), computed.get()), "copying");
+      CheckCuda(cudaMemcpyAsync(host.get() + begin, result.get() + begin, end - begin,
+                  cudaMemcpyDeviceToHost, downloads_.get()),
+        "copying");
+    }
+  };
+  sendOnceComputed(0, parts.early);
+  computeLate();
+  sendOnceComputed(parts.padding, parts.late);
   CheckCuda(cudaEventSynchronize(computed.get()), "running");
-  finish(host.get());
-  Wait();
+  fillRest(host.get());
+  CheckCuda(cudaStreamSynchronize(downloads_.get()), "copying");
   return host;
 }
 

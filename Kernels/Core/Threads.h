@@ -45,12 +45,15 @@ public:
   template <class T, class Generator>
   void Generate(T* target, std::size_t count, const Generator& generator) const
   {
-    ForRanges(count, std::size_t{ 1 } << 17,
+    ForRanges(count, (std::size_t{ 1 } << 19) / sizeof(T),
       [&](std::size_t begin, std::size_t end)
       {
+        // Copies, which no store of bytes can be taken to change.
+        T* const values = target;
+        const Generator generate = generator;
         for (std::size_t i = begin; i < end; ++i)
         {
-          target[i] = generator(i);
+          values[i] = generate(i);
         }
       });
   }

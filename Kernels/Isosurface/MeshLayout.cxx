@@ -32,33 +32,29 @@ MeshLayout::MeshLayout(const IsosurfaceJob& job, const std::vector<SurfaceCounts
   wideIds_ = request.wideIds || NeedsWideIds(firsts_.back());
   const std::size_t idBytes = wideIds_ ? 8 : 4;
 
+  std::size_t& end = parts_.rest;
   const auto append = [&](Array& array, std::size_t count, std::size_t valueBytes, bool wanted)
   {
-    array.offset = (bytes_ + valueBytes - 1) / valueBytes * valueBytes;
+    array.offset = (end + valueBytes - 1) / valueBytes * valueBytes;
     array.bytes = wanted ? count * valueBytes : 0;
-    bytes_ = wanted ? array.offset + array.bytes : bytes_;
+    end = wanted ? array.offset + array.bytes : end;
   };
+  append(triangles_, 3 * triangles, idBytes, true);
+  parts_.early = end;
+  parts_.padding = end = (end + 7) / 8 * 8;
   // Wide values go first, so that the download has no gaps of padding in it.
   append(pointSources_, points * sizeof(PointSource) / 8, 8, request.sources);
   append(triangleCells_, triangles, 8, request.sources);
   append(pointEdges_, points, 8, request.pointEdges);
-  if (wideIds_)
-  {
-    append(triangles_, 3 * triangles, idBytes, true);
-  }
   append(points_, 3 * points, job.doublePoints ? sizeof(double) : sizeof(float), true);
-  if (!wideIds_)
-  {
-    append(triangles_, 3 * triangles, idBytes, true);
-  }
   append(normals_, 3 * points, sizeof(float), request.normals);
   append(gradients_, 3 * points, sizeof(float), request.gradients);
-  computedBytes_ = bytes_;
+  parts_.late = end;
   append(offsets_, triangles + 1, idBytes, request.offsets);
   append(scalars_, points, SizeOf(job.volume.type), request.scalars);
-  if (bytes_ > request.slab.meshBytesLimit)
+  if (end > request.slab.meshBytesLimit)
   {
-    throw MeshTooLarge(bytes_);
+    throw MeshTooLarge(end);
   }
 }
 
@@ -100,7 +96,7 @@ Mesh MeshLayout::MakeMesh(Block block) const
     wideIds_, points_.In(base), triangles_.In(base), offsets_.In(base), normals_.In<float>(base),
     gradients_.In<float>(base), scalars_.In(base), pointSources_.In<PointSource>(base),
     triangleCells_.In<std::int64_t>(base), pointEdges_.In<std::int64_t>(base), job_.volume.size,
-    bytes_, owned_ };
+    parts_.rest, owned_ };
 }
 
 }

@@ -24,9 +24,8 @@ public:
   /// `counts` has one entry per isovalue of the job. Throws MeshTooLarge.
   MeshLayout(const IsosurfaceJob& job, const std::vector<SurfaceCounts>& counts);
 
-  /// The arrays that the passes write come first. The rest need no samples, so the host fills them.
-  std::size_t ComputedBytes() const { return computedBytes_; }
-  std::size_t TotalBytes() const { return bytes_; }
+  /// The triangles are the early part. The rest needs no samples.
+  const ResultParts& Parts() const { return parts_; }
 
   MeshTarget Target(std::byte* block, std::size_t isovalue) const;
   void FillRest(std::byte* block, const Threads& threads) const;
@@ -49,8 +48,7 @@ private:
   std::vector<Counts> firsts_; // Per isovalue, then the total.
   std::vector<Stretch> owned_;
   bool wideIds_ = false;
-  std::size_t computedBytes_ = 0;
-  std::size_t bytes_ = 0;
+  ResultParts parts_;
   Array points_, normals_, gradients_, pointSources_, triangles_, triangleCells_, pointEdges_;
   Array offsets_, scalars_;
 };

@@ -49,15 +49,24 @@ public:
     }
 
     const MeshLayout layout(job, counts);
-    Block result = executor_.Result(layout.ComputedBytes(), layout.TotalBytes());
+    Block result = executor_.Result(layout.Parts());
+    const double middle = job.request.improve ? 0.52 : 0.7;
     for (std::size_t i = 0; i < sweeps.size(); ++i)
     {
-      Emit(volume, sweeps[i].Active(), layout.Target(result.get(), i),
-        job.request.improve ? counts[i].total : Counts{}, clock, share(0.5, 0.95, i));
+      EmitTriangles(executor_, volume.grid, sweeps[i].Active(), table_.Data(),
+        layout.Target(result.get(), i), share(0.5, middle, i));
     }
+    const auto placePoints = [&]
+    {
+      for (std::size_t i = 0; i < sweeps.size(); ++i)
+      {
+        PlacePoints(volume, sweeps[i].Active(), layout.Target(result.get(), i),
+          job.request.improve ? counts[i].total : Counts{}, clock, share(middle, 0.95, i));
+      }
+    };
     if (job.volume.device == OnHost)
     {
-      result = executor_.Deliver(result, layout.ComputedBytes(), layout.TotalBytes(),
+      result = executor_.Deliver(result, layout.Parts(), placePoints,
         [&](std::byte* host)
         {
           clock.Lap("emit");
@@ -67,6 +76,7 @@ public:
     }
     else
     {
+      placePoints();
       executor_.Wait();
       clock.Lap("emit");
     }
@@ -95,7 +105,7 @@ public:
 
 private:
   /// `toImprove` are the surface's counts, or zero to leave it as it is.
-  void Emit(const BrickedVolume& volume, const ActiveBricks& active, MeshTarget target,
+  void PlacePoints(const BrickedVolume& volume, const ActiveBricks& active, MeshTarget target,
     const Counts& toImprove, StageClock& clock, const Progress& progress)
   {
     if (toImprove.triangles > UINT32_MAX)
@@ -108,10 +118,8 @@ private:
     const auto edges = executor_.template Scratch<HomeEdge>(toImprove.points);
     target.vertices = vertices.Data();
     target.edges = edges.Data();
-    const double share = toImprove.points > 0 ? 0.1 : 1;
-    EmitPoints(executor_, volume, active, target, progress.Part(0, 0.6 * share));
-    EmitTriangles(
-      executor_, volume.grid, active, table_.Data(), target, progress.Part(0.6 * share, share));
+    const double share = toImprove.points > 0 ? 0.06 : 1;
+    EmitPoints(executor_, volume, active, target, progress.Part(0, share));
     if (toImprove.points > 0)
     {
       executor_.Wait();

@@ -83,7 +83,7 @@ Mesh JoinSlabs(
     }
   }
   const MeshLayout layout(job, counts);
-  Block block = HostResultPool().Acquire(layout.TotalBytes());
+  Block block = HostResultPool().Acquire(layout.Parts().rest);
   for (std::size_t i = 0; i < counts.size(); ++i)
   {
     MeshTarget target = layout.Target(block.get(), i);

@@ -270,7 +270,7 @@ private:
     std::int32_t ceiling = 8;
     for (std::size_t round = 1;; ++round)
     {
-      const int steps = std::min(24, 2 + ceiling / 2);
+      const int steps = std::min(24, 2 + ceiling / 4);
       // How many rounds there will be is not known.
       const double done = 1 - 20.0 / (20.0 + static_cast<double>(round));
       const RoundReport report =
