@@ -7,7 +7,7 @@
       <Entry text="CPU" value="2"/>
     </EnumerationDomain>
     <Documentation>
-      Where the filter runs. Automatic uses a GPU where it can, and otherwise the CPU. CUDA
+      Where the filter runs. Automatic takes a GPU where that is quicker, and otherwise the CPU. CUDA
       fails with the reason if no GPU can be used. The result is the same on both.
     </Documentation>
   </IntVectorProperty>

@@ -96,7 +96,7 @@ def _add_backend(parser: argparse.ArgumentParser) -> None:
         type=str.lower,
         choices=BACKENDS,
         default="automatic",
-        help="where to run; automatic uses a GPU if there is one",
+        help="where to run; automatic uses a GPU where that is quicker",
     )
 
 
