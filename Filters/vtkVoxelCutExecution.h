@@ -5,18 +5,18 @@
  * The filters have different VTK base classes, so they get these members from
  * vtkVoxelCutExecutionMacro:
  *
- * - `Backend`: Automatic uses CUDA where it can. Otherwise it uses the CPU, and says why in one
- *   warning per process. CUDA fails with the reason instead.
+ * - `Backend`: Automatic takes CUDA or the CPU, whichever should be quicker. Where CUDA cannot run
+ *   it uses the CPU, and says why in one warning per process. CUDA fails with the reason instead.
  * - `Devices`: the numbers of the GPUs to spread slabs over; none means GPU 0. Under MPI, the ranks
- * on a machine take one each in turn, and none means all. GrabCut uses one.
+ *   on a machine take one each in turn, and none means all. GrabCut uses one.
  * - `MemoryLimit`: the most memory that the filter may hold on each GPU, in MiB. A larger volume
- * goes through in slabs. 0 sets no limit.
+ *   goes through in slabs. 0 sets no limit.
  * - `NumberOfThreads`: the most CPU threads. 0 means every core.
  *
  * And about the last update:
  *
  * - `LastBackend`: "CUDA", "CPU", or empty if it did not finish.
- * - `FallbackReason`: why Automatic did not use the GPU.
+ * - `FallbackReason`: why Automatic could not use the GPU.
  * - `LastError`: the message of its error, or empty.
  * - `NumberOfStages`, `StageName` and `StageSeconds`: what ran, and how long it took.
  * - `PeakVolumeBytes`, `PeakScratchBytes` and `PeakOutputBytes`: the most memory that the back end

@@ -44,6 +44,7 @@ add_library(VoxelCutKernels STATIC
   Segmentation/Energy.cxx
   Segmentation/GrabCut.cxx
   Segmentation/Hints.cxx
+  Segmentation/Islands.cxx
   Segmentation/Lattice.cxx
   Segmentation/Mixture.cxx
   Segmentation/Outline.cxx

@@ -128,9 +128,7 @@ void WriteTiff(
   const std::array<double, 3> steps = VoxelSteps(layout.geometry);
   const std::string description = Message("ImageJ=1.11a\nimages=", slices, "\nslices=", slices,
     "\nunit=mm\nspacing=", NumberText(steps[2]), "\n");
-  const int format = layout.type >= ScalarType::Float32 ? SAMPLEFORMAT_IEEEFP
-    : static_cast<int>(layout.type) % 2 == 0            ? SAMPLEFORMAT_INT
-                                                        : SAMPLEFORMAT_UINT;
+  const int format = SampleFormatOf(layout.type);
   const Block slice = HostBlock(layout.SliceBytes());
   for (int z = 0; z < slices; ++z)
   {

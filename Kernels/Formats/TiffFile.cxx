@@ -94,15 +94,26 @@ void Place(const TiffPage& page, const Piece& piece, const std::byte* stored, st
 
 }
 
+int SampleFormatOf(ScalarType type)
+{
+  return DispatchScalarType(type,
+    [](auto zero)
+    {
+      using T = decltype(zero);
+      return std::is_floating_point_v<T> ? SAMPLEFORMAT_IEEEFP
+        : std::is_signed_v<T>            ? SAMPLEFORMAT_INT
+                                         : SAMPLEFORMAT_UINT;
+    });
+}
+
 std::string TiffPage::Text() const
 {
-  const bool real = type >= ScalarType::Float32;
-  const bool isSigned = static_cast<int>(type) % 2 == 0;
+  const int format = SampleFormatOf(type);
   return Message(width, " x ", height, " pixels of ", samples > 1 ? Message(samples, " x ") : "",
     bits, "-bit ",
-    real         ? "reals"
-      : isSigned ? "signed integers"
-                 : "unsigned integers");
+    format == SAMPLEFORMAT_IEEEFP  ? "reals"
+      : format == SAMPLEFORMAT_INT ? "signed integers"
+                                   : "unsigned integers");
 }
 
 TiffFile::TiffFile(const std::string& path, const char* mode)

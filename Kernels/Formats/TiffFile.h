@@ -22,6 +22,9 @@ struct TiffPage
   std::string Text() const;
 };
 
+/// SAMPLEFORMAT_IEEEFP, SAMPLEFORMAT_INT or SAMPLEFORMAT_UINT.
+int SampleFormatOf(ScalarType type);
+
 class TiffFile
 {
 public:

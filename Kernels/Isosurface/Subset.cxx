@@ -28,8 +28,8 @@ std::uint64_t KeptBefore(const std::vector<bool>& keep, std::uint64_t end)
   return std::count(keep.begin(), keep.begin() + static_cast<std::ptrdiff_t>(end), true);
 }
 
-}
-
+/// Moves what is kept to the front of each array, in its order. A kept triangle's points must be
+/// kept.
 void KeepOnly(Mesh& mesh, const std::vector<bool>& keepPoint, const std::vector<bool>& keepTriangle,
   std::size_t scalarBytes)
 {
@@ -62,6 +62,8 @@ void KeepOnly(Mesh& mesh, const std::vector<bool>& keepPoint, const std::vector<
                : renumber(static_cast<std::int32_t*>(mesh.triangles));
   mesh.pointCount = total.points;
   mesh.triangleCount = total.triangles;
+}
+
 }
 
 void KeepCells(Mesh& mesh, const Region& region, std::size_t scalarBytes)

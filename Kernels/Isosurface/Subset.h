@@ -6,14 +6,8 @@
 namespace voxelcut
 {
 
-/// Moves what is kept to the front of each array, in its order. `keepPoint` and `keepTriangle` have
-/// an entry for each, and a kept triangle's points must be kept. `scalarBytes` is the size of a
-/// scalar.
-void KeepOnly(Mesh& mesh, const std::vector<bool>& keepPoint, const std::vector<bool>& keepTriangle,
-  std::size_t scalarBytes = 0);
-
 /// Keeps the triangles of the cells between a region's samples, and their points. Needs the
-/// sources.
+/// sources. `scalarBytes` is the size of a scalar.
 void KeepCells(Mesh& mesh, const Region& region, std::size_t scalarBytes);
 
 /// Keeps some points, and the triangles whose points they are.

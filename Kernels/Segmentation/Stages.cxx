@@ -1,7 +1,7 @@
 #include "Segmentation/Stages.h"
 
 #include "Segmentation/Appearance.h"
-#include "Segmentation/Components.h"
+#include "Segmentation/Islands.h"
 #include "Segmentation/SeedPull.h"
 #include "Segmentation/Starts.h"
 
@@ -19,7 +19,6 @@ constexpr int GuidedRounds = 3;
 constexpr float ClassicSmoothness = 50;
 constexpr float ClassicLimit = 300;
 constexpr int MaxClassicRounds = 30;
-constexpr auto ObjectHint = static_cast<std::uint8_t>(Hint::Object);
 constexpr auto UnknownHint = static_cast<std::uint8_t>(Hint::Unknown);
 
 }
@@ -122,7 +121,7 @@ void Stages::Iterate(State& state, const Mask& hints, int rounds, const Progress
     ++result.iterations;
     if (IsGuided() && round + 1 == rounds)
     {
-      result.objectVoxels = DropIslands(result.mask, hints);
+      result.objectVoxels = DropIslands(coded_.Box(), hints, HasStageOne(), threads_, result.mask);
       if (&state != &first_)
       {
         return; // Only stage one's last model is used again.
@@ -163,57 +162,6 @@ void Stages::DiscountBorder(const Mask& mask, ClassHistograms& classes) const
   }
   Accumulate(classes.object, border.object, -distinctness_);
   Accumulate(classes.background, border.background, -distinctness_);
-}
-
-/// With a box, parts far smaller than the largest are specks, and so are those that reach in from
-/// outside. With seeds alone, only a part that has one was asked for.
-std::size_t Stages::DropIslands(Mask& mask, const Mask& hints) const
-{
-  const CodedBox& box = coded_.Box();
-  const Components parts(mask, box.size, threads_);
-  std::vector<double> onFaces(parts.sizes.size());
-  const auto faces = [&](int axis, std::size_t first, std::size_t last)
-  {
-    return (first == 0 && !box.open[axis][0] ? 1 : 0) +
-      (static_cast<int>(last) + 1 == box.size[axis] && !box.open[axis][1] ? 1 : 0);
-  };
-  ForVoxels(AllOf({ 1, box.size[1], box.size[2] }),
-    [&](const Index3& first)
-    {
-      const std::size_t row = OffsetIn({ 1, box.size[1], box.size[2] }, first);
-      const std::size_t start = row * box.size[0];
-      const int alongRow = faces(1, first[1], first[1]) + faces(2, first[2], first[2]);
-      for (std::size_t i = parts.rowStarts[row]; i < parts.rowStarts[row + 1]; ++i)
-      {
-        const auto [begin, end, part] = parts.runs[i];
-        if (const std::size_t count =
-              faces(0, begin - start, end - 1 - start) + (end - begin) * alongRow)
-        {
-          onFaces[part] += static_cast<double>(count);
-        }
-      }
-    });
-  std::vector<std::uint8_t> keep(parts.sizes.size());
-  std::vector<double> merits;
-  for (std::size_t part = 0; part < keep.size(); ++part)
-  {
-    const auto size = static_cast<double>(parts.sizes[part]);
-    merits.push_back(onFaces[part] < 1.5 * std::cbrt(size * size) ? size : size / 100);
-  }
-  const double best = merits.empty() ? 0 : *std::max_element(merits.begin(), merits.end());
-  for (std::size_t part = 0; HasStageOne() && part < keep.size(); ++part)
-  {
-    keep[part] = merits[part] >= 0.05 * best;
-  }
-  for (const auto& [begin, end, part] : parts.runs)
-  {
-    if (keep[part] == 0 && !hints.empty())
-    {
-      keep[part] = std::memchr(&hints[begin], ObjectHint, end - begin) != nullptr;
-    }
-  }
-  parts.ClearOthers(keep, mask);
-  return std::inner_product(keep.begin(), keep.end(), parts.sizes.begin(), std::size_t{});
 }
 
 /// The object starts as the neighbourhoods of its seeds, and the background as everything.

@@ -47,8 +47,6 @@ private:
   void StartFromSeeds(State& state, const std::vector<PlacedSeed>& seeds) const;
   void LearnFromSeeds(State& state, const std::vector<PlacedSeed>& seeds, const Mask& hints) const;
   void DiscountBorder(const Mask& mask, ClassHistograms& classes) const;
-  /// Returns how many voxels are left.
-  std::size_t DropIslands(Mask& mask, const Mask& hints) const;
 
   GrabCutImage image_;
   GrabCutRequest request_;

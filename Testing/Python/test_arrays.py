@@ -90,6 +90,11 @@ def test_grabcut_follows_the_box_the_seeds_and_the_trimap():
         assert np.array_equal(voxelcut.grabcut(scan(), box), mask)
     seeded = voxelcut.grabcut(scan(), BOX, background_seeds=[(9, 12, 24, 2)], spacing=(2, 1, 1))
     assert not seeded[8:11, 12, 24].any() and not seeded[9, 12, 22:27].any() and seeded[9, 12, 14]
+    mixed = [(9, 12, 24, 2), (9, 12, 24)]
+    again = voxelcut.grabcut(
+        scan(), BOX, object_seeds=None, background_seeds=mixed, spacing=(2, 1, 1)
+    )
+    assert not again[8:11, 12, 24].any() and not again[9, 12, 22:27].any() and again[9, 12, 14]
     alone = voxelcut.grabcut(scan(), object_seeds=(9, 12, 19))
     assert np.count_nonzero(alone != truth) < 0.1 * truth.sum()
     trimap = np.full(SHAPE, 2, ">i2")
@@ -179,6 +184,7 @@ def test_threads_do_not_disturb_each_other():
         (lambda v: voxelcut.grabcut(v, (25, 30, 1, 9, 1, 9)), ValueError, "axis 0"),
         (lambda v: voxelcut.grabcut(v, (1, 9, 9, 1, 1, 9)), ValueError, "axis 1"),
         (lambda v: voxelcut.grabcut(v, object_seeds=[(30, 1, 1)]), ValueError, "outside"),
+        (lambda v: voxelcut.grabcut(v, object_seeds=[(1, 1)]), ValueError, "three indices"),
         (lambda v: voxelcut.grabcut(v, BOX, trimap=v), ValueError, "holds the value"),
         (lambda v: voxelcut.grabcut(v, BOX, smoothness=7), ValueError, "0 to 6"),
     ],
