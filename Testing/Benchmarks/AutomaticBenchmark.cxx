@@ -165,7 +165,7 @@ Json RunSizeBenchmark(const std::filesystem::path& /*data*/, const BenchmarkSett
 {
   std::printf("\nThe Concrete Phantom at each size\n");
   Json rows;
-  for (const int side : { 16, 24, 32, 48, 64, 96, 128, 192, 256, 512, 1024 })
+  for (const int side : { 16, 24, 32, 48, 64, 96, 128, 192, 256, 512, 768 })
   {
     BenchmarkSettings shorter = settings;
     shorter.Repeats = side > 256 ? 1 : settings.Repeats;

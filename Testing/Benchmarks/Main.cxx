@@ -39,7 +39,7 @@ In place of a VOLUME, these use the data in $VOXELCUT_DATA:
   quality           GrabCut's Dice on the sample scans
 And these make their own, the last two as slices in the temporary folder:
   workloads         floats, a gyroid, noise, 32^3, ten isovalues and a time series
-  sizes             the Concrete Phantom from 16^3 to 1024^3
+  sizes             the Concrete Phantom from 16^3 to 768^3
   one-off           the only update of a new process
   large-box         a whole GrabCut in a box of 512^3
   median            the median on core, beside vtkImageMedian3D

@@ -137,6 +137,7 @@ TEST_P(LikeFlyingEdges, OnRealVolumes)
       { "marschnerlobb.nrrd", 127, 21082 }, { "head_t1.nii.gz", 60, 0 } })
   {
     SCOPED_TRACE(scan.File);
+    ASSERT_TRUE(std::filesystem::exists(folder / scan.File));
     vtkNew<vtkScanReader> nrrd;
     vtkNew<vtkNIFTIImageReader> nifti;
     nrrd->SetFileName((folder / scan.File).c_str());

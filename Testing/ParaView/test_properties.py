@@ -96,9 +96,12 @@ def properties_of(name):
 
 
 def test_every_proxy_is_covered_and_every_property_has_help():
-    names = {file.stem for file in PLUGIN.glob("*.xml")} - {"Execution"}
-    assert names == {*CASES, "ScanWriter", "CompressedScanWriter"}
-    for name in names:
+    files = [file for file in PLUGIN.glob("*.xml") if file.stem != "Execution"]
+    proxies = {
+        proxy.get("name") for file in files for proxy in ElementTree.parse(file).findall("*/*")
+    }
+    assert proxies == {*CASES, "ScanWriter", "CompressedScanWriter"}
+    for name in (file.stem for file in files):
         for element in properties_of(name):
             assert len(element.findtext("Documentation").split()) > 2, element.get("name")
 
