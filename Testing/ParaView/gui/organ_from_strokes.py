@@ -21,9 +21,12 @@ from paraview.simple import (
     GetActiveSource,
     GetActiveView,
     GetDisplayProperties,
+    Hide,
     OutputPort,
+    Render,
     SaveScreenshot,
     SaveState,
+    Show,
 )
 from PyQt5.QtWidgets import QComboBox, QDoubleSpinBox, QLabel, QLineEdit
 
@@ -49,7 +52,10 @@ assert np.allclose(cut.BoxPosition[:], np.divide(cut.BoxLength[:], 2)) and voxel
 
 click("ShowSlice")
 assert GetActiveSource() == cut
+Hide(OutputPort(cut, 1))  # The surface lies in front of the mask's slice.
+Render()
 photograph("slice")
+Show(OutputPort(cut, 1))
 middle = np.add(cut.BoxPosition[:], np.divide(cut.BoxLength[:], 2))
 right = middle + np.array([cut.BoxLength[0] / 2, 0, 0])
 drag(right, right - (10, 0, 0), right - (20, 0, 0))
