@@ -22,7 +22,7 @@ def checked_spacing(spacing: ArrayLike) -> list[float]:
     steps = np.asarray(spacing, float)
     if steps.shape not in ((), (3,)) or not np.all(np.isfinite(steps) & (steps > 0)):
         raise ValueError(
-            f"The spacing is {spacing}. Give a positive number for each of three axes."
+            f"The spacing is {spacing!s}. Give a positive number for each of three axes."
         )
     return [float(step) for step in np.broadcast_to(steps, 3)]
 

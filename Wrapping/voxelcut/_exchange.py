@@ -45,7 +45,7 @@ def _library_of(array: Any) -> Any:
 
 
 def _from_numpy(array: Any, name: str) -> Volume:
-    if np.ma.is_masked(array):
+    if isinstance(array, np.ma.MaskedArray) and np.any(array.mask):
         raise TypeError(f"The {name} has masked samples. Give them a value with filled().")
     only_dlpack = hasattr(array, "__dlpack__") and not hasattr(array, "__array__")
     array = np.from_dlpack(array) if only_dlpack else np.asarray(array)
