@@ -3,6 +3,7 @@
 #include "Core/Devices.h"
 #include "Core/Threads.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <mutex>
@@ -17,8 +18,8 @@ namespace
 {
 
 constexpr double ContextSeconds = 0.3;
-/// What a job loses to starting its threads, a few times over.
-constexpr double WakingSeconds = 120e-6;
+/// What a job loses to waking its threads for each pass.
+constexpr double WakingSeconds = 50e-6;
 /// The time that the CPU may lose to the GPU before the context is started.
 constexpr double Patience = 0.01;
 
@@ -79,6 +80,11 @@ void StartOnceItPays(double lostSeconds)
 
 }
 
+double Forecast::GainOnGpu(int threads) const
+{
+  return cpuSerial + std::min(cpuShared, WakingSeconds + cpuShared / threads) - gpu;
+}
+
 bool ShouldTryGpu(const ExecutionOptions& options, const Forecast& forecast)
 {
   if (options.backend != Backend::Automatic)
@@ -91,9 +97,7 @@ bool ShouldTryGpu(const ExecutionOptions& options, const Forecast& forecast)
   {
     return true;
   }
-  const double shared = std::min(
-    forecast.cpuShared, WakingSeconds + forecast.cpuShared / Threads::CountFor(options.threads));
-  const double gain = forecast.cpuSerial + shared - forecast.gpu;
+  const double gain = forecast.GainOnGpu(Threads::CountFor(options.threads));
   if (gain > 0 && !settled && gain < ContextSeconds)
   {
     StartOnceItPays(gain);

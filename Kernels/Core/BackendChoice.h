@@ -18,6 +18,9 @@ struct Forecast
   {
     return { cpuSerial + other.cpuSerial, cpuShared + other.cpuShared, gpu + other.gpu };
   }
+
+  /// The seconds that the GPU saves against that many threads. Negative where it is slower.
+  double GainOnGpu(int threads) const;
 };
 
 /// For Automatic, whether the GPU would be quicker. Starting its context takes 0.2 to 0.5 s, so

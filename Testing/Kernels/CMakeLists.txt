@@ -4,6 +4,7 @@ find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
 
 voxelcut_add_gtest(voxelcut_kernel_tests
+  TestBackendChoice.cxx
   TestBlockPool.cxx
   TestCaseTable.cxx
   TestComponents.cxx
