@@ -63,7 +63,9 @@ HWY_INLINE void EnterNeighbour(const BrickGrid& grid, const ActiveBricks& active
   unsigned layers = 0;
   for (int z = 0; z < BrickCells; ++z)
   {
-    layers |= ((cells.layers[z] & touching) != 0 ? 3U : 0U) << z;
+    // Two statements, because GCC 12's sanitizer miscompiles this index and shift in one.
+    const unsigned bothSides = (cells.layers[z] & touching) != 0 ? 3U : 0U;
+    layers |= bothSides << z;
   }
   layers = step.z == 0 ? layers & 0xffU : layers >> BrickCells;
   const Int3 other = { brick.x + step.x, brick.y + step.y, brick.z + step.z };
