@@ -15,7 +15,8 @@ else()
   find_package(VTK 9.2 REQUIRED COMPONENTS ${_components})
   # conda's VTK needs the newer C++ runtime that lies beside it.
   if(EXISTS "${VTK_PREFIX_PATH}/lib/libstdc++.so")
-    add_link_options("-L${VTK_PREFIX_PATH}/lib")
+    set(VOXELCUT_RUNTIME_FOLDER "${VTK_PREFIX_PATH}/lib")
+    add_link_options("-L${VOXELCUT_RUNTIME_FOLDER}")
   endif()
 endif()
 

@@ -32,5 +32,8 @@ vtk_module_definitions(VoxelCut::Filters PRIVATE "VOXELCUT_VERSION=\"${PROJECT_V
 # Outputs are freed by this library's code and may outlive a dlclose, so it is never unloaded. Its
 # static CUDA runtime stays private, apart from any other in the process.
 vtk_module_link_options(VoxelCut::Filters PRIVATE "LINKER:-z,nodelete" "LINKER:--exclude-libs,ALL")
+if(VOXELCUT_RUNTIME_FOLDER)
+  vtk_module_link_options(VoxelCut::Filters INTERFACE "-L${VOXELCUT_RUNTIME_FOLDER}")
+endif()
 get_property(target TARGET VoxelCut::Filters PROPERTY ALIASED_TARGET)
 voxelcut_enable_warnings(${target})

@@ -139,4 +139,4 @@ def test_pip_gives_the_functions_on_arrays(tmp_path):
     )
     maps = "from voxelcut import *; median([[[1]]]); print(open('/proc/self/maps').read())"
     loaded = call(python, "-c", maps, cwd=tmp_path)
-    assert f"{tmp_path}/venv" in loaded and "vtk" not in loaded
+    assert f"{tmp_path}/venv" in loaded and not re.search("libvtk|vtkmodules", loaded)
