@@ -119,10 +119,12 @@ def test_the_deb_works(tmp_path):
 
 
 def test_pip_gives_the_functions_on_arrays(tmp_path):
-    """Without CUDA, which the other tests' build has compiled already."""
+    """Without CUDA and the optimiser, which the other tests' build has been through already."""
     call(sys.executable, "-m", "venv", "--system-site-packages", tmp_path / "venv")
     python = tmp_path / "venv/bin/python"
-    call(python, "-m", "pip", "install", "--config-settings=cmake.define.VOXELCUT_CUDA=OFF", ROOT)
+    quick = "VOXELCUT_CUDA=OFF", "CMAKE_CXX_FLAGS_RELEASE=-O0 -DHWY_COMPILE_ONLY_STATIC"
+    settings = (f"--config-settings=cmake.define.{setting}" for setting in quick)
+    call(python, "-m", "pip", "install", *settings, ROOT)
     tests = ROOT / "Testing/Python/test_arrays.py"
     call(
         python,
