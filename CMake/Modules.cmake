@@ -17,6 +17,7 @@ else()
   if(EXISTS "${VTK_PREFIX_PATH}/lib/libstdc++.so")
     set(VOXELCUT_RUNTIME_FOLDER "${VTK_PREFIX_PATH}/lib")
     add_link_options("-L${VOXELCUT_RUNTIME_FOLDER}")
+    list(APPEND CMAKE_BUILD_RPATH "${VOXELCUT_RUNTIME_FOLDER}")
   endif()
 endif()
 

@@ -17,7 +17,6 @@ target_link_libraries(voxelcut_filter_tests PRIVATE
 add_library(voxelcut_exit_module MODULE ExitModule.cxx)
 target_link_libraries(voxelcut_exit_module PRIVATE VoxelCut::Filters)
 add_executable(voxelcut_exit_host ExitHost.cxx)
-set_property(TARGET voxelcut_exit_host PROPERTY BUILD_RPATH ${VOXELCUT_RUNTIME_FOLDER})
 find_package(Threads REQUIRED)
 target_link_libraries(voxelcut_exit_host PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 voxelcut_enable_warnings(voxelcut_exit_module)
