@@ -38,6 +38,7 @@ add_library(VoxelCutKernels STATIC
   Segmentation/Cut/CpuRelabel.cxx
   Segmentation/Cut/CpuRounds.cxx
   Segmentation/Cut/GridCut.cxx
+  Segmentation/Cut/Rows.cxx
   Segmentation/Appearance.cxx
   Segmentation/CodedImage.cxx
   Segmentation/Components.cxx

@@ -1,4 +1,4 @@
-#include "Core/CudaExecutor.cuh"
+#include "Core/CudaScans.cuh"
 
 #include <cub/device/device_radix_sort.cuh>
 
@@ -45,6 +45,11 @@ __global__ void __launch_bounds__(ScanThreads) ListKernel(const std::uint32_t* _
   }
 }
 
+}
+
+void CudaExecutor::ExclusiveScan(std::uint32_t* values, std::size_t count)
+{
+  ScanLongList(values, count);
 }
 
 std::uint32_t CudaExecutor::ListSetBits(

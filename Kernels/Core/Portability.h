@@ -15,6 +15,15 @@
 #define VOXELCUT_LAMBDA
 #endif
 
+// Before a short loop whose counter should be a constant in its body.
+#if defined(__CUDA_ARCH__)
+#define VOXELCUT_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define VOXELCUT_UNROLL
+#else
+#define VOXELCUT_UNROLL _Pragma("GCC unroll 8")
+#endif
+
 namespace voxelcut
 {
 

@@ -1,4 +1,4 @@
-#include "Core/CudaExecutor.cuh"
+#include "Core/CudaScans.cuh"
 #include "Isosurface/Pipeline.h"
 
 namespace voxelcut

@@ -26,10 +26,15 @@ void DischargeTile(const FlowGraph& graph, int number, int step, std::int32_t ce
   const auto visit = [&](int voxel)
   {
     std::int32_t* height = tile.heights + HaloPlace(voxel);
-    const auto residual = [&](int direction) -> std::uint16_t&
+    const auto residual = [&](int direction) -> std::int32_t
     { return tile.residuals[direction][voxel]; };
     const auto send = [&](int direction, std::int32_t amount)
     {
+      if (amount == 0)
+      {
+        return;
+      }
+      tile.residuals[direction][voxel] -= amount;
       const int target = NeighbourVoxel(voxel, direction);
       if (LeavesTile(voxel, direction))
       {
@@ -49,8 +54,10 @@ void DischargeTile(const FlowGraph& graph, int number, int step, std::int32_t ce
     waiting[voxel / 64] |= static_cast<std::uint64_t>(more) << voxel % 64;
   };
 
+  // Trapped excess would climb to the ceiling a step at a time, which a relabel does at once.
+  constexpr int MaxPasses = 12;
   bool unfinished = true;
-  for (int pass = 0; pass < MaxPassesPerVisit && unfinished; ++pass)
+  for (int pass = 0; pass < MaxPasses && unfinished; ++pass)
   {
     unfinished = false;
     for (int z = 0; z < TileSide; ++z)

@@ -19,7 +19,7 @@ struct CpuTile
     {
       std::memcpy(heights + HaloPlace(row), StoredHeights(number) + row, RowBytes);
     }
-#pragma GCC unroll 6
+    VOXELCUT_UNROLL
     for (int direction = 0; direction < Directions; ++direction)
     {
       residuals[direction] = graph.Residual(number, direction);
@@ -33,10 +33,7 @@ struct CpuTile
     }
   }
 
-  std::int32_t* StoredHeights(int tile) const
-  {
-    return graph.height + FlowGraph::First(tile);
-  }
+  std::int32_t* StoredHeights(int tile) const { return graph.height + FlowGraph::First(tile); }
 
   void StoreHeights() const
   {

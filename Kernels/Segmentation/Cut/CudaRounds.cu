@@ -1,22 +1,17 @@
 #include "Core/CudaExecutor.cuh"
-#include "Segmentation/Cut/CudaTile.cuh"
+#include "Segmentation/Cut/CudaDischarge.cuh"
+#include "Segmentation/Cut/CudaSearch.cuh"
 #include "Segmentation/Cut/TiledCut.h"
 
 #include <cooperative_groups.h>
 
-// A round has hundreds of short steps, so it is one kernel whose blocks wait for each other.
+// A search or a discharge has many short steps, so it is one kernel whose blocks wait for each
+// other.
 
 namespace voxelcut
 {
 namespace
 {
-
-struct Round
-{
-  FlowGraph graph;
-  std::int32_t ceiling;
-  int steps;
-};
 
 __device__ void WaitForAllBlocks()
 {
@@ -103,19 +98,25 @@ __device__ void RunSearch(const FlowGraph& graph, std::int32_t ceiling, SharedTi
     [&](int tile, int step) { SearchTile<Kind>(graph, tile, step, ceiling, shared); });
 }
 
-__global__ void __launch_bounds__(TileThreads, 4) RoundKernel(Round round)
+__global__ void __launch_bounds__(TileThreads, 4)
+  RelabelKernel(FlowGraph graph, std::int32_t ceiling)
 {
   __shared__ SharedTile shared;
-  const FlowGraph& graph = round.graph;
-  RunSearch<Search::ToDeficits>(graph, round.ceiling, shared);
-  WaitForAllBlocks();
+  RunSearch<Search::ToDeficits>(graph, ceiling, shared);
+}
+
+__global__ void __launch_bounds__(TileThreads, 4)
+  DischargeKernel(FlowGraph graph, std::int32_t ceiling, int steps)
+{
+  __shared__ SharedTile shared;
+  __shared__ SharedFlows flows;
   EmptyQueue(graph);
   for (int tile = ThreadInGrid(); tile < graph.tileCount; tile += ThreadsInGrid())
   {
     graph.StartDischarge(tile);
   }
-  RunSteps(graph, round.steps,
-    [&](int tile, int step) { DischargeTile(graph, tile, step, round.ceiling, shared); });
+  RunSteps(graph, steps,
+    [&](int tile, int step) { DischargeTile(graph, tile, step, ceiling, shared, flows); });
 }
 
 __global__ void __launch_bounds__(TileThreads, 4) SourceSideKernel(FlowGraph graph)
@@ -150,8 +151,8 @@ __global__ void __launch_bounds__(TileThreads, 4) SourceSideKernel(FlowGraph gra
 RoundReport RunRound(CudaExecutor& executor, const FlowGraph& graph, std::int32_t ceiling,
   int steps, const Progress& progress)
 {
-  executor.LaunchTogether(
-    RoundKernel, graph.tileCount, TileThreads, Round{ graph, ceiling, steps });
+  executor.LaunchTogether(RelabelKernel, graph.tileCount, TileThreads, graph, ceiling);
+  executor.LaunchTogether(DischargeKernel, graph.tileCount, TileThreads, graph, ceiling, steps);
   const RoundReport report = executor.Read(&graph.queue->report);
   progress.Report();
   return report;

@@ -18,9 +18,6 @@ constexpr int Directions = 6;
 /// The height of a voxel with no path to a deficit that is shorter than the round's ceiling.
 constexpr std::int32_t Unreached = 1 << 30;
 
-/// Trapped excess would climb to the ceiling a step at a time, which the next relabel does at once.
-constexpr int MaxPassesPerVisit = 12;
-
 inline int TilesFor(int voxels)
 {
   return (voxels - 1) / TileSide + 1;
@@ -48,18 +45,20 @@ VOXELCUT_HD int FaceVoxel(int direction, int i)
   return low | (direction % 2 == 0 ? 7 : 0) << shift | (i - low) << 3;
 }
 
-/// A tile's heights are worked on in a copy with a halo of its neighbours' heights.
-constexpr int HaloSide = TileSide + 2;
-constexpr int HaloVoxels = HaloSide * HaloSide * HaloSide;
+/// A tile's heights are worked on in a copy with a halo of its neighbours' heights. With rows of
+/// this length, a slice's voxels of one colour lie in 32 different banks of a GPU's shared memory.
+constexpr int HaloRow = TileSide + 4;
+constexpr int HaloSlice = HaloRow * (TileSide + 2);
+constexpr int HaloVoxels = HaloSlice * (TileSide + 2);
 
 VOXELCUT_HD int HaloPlace(int voxel)
 {
-  return (((voxel >> 6) + 1) * HaloSide + (voxel >> 3 & 7) + 1) * HaloSide + (voxel & 7) + 1;
+  return ((voxel >> 6) + 1) * HaloSlice + ((voxel >> 3 & 7) + 1) * HaloRow + (voxel & 7) + 1;
 }
 
 VOXELCUT_HD int HaloStep(int direction)
 {
-  const int length = direction < 2 ? 1 : direction < 4 ? HaloSide : HaloSide * HaloSide;
+  const int length = direction < 2 ? 1 : direction < 4 ? HaloRow : HaloSlice;
   return direction % 2 == 0 ? length : -length;
 }
 
@@ -210,8 +209,8 @@ inline std::size_t GraphBytes(std::size_t tiles)
 }
 
 /// One visit to a voxel with excess: it rises just above its lowest open neighbour if it must, and
-/// pushes downhill. `height` points into a copy with a halo; `send(direction, amount)` books a push
-/// at the neighbour. Returns the excess that is left.
+/// pushes downhill. `height` points into a copy with a halo; `send(direction, amount)` books a
+/// push, which may be of 0. Returns the excess that is left.
 template <class Residual, class Send>
 VOXELCUT_HD std::int32_t DischargeVoxel(std::int32_t excess, std::int32_t* height,
   std::int32_t ceiling, const Residual& residual, const Send& send)
@@ -232,13 +231,10 @@ VOXELCUT_HD std::int32_t DischargeVoxel(std::int32_t excess, std::int32_t* heigh
   *height = lowest + 1;
   for (int direction = 0; direction < Directions; ++direction)
   {
-    if (across[direction] == lowest && excess > 0)
-    {
-      const std::int32_t amount = excess < residual(direction) ? excess : residual(direction);
-      residual(direction) = static_cast<std::uint16_t>(residual(direction) - amount);
-      excess -= amount;
-      send(direction, amount);
-    }
+    const std::int32_t room = across[direction] == lowest ? residual(direction) : 0;
+    const std::int32_t amount = excess < room ? excess : room;
+    excess -= amount;
+    send(direction, amount);
   }
   return excess;
 }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "Core/Threads.h"
+#include "Segmentation/Cut/Edges.h"
 #include "Segmentation/Cut/Rounds.h"
+#include "Segmentation/Cut/Rows.h"
 
 #include <atomic>
 #include <cstring>
@@ -12,66 +14,14 @@
 namespace voxelcut
 {
 
-/// A terminal beyond the sum of a voxel's links decides its side, so clamping it changes no cut.
-constexpr std::int32_t MaxTerminal = 1 << 20;
-static_assert(MaxTerminal > Directions * GridCut::MaxLink);
-
-/// Returns the sum of the positive ones.
-std::int64_t ClampTerminals(std::int32_t* terminals, int count);
-
-/// Turns a tile's terminals into excess, by taking away the flow that leaves each voxel.
-VOXELCUT_HD void SubtractOutflow(const FlowGraph& graph, int tile, int begin, int end)
-{
-  std::int32_t* excess = graph.excess + FlowGraph::First(tile);
-  for (int direction = 0; direction < Directions; ++direction)
-  {
-    const int other = graph.NeighbourTile(tile, direction);
-    const std::uint16_t* out = graph.Residual(tile, direction);
-    const std::uint16_t* backWithin = graph.Residual(tile, direction ^ 1);
-    const std::uint16_t* backAcross = other < 0 ? nullptr : graph.Residual(other, direction ^ 1);
-    for (int voxel = begin; voxel < end; ++voxel)
-    {
-      const std::uint16_t* back = LeavesTile(voxel, direction) ? backAcross : backWithin;
-      excess[voxel] -=
-        back != nullptr ? (back[NeighbourVoxel(voxel, direction)] - out[voxel]) / 2 : 0;
-    }
-  }
-}
-
-/// Copies the links that were given, along +x, +y and +z, to their opposite directions.
-VOXELCUT_HD void MirrorLinks(const FlowGraph& graph, int tile, int begin, int end)
-{
-  for (int direction = 1; direction < Directions; direction += 2)
-  {
-    const int other = graph.NeighbourTile(tile, direction);
-    for (int voxel = begin; voxel < end; ++voxel)
-    {
-      const int owner = LeavesTile(voxel, direction) ? other : tile;
-      graph.Residual(tile, direction)[voxel] =
-        owner < 0 ? 0 : graph.Residual(owner, direction ^ 1)[NeighbourVoxel(voxel, direction)];
-    }
-  }
-}
-
-/// Copies eight rows, each as long as `count` tiles, to the same place in each tile.
-template <class T>
-void SpreadOverTiles(const T* rows, int count, T* first)
-{
-  for (int tile = 0; tile < count; ++tile)
-  {
-    for (int row = 0; row < TileSide; ++row)
-    {
-      std::memcpy(first + FlowGraph::First(tile) + row * TileSide,
-        rows + (row * count + tile) * TileSide, TileSide * sizeof(T));
-    }
-  }
-}
-
 // Members that hold a VOXELCUT_LAMBDA are public because nvcc demands it.
 template <class Executor>
 class TiledCut : public GridCut
 {
 public:
+  /// How many voxels of a row a thread takes at once.
+  static constexpr int Width = Executor::Lanes == 1 ? TileSide : 1;
+
   explicit TiledCut(const ExecutionOptions& options)
     : executor_(options)
   {
@@ -111,8 +61,8 @@ public:
         graph_.Residual(0, 2 * axis), checked, progress.Part(axis / 3.0, (axis + 1) / 3.0));
     }
     const FlowGraph graph = graph_;
-    ForVoxels(
-      [=] VOXELCUT_LAMBDA(int tile, int begin, int end) { MirrorLinks(graph, tile, begin, end); });
+    ForVoxels([=] VOXELCUT_LAMBDA(int tile, int begin, int end)
+      { MirrorLinks<Width>(graph, tile, begin, end); });
     hasLinks_ = true;
     hasFlow_ = false;
   }
@@ -129,14 +79,14 @@ public:
     const auto clamped = [&](int y, int z, std::int32_t* row)
     {
       terminals(y, z, row);
-      return ClampTerminals(row, size_[0]);
+      return ClampTerminals(row, graph_.tiles.x * TileSide);
     };
     UploadRows(graph_.excess, clamped, progress.Part(0, 0.1), &supply);
     const FlowGraph graph = graph_;
     if (std::exchange(hasFlow_, true))
     {
       ForVoxels([=] VOXELCUT_LAMBDA(int tile, int begin, int end)
-        { SubtractOutflow(graph, tile, begin, end); });
+        { SubtractOutflow<Width>(graph, tile, begin, end); });
     }
     Saturate(progress.Part(0.1, 0.9));
     MarkAllStale();
@@ -213,7 +163,8 @@ private:
     }
   }
 
-  /// Fills an array of the graph, with zeros past the grid. Adds up what `source` returns, if any.
+  /// Fills an array of the graph, with zeros past the grid. `source` gets rows that are padded with
+  /// zeros to whole tiles, and what it returns, if anything, is added up.
   template <class T, class Source>
   void UploadRows(T* array, const Source& source, const Progress& progress,
     std::atomic<std::int64_t>* total = nullptr)
@@ -243,9 +194,11 @@ private:
           }
           if (row % TileSide == TileSide - 1)
           {
-            SpreadOverTiles(slice.data(), across, tiles + (row + 1 - TileSide) * TileSide);
+            SpreadOverTiles(
+              slice.data(), sizeof(T), across, tiles + (row + 1 - TileSide) * TileSide);
           }
         });
+      FinishSpreading();
       if (total != nullptr)
       {
         *total += sum;
