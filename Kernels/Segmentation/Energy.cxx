@@ -135,7 +135,7 @@ double Energy::Minimise(const LogRatios& ratios, const PriorRows& prior, const M
   const auto terminalsOf = [&](int y, int z, std::int32_t* terminals)
   {
     const int width = box_.size[0];
-    std::vector<float> places(width);
+    std::vector<float> places(width + Lattice::RowPadding);
     if (prior)
     {
       prior(y, z, places.data());

@@ -28,6 +28,9 @@ Lattice::Lattice(const CodedBox& box, int pointsPerAxis)
         static_cast<float>(std::clamp(voxel - at[below], 0, gap)) / static_cast<float>(gap) });
     }
   }
+  rowWeights_.resize(box.size[0] + RowPadding);
+  std::transform(betweens_[0].begin(), betweens_[0].end(), rowWeights_.begin(),
+    [](const Between& between) { return between.weight; });
   ForVoxels(AllOf(rimmedSize),
     [&](const Index3& p)
     { codes_.push_back(*box.At(rimmed[0][p[0]], rimmed[1][p[1]], rimmed[2][p[2]])); });
@@ -64,7 +67,7 @@ std::array<float, 3> Lattice::Place(const Index3& point) const
   return place;
 }
 
-void Lattice::InterpolateRow(const Field& field, int y, int z, float* row) const
+void Lattice::InterpolateRow(const Field& field, int y, int z, float* __restrict row) const
 {
   const auto mix = [](float below, float above, float weight)
   { return below + weight * (above - below); };
@@ -73,15 +76,29 @@ void Lattice::InterpolateRow(const Field& field, int y, int z, float* row) const
   const auto line = [&](int j, int k) { return &field[OffsetIn(coarse_.size, 0, j, k)]; };
   const float* lines[4] = { line(alongY.below, alongZ.below), line(alongY.above, alongZ.below),
     line(alongY.below, alongZ.above), line(alongY.above, alongZ.above) };
-  std::vector<float> points(coarse_.size[0]);
-  for (std::size_t i = 0; i < points.size(); ++i)
+  std::vector<float> points(coarse_.size[0] + 1);
+  const std::size_t count = points.size() - 1;
+  for (std::size_t i = 0; i < count; ++i)
   {
     points[i] = mix(mix(lines[0][i], lines[1][i], alongY.weight),
       mix(lines[2][i], lines[3][i], alongY.weight), alongZ.weight);
   }
-  for (const Between& alongX : betweens_[0])
+  points[count] = points[count - 1];
+  // In whole blocks, which vectorise. The next point's voxels overwrite what is too much.
+  const float* __restrict weights = rowWeights_.data();
+  for (std::size_t i = 0, x = 0; i < count; ++i)
   {
-    *row++ = mix(points[alongX.below], points[alongX.above], alongX.weight);
+    const float below = points[i];
+    const float above = points[i + 1];
+    const std::size_t end = i + 1 < count ? positions_[0][i + 1] : fineSize_[0];
+    for (; x < end; x += RowPadding)
+    {
+      for (std::size_t lane = 0; lane < RowPadding; ++lane)
+      {
+        row[x + lane] = mix(below, above, weights[x + lane]);
+      }
+    }
+    x = end;
   }
 }
 

@@ -32,7 +32,9 @@ public:
   /// A point's place in the box, from -1 to 1.
   std::array<float, 3> Place(const Index3& point) const;
 
-  /// One row of the box's voxels, interpolated from a field.
+  /// One row of the box's voxels, interpolated from a field. Up to RowPadding values past the row
+  /// are overwritten too.
+  static constexpr std::size_t RowPadding = 8;
   void InterpolateRow(const Field& field, int y, int z, float* row) const;
 
 private:
@@ -45,6 +47,7 @@ private:
   Index3 fineSize_;
   std::array<std::vector<int>, 3> positions_;
   std::array<std::vector<Between>, 3> betweens_; // For each voxel along an axis.
+  std::vector<float> rowWeights_;                // Those along x again, padded.
   std::vector<Code> codes_;
   CodedBox coarse_;
 };

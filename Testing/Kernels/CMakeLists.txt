@@ -11,6 +11,7 @@ voxelcut_add_gtest(voxelcut_kernel_tests
   TestDamagedScans.cxx
   TestGridCut.cxx
   TestIsosurface.cxx
+  TestLattice.cxx
   TestMedian.cxx
   TestNrrd.cxx
   TestPhantom.cxx
