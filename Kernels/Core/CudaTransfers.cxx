@@ -65,12 +65,14 @@ Event MakeEvent()
   return { event, cudaEventDestroy };
 }
 
-/// Each chunk costs a start of the threads, and pinning a slot costs more than filling it.
-std::size_t ChunkBytes(std::size_t bytes)
+/// Each chunk costs a start of the threads, which need enough items to share, and pinning a slot
+/// costs more than filling it.
+std::size_t ItemsPerChunk(std::size_t count, std::size_t itemBytes)
 {
   constexpr std::size_t Mebibyte = 1 << 20;
-  return std::max(
-    std::clamp(bytes / 4, 2 * Mebibyte, 4 * Mebibyte), std::min(bytes / 8, 16 * Mebibyte));
+  const std::size_t least = std::clamp(128 * itemBytes, 2 * Mebibyte, 4 * Mebibyte);
+  return std::max<std::size_t>(
+    1, std::clamp(count * itemBytes / 8, least, 16 * Mebibyte) / itemBytes);
 }
 
 /// Pinned slots that take turns, each for a chunk of items. A slot is named by its chunk's first
@@ -83,7 +85,7 @@ public:
   Ring(cudaStream_t stream, std::size_t count, std::size_t itemBytes)
     : stream_(stream)
     , itemBytes_(itemBytes)
-    , chunk_(std::max<std::size_t>(1, ChunkBytes(count * itemBytes) / itemBytes))
+    , chunk_(ItemsPerChunk(count, itemBytes))
     , block_(PinnedPool().Acquire(std::min(count, Slots * chunk_) * itemBytes))
     , drain_(stream)
   {
