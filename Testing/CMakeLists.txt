@@ -14,6 +14,7 @@ function(voxelcut_add_gtest target)
   target_compile_definitions(${target} PRIVATE "VOXELCUT_DEFAULT_DATA=\"${VOXELCUT_DATA}\"")
   # Tests spend their time in the library, and compile much faster this way.
   target_compile_options(${target} PRIVATE -O1)
+  target_precompile_headers(${target} PRIVATE <gtest/gtest.h> <filesystem> <random>)
   voxelcut_enable_warnings(${target})
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
