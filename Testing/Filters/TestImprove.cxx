@@ -3,6 +3,7 @@
 #include "vtkConcretePhantom.h"
 #include "vtkScanReader.h"
 
+#include <vtkDoubleArray.h>
 #include <vtkFlyingEdges3D.h>
 #include <vtkTriangle.h>
 
@@ -39,54 +40,87 @@ double PoorShare(const std::vector<double>& ratios)
     static_cast<double>(ratios.size());
 }
 
-double Trilinear(vtkImageData* image, const Point& index)
+/// An image between its samples.
+class Trilinear
 {
-  const int* size = image->GetDimensions();
-  double sum = 0;
-  for (int corner = 0; corner < 8; ++corner)
+public:
+  explicit Trilinear(vtkImageData* image)
   {
-    double weight = 1;
-    vtkIdType offset = 0;
-    for (int axis = 2; axis >= 0; --axis)
-    {
-      const double at = std::clamp(index[axis], 0.0, size[axis] - 1.0);
-      const int sample = std::min(static_cast<int>(at), size[axis] - 2) + (corner >> axis & 1);
-      weight *= 1 - std::abs(at - sample);
-      offset = offset * size[axis] + sample;
-    }
-    sum += weight * image->GetPointData()->GetScalars()->GetComponent(offset, 0);
+    image->GetDimensions(this->Size.data());
+    this->Samples->DeepCopy(image->GetPointData()->GetScalars());
   }
-  return sum;
-}
 
-/// Looks for the other side of the isovalue within a ball, along its axes and at the nearest
-/// sample, and then ever more finely.
-bool IsWithin(vtkImageData* image, double isovalue, const Point& index, double radius)
-{
-  const double here = Trilinear(image, index) - isovalue;
-  const auto crosses = [&](const Point& at)
+  /// Looks for the other side of the isovalue within a ball, along its axes and at the nearest
+  /// sample, and then ever more finely.
+  bool IsWithin(double isovalue, const Point& index, double radius) const
   {
-    return vtkMath::Distance2BetweenPoints(at.data(), index.data()) <= 1.0001 * radius * radius &&
-      (Trilinear(image, at) - isovalue) * here <= 1e-12 * here * here;
-  };
-  for (const int steps : { 1, 3, 9 })
-  {
-    const int side = 2 * steps + 2;
-    for (int i = 0; i < side * side * side; ++i)
+    const double here = this->At({ this->Locate(0, index[0]), this->Locate(1, index[1]),
+                          this->Locate(2, index[2]) }) -
+      isovalue;
+    for (const int steps : { 1, 3, 9 })
     {
-      const auto at = [&](int axis, int step)
+      std::array<Place, 20> places[3];
+      const int side = 2 * steps + 2;
+      for (int axis = 0; axis < 3; ++axis)
       {
-        return step == side - 1 ? std::round(index[axis])
-                                : index[axis] + radius * (step - steps) / steps;
-      };
-      if (crosses({ at(0, i % side), at(1, i / side % side), at(2, i / side / side) }))
+        for (int step = 0; step < side; ++step)
+        {
+          const double at = step == side - 1 ? std::round(index[axis])
+                                             : index[axis] + radius * (step - steps) / steps;
+          places[axis][step] = this->Locate(axis, at, at - index[axis]);
+        }
+      }
+      for (int row = 0; row < side * side; ++row)
       {
-        return true;
+        const Place& y = places[1][row % side];
+        const Place& z = places[2][row / side];
+        const auto crosses = [&](const Place& x)
+        {
+          return x.Square + y.Square + z.Square <= 1.0001 * radius * radius &&
+            (this->At({ x, y, z }) - isovalue) * here <= 1e-12 * here * here;
+        };
+        if (std::any_of(places[0].begin(), places[0].begin() + side, crosses))
+        {
+          return true;
+        }
       }
     }
+    return false;
   }
-  return false;
-}
+
+private:
+  /// Along one axis.
+  struct Place
+  {
+    int Below;
+    double Share;  ///< Of the sample above.
+    double Square; ///< Of the distance from the ball's centre.
+  };
+
+  Place Locate(int axis, double index, double distance = 0) const
+  {
+    const double at = std::clamp(index, 0.0, this->Size[axis] - 1.0);
+    const int below = std::min(static_cast<int>(at), this->Size[axis] - 2);
+    return { below, at - below, distance * distance };
+  }
+
+  double At(const std::array<Place, 3>& at) const
+  {
+    const auto mix = [&](int axis, double below, double above)
+    { return (1 - at[axis].Share) * below + at[axis].Share * above; };
+    const auto row = [&](int y, int z)
+    {
+      const double* samples = this->Samples->GetPointer(
+        (vtkIdType{ at[2].Below + z } * this->Size[1] + at[1].Below + y) * this->Size[0] +
+        at[0].Below);
+      return mix(0, samples[0], samples[1]);
+    };
+    return mix(2, mix(1, row(0, 0), row(1, 0)), mix(1, row(0, 1), row(1, 1)));
+  }
+
+  std::array<int, 3> Size{};
+  vtkNew<vtkDoubleArray> Samples;
+};
 
 vtkSmartPointer<vtkImageData> Read(const std::filesystem::path& path)
 {
@@ -114,6 +148,7 @@ TEST_P(Improve, MeetsItsFiguresOnTheSampleVolumes)
     this->Filter->ImproveTrianglesOn();
     vtkPolyData* mesh = this->Contour(image, isovalue);
     const std::vector<double> ratios = SortedRatios(mesh);
+    const Trilinear field(image);
     double inside = 0;
     double near = 0;
     int far = 0;
@@ -126,11 +161,11 @@ TEST_P(Improve, MeetsItsFiguresOnTheSampleVolumes)
       { return index[axis] > -0.25 && index[axis] < image->GetDimensions()[axis] - 0.75; };
       if (inVolume(0) && inVolume(1) && inVolume(2))
       {
-        const bool isNear = IsWithin(image, isovalue, index, 0.05);
+        const bool isNear = field.IsWithin(isovalue, index, 0.05);
         ++inside;
         near += isNear ? 1 : 0;
-        far += isNear || IsWithin(image, isovalue, index, 0.1) ? 0 : 1;
-        farther += isNear || IsWithin(image, isovalue, index, 0.25) ? 0 : 1;
+        far += isNear || field.IsWithin(isovalue, index, 0.1) ? 0 : 1;
+        farther += isNear || field.IsWithin(isovalue, index, 0.25) ? 0 : 1;
       }
     }
     const double change = Measure(mesh).Volume / volume - 1;
