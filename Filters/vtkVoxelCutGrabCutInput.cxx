@@ -156,9 +156,9 @@ void CheckTrimapGrid(const ImageInput& input, const ImageInput& trimap)
   const auto& size = trimap.Volume.size;
   if (size != input.Volume.size)
   {
-    throw InvalidInput(Message("The trimap is on another grid: it has ", size[0], " x ", size[1],
-      " x ", size[2], " samples, and the input ", input.Volume.size[0], " x ", input.Volume.size[1],
-      " x ", input.Volume.size[2], ". Resample it to the input."));
+    throw InvalidInput(Message("The trimap is on another grid: it has ", voxelcut::SizeText(size),
+      " samples, and the input ", voxelcut::SizeText(input.Volume.size),
+      ". Resample it to the input."));
   }
   if (Misalignment(input, trimap) > 0.01)
   {

@@ -78,10 +78,12 @@ if(NOT SKBUILD)
     Formats/HeaderFields.cxx
     Formats/MetaImage.cxx
     Formats/Nifti.cxx
+    Formats/NiftiWriter.cxx
     Formats/Nrrd.cxx
     Formats/NrrdFields.cxx
     Formats/Scan.cxx
     Formats/ScanWriter.cxx
+    Formats/SliceNames.cxx
     Formats/SliceSeries.cxx
     Formats/Text.cxx
     Formats/TiffDescription.cxx

@@ -1,7 +1,7 @@
 // A minimum-cut instance in plain arrays, for our solver and for libmaxflow.
 #pragma once
 
-#include "Formats/Nrrd.h"
+#include "Formats/Scan.h"
 #include "Segmentation/Cut/GridCut.h"
 
 #include <maxflow.h>
@@ -141,10 +141,10 @@ struct ReferenceCut
       }
       fields[key].assign(std::istream_iterator<int>(words), {});
     }
-    const voxelcut::NrrdHeader header = voxelcut::ReadNrrdHeader(data / "volumes" / volume);
-    greys.resize(header.ValueCount());
-    ReadNrrdData(header, greys.data());
-    size = header.size;
+    const auto scan = voxelcut::OpenScan(data / "volumes" / volume);
+    size = scan->Layout().size;
+    greys.resize(voxelcut::VoxelCount(size));
+    scan->Read(voxelcut::AllOf(size), 0, greys.data(), voxelcut::Threads(), {});
   }
 
   bool Accepts(const CutAnswer& answer) const

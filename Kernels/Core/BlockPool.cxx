@@ -127,12 +127,6 @@ void BlockPool::Trim()
   }
 }
 
-std::size_t BlockPool::IdleBytes() const
-{
-  const std::lock_guard lock(mutex_);
-  return idleBytes_;
-}
-
 std::size_t BlockPool::PeakBytes() const
 {
   const std::lock_guard lock(mutex_);

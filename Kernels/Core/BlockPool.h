@@ -35,8 +35,6 @@ public:
   /// Frees every block that is not in use.
   void Trim();
 
-  std::size_t IdleBytes() const;
-
   /// The most that the pool has held, idle blocks included.
   std::size_t PeakBytes() const;
 

@@ -77,14 +77,7 @@ public:
   template <class Function>
   void ForEach(std::size_t count, const Function& function, std::size_t grain = 8192)
   {
-    threads_.ForRanges(count, grain,
-      [&](std::size_t begin, std::size_t end)
-      {
-        for (std::size_t i = begin; i < end; ++i)
-        {
-          function(i);
-        }
-      });
+    threads_.ForEach(count, grain, function);
   }
 
   /// Replaces each value by the sum of those before it.

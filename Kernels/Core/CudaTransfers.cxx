@@ -19,14 +19,8 @@ BlockPool& PinnedPool()
     constexpr std::size_t PageBytes = 4096;
     std::byte* data = HostSource().allocate(bytes);
     // Registering would fault the pages in on one thread.
-    Threads().ForRanges((bytes + PageBytes - 1) / PageBytes, 512,
-      [=](std::size_t begin, std::size_t end)
-      {
-        for (std::size_t page = begin; page < end; ++page)
-        {
-          data[page * PageBytes] = std::byte{};
-        }
-      });
+    Threads().ForEach((bytes + PageBytes - 1) / PageBytes, 512,
+      [=](std::size_t page) { data[page * PageBytes] = std::byte{}; });
     // Where the system refuses to pin, copies are slower but still right.
     Tolerate(cudaHostRegister(data, bytes, cudaHostRegisterPortable));
     return data;

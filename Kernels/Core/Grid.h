@@ -86,15 +86,10 @@ template <class Visit>
 void ForRows(
   const Threads& threads, const Index3& size, const Visit& visit, const Progress& progress = {})
 {
-  threads.ForRanges(
+  threads.ForEach(
     static_cast<std::size_t>(size[1]) * size[2], 1 + 16384 / size[0],
-    [&](std::size_t begin, std::size_t end)
-    {
-      for (std::size_t row = begin; row < end; ++row)
-      {
-        visit(static_cast<int>(row % size[1]), static_cast<int>(row / size[1]));
-      }
-    },
+    [&](std::size_t row)
+    { visit(static_cast<int>(row % size[1]), static_cast<int>(row / size[1])); },
     progress);
 }
 

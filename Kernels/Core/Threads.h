@@ -38,6 +38,23 @@ public:
   void ForRanges(std::size_t count, std::size_t grain, const RangeFunction& function,
     const Progress& progress = {}) const;
 
+  /// Calls function(i) for all i below `count`, in such ranges.
+  template <class Function>
+  void ForEach(std::size_t count, std::size_t grain, const Function& function,
+    const Progress& progress = {}) const
+  {
+    ForRanges(
+      count, grain,
+      [&](std::size_t begin, std::size_t end)
+      {
+        for (std::size_t i = begin; i < end; ++i)
+        {
+          function(i);
+        }
+      },
+      progress);
+  }
+
   /// Runs oneTBB algorithms within this thread limit.
   void Run(const std::function<void()>& function) const;
 

@@ -97,14 +97,7 @@ public:
     for (std::size_t done = 0, total = VoxelCount(tiles); done < total; done += tilesBetweenReports)
     {
       const std::size_t count = std::min(tilesBetweenReports, total - done);
-      threads_.ForRanges(count, 1,
-        [&](std::size_t begin, std::size_t end)
-        {
-          for (std::size_t i = begin; i < end; ++i)
-          {
-            filter(done + i);
-          }
-        });
+      threads_.ForEach(count, 1, [&](std::size_t i) { filter(done + i); });
       progress.Report(done + count, total);
     }
   }

@@ -39,7 +39,7 @@ struct Axes
   std::vector<std::size_t> spatial;
 };
 
-Axes ReadAxes(const HeaderFields& fields, NrrdHeader& header)
+Axes ReadAxes(const HeaderFields& fields, ArrayFile& header)
 {
   const std::int64_t dimension = fields.Integer("dimension", fields.Text("dimension"));
   if (dimension < 2 || dimension > 4)
@@ -215,7 +215,7 @@ Geometry ReadGeometry(const HeaderFields& fields, const Axes& axes)
   return geometry;
 }
 
-void LocateData(const HeaderFields& fields, NrrdHeader& header)
+void LocateData(const HeaderFields& fields, ArrayFile& header)
 {
   header.dataPath = fields.Path();
   header.dataOffset = fields.HeaderBytes();
@@ -241,7 +241,7 @@ void LocateData(const HeaderFields& fields, NrrdHeader& header)
     header.dataOffset += static_cast<std::uint64_t>(file.gcount());
   }
 
-  using Encoding = NrrdHeader::Encoding;
+  using Encoding = ArrayFile::Encoding;
   const std::int64_t bytesToSkip = skip("byte skip", header.encoding == Encoding::Raw ? -1 : 0);
   if (header.encoding == Encoding::Gzip)
   {
@@ -260,11 +260,11 @@ void LocateData(const HeaderFields& fields, NrrdHeader& header)
 
 }
 
-NrrdHeader ReadNrrdHeader(const std::string& path)
+ArrayFile ReadNrrdHeader(const std::string& path)
 {
-  using Encoding = NrrdHeader::Encoding;
+  using Encoding = ArrayFile::Encoding;
   const HeaderFields fields = ReadNrrdFields(path);
-  NrrdHeader header;
+  ArrayFile header;
   header.type = ReadType(fields);
   const Axes axes = ReadAxes(fields, header);
   header.geometry = ReadGeometry(fields, axes);
@@ -291,13 +291,6 @@ NrrdHeader ReadNrrdHeader(const std::string& path)
   }
   LocateData(fields, header);
   return header;
-}
-
-std::string ReadNrrdData(const NrrdHeader& header, void* values, const Progress& progress)
-{
-  const std::unique_ptr<Scan> scan = OpenArrayFile(header, header.dataPath);
-  scan->Read(AllOf(header.size), 0, values, Threads(), progress);
-  return scan->Warning();
 }
 
 }

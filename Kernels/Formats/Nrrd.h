@@ -1,4 +1,4 @@
-// Reads NRRD files, with the header attached or detached.
+// The header of NRRD files, attached or detached.
 #pragma once
 
 #include "Formats/ArrayFile.h"
@@ -6,13 +6,7 @@
 namespace voxelcut
 {
 
-using NrrdHeader = ArrayFile;
-
 /// Throws FileError, also if the header claims more than its file can hold.
-NrrdHeader ReadNrrdHeader(const std::string& path);
-
-/// Writes the ValueCount() values of the first time step with their components side by side, or
-/// throws FileError. Returns Scan::Warning().
-std::string ReadNrrdData(const NrrdHeader& header, void* values, const Progress& progress = {});
+ArrayFile ReadNrrdHeader(const std::string& path);
 
 }

@@ -1,13 +1,11 @@
 #include "Formats/SliceSeries.h"
 
 #include "Formats/Files.h"
+#include "Formats/SliceNames.h"
 #include "Formats/Text.h"
 
 #include <algorithm>
-#include <cmath>
 #include <filesystem>
-#include <map>
-#include <set>
 
 namespace voxelcut
 {
@@ -15,212 +13,6 @@ namespace
 {
 
 namespace fs = std::filesystem;
-
-/// Without case, spaces and accents. File systems differ in how they store an accent.
-std::string Folded(const std::string& text)
-{
-  // The letters under U+00C0 to U+017F.
-  const std::string bases = "aaaaaaaceeeeiiiidnooooo*ouuuuytsaaaaaaaceeeeiiiidnooooo/ouuuuyty"
-                            "aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiiiiijjkkklllllll"
-                            "lllnnnnnnnnnoooooooorrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs";
-  std::string folded;
-  for (std::size_t i = 0; i < text.size(); ++i)
-  {
-    const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(text[at]); };
-    const bool pair = byte(i) >> 5 == 6 && byte(i + 1) >> 6 == 2;
-    const unsigned code = pair ? (byte(i) & 31U) << 6 | (byte(i + 1) & 63U) : 0;
-    if (code >= 0xc0 && code < 0x180)
-    {
-      folded += bases[code - 0xc0];
-      ++i;
-    }
-    else if ((code >= 0x391 && code <= 0x3a9) || (code >= 0x410 && code < 0x430)) // Greek, Cyrillic
-    {
-      folded += { static_cast<char>(0xc0 | (code + 32) >> 6),
-        static_cast<char>(0x80 | ((code + 32) & 63)) };
-      ++i;
-    }
-    else if (code >= 0x300 && code < 0x370)
-    {
-      ++i;
-    }
-    else if (text[i] != ' ')
-    {
-      folded += text[i];
-    }
-  }
-  return Lowered(folded);
-}
-
-struct Number
-{
-  std::uint64_t value;
-  std::size_t digits;
-  std::string label; ///< The letters before it, or "." if it may be the fraction of the one before.
-};
-
-struct Slice
-{
-  explicit Slice(const fs::path& file)
-    : name(file.filename().string())
-  {
-    const char* const digits = "0123456789";
-    const std::string stem = file.stem().string();
-    std::size_t previousEnd = 0;
-    for (std::size_t at = 0; at < stem.size();)
-    {
-      const std::size_t end = std::min(stem.find_first_not_of(digits, at), stem.size());
-      std::uint64_t number = 0;
-      const bool isNumber = end > at && ParseNumber(stem.substr(at, end - at), number);
-      pattern += isNumber ? "/" : stem.substr(at, std::max<std::size_t>(end - at, 1));
-      if (isNumber)
-      {
-        const std::string before = Lowered(stem.substr(previousEnd, at - previousEnd));
-        const std::size_t label = before.find_last_not_of("abcdefghijklmnopqrstuvwxyz") + 1;
-        numbers.push_back({ number, end - at, before == "." ? before : before.substr(label) });
-        previousEnd = end;
-      }
-      at = std::max(end, at + 1);
-    }
-  }
-
-  std::string name;
-  std::string pattern; ///< With a slash for each number.
-  std::vector<Number> numbers;
-  std::uint64_t index = 0;
-};
-
-using Series = std::vector<Slice>;
-
-template <class KeyOf>
-std::vector<Series> Grouped(const Series& slices, const KeyOf& keyOf)
-{
-  std::map<decltype(keyOf(slices[0])), Series> groups;
-  for (const Slice& slice : slices)
-  {
-    groups[keyOf(slice)].push_back(slice);
-  }
-  std::vector<Series> list;
-  list.reserve(groups.size());
-  for (auto& group : groups)
-  {
-    list.push_back(std::move(group.second));
-  }
-  return list;
-}
-
-/// The values that each of the numbers takes.
-std::vector<std::set<std::uint64_t>> ValuesOfNumbers(const Series& slices)
-{
-  std::vector<std::set<std::uint64_t>> values(slices[0].numbers.size());
-  for (const Slice& slice : slices)
-  {
-    for (std::size_t i = 0; i < values.size(); ++i)
-    {
-      values[i].insert(slice.numbers[i].value);
-    }
-  }
-  return values;
-}
-
-/// Makes one number of two that a point joins, if that is the only way to tell the files apart, as
-/// in 0.25, 0.5, 0.75, 1.0.
-void JoinFractions(Series& slices)
-{
-  constexpr std::uint64_t Fine = 1000000;
-  const auto values = ValuesOfNumbers(slices);
-  for (std::size_t i = 1; i < values.size(); ++i)
-  {
-    if (slices[0].numbers[i].label != "." || values[i - 1].size() == 1 || values[i].size() == 1)
-    {
-      continue;
-    }
-    Series joined = slices;
-    for (Slice& slice : joined)
-    {
-      Number& fraction = slice.numbers[i];
-      const double share = static_cast<double>(fraction.value) / std::pow(10.0, fraction.digits);
-      slice.numbers[i - 1].value = slice.numbers[i - 1].value * Fine + std::llround(share * Fine);
-      fraction.value = 0;
-    }
-    const std::set<std::uint64_t> all = ValuesOfNumbers(joined)[i - 1];
-    // Two series, such as scan1.001 and scan2.001, would not be evenly spaced.
-    const std::uint64_t step = all.size() > 1 ? *std::next(all.begin()) - *all.begin() : 1;
-    if (all.size() == slices.size() && *all.rbegin() - *all.begin() == step * (all.size() - 1))
-    {
-      for (Slice& slice : joined)
-      {
-        slice.numbers[i - 1].value = (slice.numbers[i - 1].value - *all.begin()) / step;
-      }
-      slices = joined;
-      return;
-    }
-  }
-}
-
-/// A number that differs in every name counts the slices, and others, such as a time, only
-/// accompany it. Failing that, the one after a z does, or the last, and the others tell series
-/// apart.
-std::vector<Series> SplitByNumbers(Series slices)
-{
-  JoinFractions(slices);
-  const auto values = ValuesOfNumbers(slices);
-  const auto merit = [&](std::size_t i)
-  {
-    const bool unique = values[i].size() == slices.size();
-    const std::string& label = slices[0].numbers[i].label;
-    return std::tuple(unique, unique ? ~(*values[i].rbegin() - *values[i].begin()) : 0,
-      values[i].size() > 1, label == "z", !IsOneOf(label, "c ch t"));
-  };
-  std::size_t counter = 0;
-  for (std::size_t i = 0; i < values.size(); ++i)
-  {
-    counter = merit(i) >= merit(counter) ? i : counter;
-  }
-  for (Slice& slice : slices)
-  {
-    slice.index = values.empty() ? 0 : slice.numbers[counter].value;
-  }
-  std::sort(slices.begin(), slices.end(),
-    [](const Slice& a, const Slice& b)
-    { return std::tie(a.index, a.name) < std::tie(b.index, b.name); });
-  const bool alone = values.empty() || values[counter].size() == slices.size();
-  return Grouped(slices,
-    [&](const Slice& slice)
-    {
-      std::vector<std::uint64_t> key(alone ? 0 : values.size());
-      for (std::size_t i = 0; i < key.size(); ++i)
-      {
-        key[i] = i == counter ? 0 : slice.numbers[i].value;
-      }
-      return key;
-    });
-}
-
-Series::const_iterator FindRepeat(const Series& series)
-{
-  return std::adjacent_find(series.begin(), series.end(),
-    [](const Slice& a, const Slice& b) { return a.index == b.index; });
-}
-
-std::vector<Series> AllSeries(const Series& slices)
-{
-  std::vector<Series> all;
-  for (const Series& alike : Grouped(slices, [](const Slice& s) { return Folded(s.pattern); }))
-  {
-    for (const Series& series : SplitByNumbers(alike))
-    {
-      // Names that differ only in case, accents or ending are two series if their numbers overlap.
-      const std::vector<Series> exact = Grouped(
-        series, [](const Slice& s) { return s.pattern + fs::path(s.name).extension().string(); });
-      const bool apart = FindRepeat(series) != series.end() &&
-        std::all_of(exact.begin(), exact.end(), [](const Series& part) { return part.size() > 1; });
-      const std::vector<Series> parts = apart ? exact : std::vector<Series>{ series };
-      all.insert(all.end(), parts.begin(), parts.end());
-    }
-  }
-  return all;
-}
 
 std::string Quote(const std::vector<Series>& list)
 {
@@ -348,7 +140,7 @@ SliceSeries FindSeries(const std::string& path)
   const auto holdsGiven = [&](const Series& series)
   {
     return std::any_of(series.begin(), series.end(),
-      [&](const Slice& slice) { return slice.name == given.filename(); });
+      [&](const SliceName& slice) { return slice.name == given.filename(); });
   };
   const auto chosen = isFolder ? all.begin() + static_cast<std::ptrdiff_t>(ChooseSeries(path, all))
                                : std::find_if(all.begin(), all.end(), holdsGiven);
@@ -357,7 +149,7 @@ SliceSeries FindSeries(const std::string& path)
     return { { path }, {} };
   }
   SliceSeries found;
-  for (const Slice& slice : *chosen)
+  for (const SliceName& slice : *chosen)
   {
     found.paths.push_back((folder / slice.name).string());
   }

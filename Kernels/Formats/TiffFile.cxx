@@ -2,7 +2,6 @@
 
 #include "Core/HostMemory.h"
 #include "Formats/Decoder.h"
-#include "Formats/Text.h"
 
 #include <cstdarg>
 
@@ -119,7 +118,6 @@ std::string TiffPage::Text() const
 TiffFile::TiffFile(const std::string& path, const char* mode)
   : path_(path)
   , input_(path)
-  , fileBytes_(input_.Size())
 {
   const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(
     TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
@@ -167,7 +165,8 @@ void TiffFile::CheckDirectory() const
     entries = 256 * entries + stored[TIFFIsBigEndian(Handle()) != 0 ? i : countBytes - 1 - i];
   }
   if (lostTag_ ||
-    (big ? 16 + 20 * entries : 6 + 12 * entries) > static_cast<double>(fileBytes_ - PageOffset()))
+    (big ? 16 + 20 * entries : 6 + 12 * entries) >
+      static_cast<double>(input_.Size() - PageOffset()))
   {
     RejectAsDamaged("some tags lie past its end");
   }
@@ -224,15 +223,15 @@ void TiffFile::CheckStorage(const TiffPage& page) const
   const double ratio = BestRatio(Tag<std::uint16_t>(TIFFTAG_COMPRESSION));
   const double claimed = std::max(0.125 * page.bits * page.width * page.height * page.samples,
     tiled ? static_cast<double>(TIFFTileSize64(Handle())) : 0);
-  if (claimed > ratio * static_cast<double>(fileBytes_) || pieces > fileBytes_)
+  if (claimed > ratio * static_cast<double>(input_.Size()) || pieces > input_.Size())
   {
-    RejectAsDamaged(Message("its ", fileBytes_, " bytes cannot hold ", page.Text()));
+    RejectAsDamaged(Message("its ", input_.Size(), " bytes cannot hold ", page.Text()));
   }
   for (std::uint32_t i = 0; i < pieces; ++i)
   {
     const std::uint64_t offset = TIFFGetStrileOffset(Handle(), i);
-    if (offset == 0 || offset > fileBytes_ ||
-      TIFFGetStrileByteCount(Handle(), i) > fileBytes_ - offset)
+    if (offset == 0 || offset > input_.Size() ||
+      TIFFGetStrileByteCount(Handle(), i) > input_.Size() - offset)
     {
       RejectAsDamaged("some samples lie past its end");
     }

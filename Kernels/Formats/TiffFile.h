@@ -63,7 +63,6 @@ private:
 
   std::string path_;
   InputFile input_;
-  std::uint64_t fileBytes_;
   bool lostTag_ = false;
   std::string complaint_; // libtiff's first error.
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{ nullptr, TIFFClose };

@@ -1,8 +1,6 @@
 #include "Core/CpuExecutor.h"
 #include "Isosurface/Passes.h"
 
-#include <cstring>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "Isosurface/CpuTriangles.cxx"
 #include <hwy/foreach_target.h>

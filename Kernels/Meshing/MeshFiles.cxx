@@ -1,10 +1,8 @@
 #include "Formats/ArrayFile.h"
-#include "Formats/Files.h"
+#include "Formats/RecordFile.h"
 #include "Formats/Text.h"
 #include "Isosurface/Point.h"
 #include "Meshing/MeshSink.h"
-
-#include <future>
 
 namespace voxelcut
 {
@@ -12,66 +10,6 @@ namespace
 {
 
 static_assert(!HostIsBigEndian, "Records are written in the host's byte order.");
-
-/// A file of records that several threads encode, while earlier ones are written.
-class RecordFile : public OutputFile
-{
-public:
-  using OutputFile::OutputFile;
-
-  void Append(const void* data, std::size_t bytes)
-  {
-    Write(size_, data, bytes);
-    size_ += bytes;
-  }
-
-  void Append(const std::string& text) { Append(text.data(), text.size()); }
-
-  void Append(const RecordFile& other)
-  {
-    const InputFile input(other.TemporaryPath());
-    std::vector<char> buffer(std::size_t{ 4 } << 20);
-    for (std::uint64_t done = 0; done < other.size_; done += buffer.size())
-    {
-      Append(buffer.data(), input.Read(done, buffer.data(), buffer.size()));
-    }
-  }
-
-  /// `encode(i, record)` fills in record i.
-  template <class Encode>
-  void Append(
-    std::size_t count, std::size_t recordBytes, const Threads& threads, const Encode& encode)
-  {
-    constexpr std::size_t Batch = std::size_t{ 1 } << 16;
-    std::future<void> writing;
-    for (std::size_t first = 0; first < count; first += Batch)
-    {
-      std::vector<char>& buffer = buffers_[first / Batch % 2];
-      buffer.resize(std::min(Batch, count - first) * recordBytes);
-      threads.ForRanges(buffer.size() / recordBytes, 2048,
-        [&](std::size_t begin, std::size_t end)
-        {
-          for (std::size_t i = begin; i < end; ++i)
-          {
-            encode(first + i, &buffer[i * recordBytes]);
-          }
-        });
-      if (writing.valid())
-      {
-        writing.get();
-      }
-      writing = std::async(std::launch::async, [&] { Append(buffer.data(), buffer.size()); });
-    }
-    if (writing.valid())
-    {
-      writing.get();
-    }
-  }
-
-private:
-  std::uint64_t size_ = 0;
-  std::vector<char> buffers_[2];
-};
 
 void CheckCount(std::uint64_t count, std::uint64_t most, const char* what)
 {

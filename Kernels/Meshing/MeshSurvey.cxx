@@ -94,14 +94,7 @@ void MeshSurvey::Measure(const Mesh& mesh, const Stretch& stretch,
       sum->Include(MeasureTriangle(mesh, triangle, origin));
     }
   };
-  threads.ForRanges(sums.size(), 1,
-    [&](std::size_t begin, std::size_t end)
-    {
-      for (std::size_t chunk = begin; chunk < end; ++chunk)
-      {
-        measure(chunk);
-      }
-    });
+  threads.ForEach(sums.size(), 1, measure);
   for (const auto& chunk : sums)
   {
     for (const auto& [label, sum] : chunk)

@@ -117,17 +117,14 @@ void Topology::FindFaults(std::size_t count, const TriangleAt& triangleAt, const
   std::vector<std::uint32_t> starts(faults_.size() + 1);
   const auto forCorners = [&](const auto& visit)
   {
-    threads.ForRanges(count, Grain,
-      [&](std::size_t begin, std::size_t end)
+    threads.ForEach(count, Grain,
+      [&](std::size_t i)
       {
-        for (std::size_t i = begin; i < end; ++i)
+        for (const std::int64_t point : triangleAt(i))
         {
-          for (const std::int64_t point : triangleAt(i))
+          if (static_cast<std::size_t>(point) < faults_.size())
           {
-            if (static_cast<std::size_t>(point) < faults_.size())
-            {
-              visit(starts[point], static_cast<std::uint32_t>(i));
-            }
+            visit(starts[point], static_cast<std::uint32_t>(i));
           }
         }
       });
@@ -201,14 +198,8 @@ void Topology::Append(const Mesh& mesh, const Stretch& stretch, const Threads& t
       const std::lock_guard lock(mutex);
       carried.insert(carried.end(), found.begin(), found.end());
     });
-  threads.ForRanges(roots_.size(), Grain,
-    [&](std::size_t begin, std::size_t end)
-    {
-      for (std::size_t point = begin; point < end; ++point)
-      {
-        forest.Flatten(static_cast<std::uint32_t>(point));
-      }
-    });
+  threads.ForEach(roots_.size(), Grain,
+    [&](std::size_t point) { forest.Flatten(static_cast<std::uint32_t>(point)); });
   carried_ = std::move(carried);
 }
 

@@ -1,5 +1,7 @@
 #include "Phantom/ConcretePhantom.h"
 
+#include "Core/Grid.h"
+
 #include <cmath>
 #include <vector>
 
@@ -134,8 +136,8 @@ void ConcretePhantom::Check() const
   constexpr int MaxSide = 1 << 20;
   if (std::any_of(size.begin(), size.end(), [](int side) { return side < 1 || side > MaxSide; }))
   {
-    throw InvalidInput(Message("The phantom's dimensions are ", size[0], " x ", size[1], " x ",
-      size[2], ". Give each from 1 to ", MaxSide, "."));
+    throw InvalidInput(Message(
+      "The phantom's dimensions are ", SizeText(size), ". Give each from 1 to ", MaxSide, "."));
   }
   if (!(noise >= 0 && noise <= 65535))
   {

@@ -13,17 +13,13 @@ LogRatios FitLogRatios(
 {
   const double minWidth = std::max<double>({ 0.005, palette.step / 2, classes.blur });
   std::vector<double> densities[2];
-  threads.ForRanges(2, 1,
-    [&](std::size_t begin, std::size_t end)
+  threads.ForEach(2, 1,
+    [&](std::size_t side)
     {
-      for (std::size_t side = begin; side < end; ++side)
-      {
-        const Mixture mixture(palette, side == 1 ? classes.object : classes.background, minWidth);
-        densities[side].resize(palette.Missing());
-        std::transform(palette.features.begin(), palette.features.end() - 1,
-          densities[side].begin(),
-          [&](const Feature& feature) { return mixture.Density(feature); });
-      }
+      const Mixture mixture(palette, side == 1 ? classes.object : classes.background, minWidth);
+      densities[side].resize(palette.Missing());
+      std::transform(palette.features.begin(), palette.features.end() - 1, densities[side].begin(),
+        [&](const Feature& feature) { return mixture.Density(feature); });
     });
   LogRatios ratios(palette.features.size());
   for (Code code = 0; code < palette.Missing(); ++code)

@@ -152,20 +152,17 @@ Histogram CountRows(const Threads& threads, const Index3& size, std::size_t bins
   std::mutex mutex;
   const std::size_t rows = static_cast<std::size_t>(size[1]) * size[2];
   const std::size_t rowsPerTask = 1 + std::max<std::size_t>(65536, 4 * bins) / size[0];
-  threads.ForRanges((rows + rowsPerTask - 1) / rowsPerTask, 1,
-    [&](std::size_t begin, std::size_t end)
+  threads.ForEach((rows + rowsPerTask - 1) / rowsPerTask, 1,
+    [&](std::size_t task)
     {
-      for (std::size_t task = begin; task < end; ++task)
+      std::vector<std::uint32_t> counts(bins);
+      for (std::size_t row = task * rowsPerTask; row < std::min(rows, (task + 1) * rowsPerTask);
+           ++row)
       {
-        std::vector<std::uint32_t> counts(bins);
-        for (std::size_t row = task * rowsPerTask; row < std::min(rows, (task + 1) * rowsPerTask);
-             ++row)
-        {
-          countRow(static_cast<int>(row % size[1]), static_cast<int>(row / size[1]), counts.data());
-        }
-        const std::lock_guard lock(mutex);
-        std::transform(total.begin(), total.end(), counts.begin(), total.begin(), std::plus<>());
+        countRow(static_cast<int>(row % size[1]), static_cast<int>(row / size[1]), counts.data());
       }
+      const std::lock_guard lock(mutex);
+      std::transform(total.begin(), total.end(), counts.begin(), total.begin(), std::plus<>());
     });
   return total;
 }

@@ -65,7 +65,8 @@ public:
   Energy(const Palette& palette, const CodedBox& box, const Smoothness& smoothness, GridCut& cut,
     const Threads& threads, const Progress& progress = {});
 
-  /// Writes the nats in favour of the object for one row's places, like InterpolateRow.
+  /// Writes the nats in favour of the object for one row's places. `row` has room for
+  /// Lattice::RowPadding more values.
   using PriorRows = std::function<void(int y, int z, float* row)>;
 
   /// Finds the best mask, and returns the cut's value in nats. `hints` has a Hint for each voxel,

@@ -45,9 +45,9 @@ private:
       HostBytesPerVoxel * VoxelCount(size) + (options_.backend == Backend::Cpu ? graph : 0);
     if (host > PhysicalMemoryBytes())
     {
-      throw OutOfMemory(Message("A region of ", size[0], " x ", size[1], " x ", size[2],
-        " voxels needs ", Mebibytes(host), " MiB of main memory, and this machine has ",
-        Mebibytes(PhysicalMemoryBytes()), " MiB. Give a smaller box, or subsample the volume."));
+      throw OutOfMemory(Message("A region of ", SizeText(size), " voxels needs ", Mebibytes(host),
+        " MiB of main memory, and this machine has ", Mebibytes(PhysicalMemoryBytes()),
+        " MiB. Give a smaller box, or subsample the volume."));
     }
   }
 

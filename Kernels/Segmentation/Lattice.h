@@ -32,9 +32,10 @@ public:
   /// A point's place in the box, from -1 to 1.
   std::array<float, 3> Place(const Index3& point) const;
 
-  /// One row of the box's voxels, interpolated from a field. Up to RowPadding values past the row
-  /// are overwritten too.
   static constexpr std::size_t RowPadding = 8;
+
+  /// One row of the box's voxels, interpolated from a field. `row` needs room for RowPadding more
+  /// values.
   void InterpolateRow(const Field& field, int y, int z, float* row) const;
 
 private:

@@ -92,14 +92,8 @@ void AddSeedPull(
     }
   }
   Field distances[4];
-  threads.ForRanges(4, 1,
-    [&](std::size_t begin, std::size_t end)
-    {
-      for (std::size_t i = begin; i < end; ++i)
-      {
-        distances[i] = Distances(lattice.Box().size, sources[i]);
-      }
-    });
+  threads.ForEach(
+    4, 1, [&](std::size_t i) { distances[i] = Distances(lattice.Box().size, sources[i]); });
   prior.resize(lattice.Count());
   const float* const fields[] = { distances[0].data(), distances[1].data(), distances[2].data(),
     distances[3].data() };

@@ -263,16 +263,8 @@ Guess GuessObject(const CodedImage& image, const Lattice& lattice, const Mask& h
 {
   const Scene scene = MakeScene(image, lattice, hints);
   std::vector<Candidate> candidates = MakeStarts(scene);
-  threads.ForRanges(
-    candidates.size(), 1,
-    [&](std::size_t begin, std::size_t end)
-    {
-      for (std::size_t i = begin; i < end; ++i)
-      {
-        Evolve(scene, candidates[i]);
-      }
-    },
-    progress);
+  threads.ForEach(
+    candidates.size(), 1, [&](std::size_t i) { Evolve(scene, candidates[i]); }, progress);
   const double distinctness = WeighStyles(candidates);
   Guess guess = Blend(candidates);
   guess.distinctness = distinctness;

@@ -128,6 +128,18 @@ TEST_P(MinimumCut, ValuesPass32BitsAndLinksAreChecked)
   EXPECT_THROW(instance.Resolve(*cut), InvalidInput);
 }
 
+TEST_P(MinimumCut, ARowsSupplyPasses32Bits)
+{
+  // Only the last voxel drains, through one link.
+  constexpr int Length = 4101;
+  const CutInstance instance = { { Length, 1, 1 },
+    [](int, int, int, std::uint16_t* row) { std::fill_n(row, Length, 5); },
+    [](int, int, std::int32_t* row) { *std::fill_n(row, Length - 1, INT32_MAX) = INT32_MIN; } };
+  const CutAnswer answer = instance.Solve(*GridCut::Create({ GetParam() }));
+  EXPECT_EQ(answer.value, 5);
+  EXPECT_EQ(answer.Voxels(), Length - 1);
+}
+
 TEST_P(MinimumCut, GivesTheReferenceFigures)
 {
   if (!std::filesystem::exists(DataFolder() / "cuts"))

@@ -6,8 +6,6 @@
 #include <hwy/targets.h>
 #include <tbb/global_control.h>
 
-#include <cstring>
-
 namespace voxelcut
 {
 namespace

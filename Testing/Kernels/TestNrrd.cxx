@@ -54,7 +54,9 @@ protected:
   {
     header = ReadNrrdHeader(Write(name, content));
     Values values((header.ValueCount() * SizeOf(header.type) + 1) / 2);
-    warning = ReadNrrdData(header, values.data());
+    const auto scan = OpenArrayFile(header, header.dataPath);
+    scan->Read(AllOf(header.size), 0, values.data(), Threads(), {});
+    warning = scan->Warning();
     return values;
   }
 
@@ -78,7 +80,7 @@ protected:
   }
 
   TemporaryFolder folder;
-  NrrdHeader header;
+  ArrayFile header;
   std::string warning;
 };
 

@@ -1,4 +1,5 @@
 #include "Segmentation/Cut/CpuTile.h"
+#include "Segmentation/Cut/Edges.h"
 
 #include <algorithm>
 
@@ -72,33 +73,28 @@ void RelabelTile(const FlowGraph& graph, int number, int step, Search search, st
   Passable passable;
   std::copy_n(tile.residuals, Directions, passable);
   std::uint16_t inward[Directions][TileVoxels];
-#pragma GCC unroll 6
+  VOXELCUT_UNROLL
   for (int direction = 0; direction < Directions; ++direction)
   {
     if (search == Search::FromExcess)
     {
-      const int other = tile.neighbours[direction];
-      const int shift = (direction % 2 == 0 ? 1 : -1) * (1 << 3 * (direction / 2));
-      std::copy_n(tile.residuals[direction ^ 1] + std::max(shift, 0), TileVoxels - std::abs(shift),
-        inward[direction] + std::max(-shift, 0));
-      for (int i = 0; i < TileSide * TileSide; ++i)
+      const BackResiduals residuals(graph, number, direction);
+      for (int row = 0; row < TileVoxels; row += TileSide)
       {
-        const int voxel = FaceVoxel(direction, i);
-        inward[direction][voxel] =
-          other < 0 ? 0 : graph.Residual(other, direction ^ 1)[NeighbourVoxel(voxel, direction)];
+        residuals.Read<TileSide>(row, inward[direction] + row);
       }
       passable[direction] = inward[direction];
     }
   }
 
-  const std::int32_t rise = search == Search::ToDeficits ? 1 : 0;
+  const std::int32_t rise = RiseOf(search);
   graph.flags[number] &= ~Queued;
   if (Relax(tile, passable, rise, ceiling) == 0)
   {
     return;
   }
   const std::int32_t* stored = tile.StoredHeights(number);
-#pragma GCC unroll 6
+  VOXELCUT_UNROLL
   for (int direction = 0; direction < Directions; ++direction)
   {
     int helps = 0;

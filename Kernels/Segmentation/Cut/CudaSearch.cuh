@@ -34,7 +34,7 @@ template <Search Kind>
 __device__ unsigned LowerHeights(const FlowGraph& graph, int tile, std::int32_t ceiling,
   SharedTile& shared, const HeldVoxel (&held)[2])
 {
-  constexpr std::int32_t Rise = Kind == Search::ToDeficits ? 1 : 0;
+  constexpr std::int32_t Rise = RiseOf(Kind);
   unsigned passable[2];
   std::int32_t bounds[2];
   unsigned lowered = 0;
@@ -79,7 +79,7 @@ template <Search Kind>
 __device__ void SearchTile(
   const FlowGraph& graph, int tile, int step, std::int32_t ceiling, SharedTile& shared)
 {
-  constexpr std::int32_t Rise = Kind == Search::ToDeficits ? 1 : 0;
+  constexpr std::int32_t Rise = RiseOf(Kind);
   HeldVoxel held[2];
   LoadTile(graph, tile, shared, held);
   const unsigned lowered = LowerHeights<Kind>(graph, tile, ceiling, shared, held);

@@ -117,14 +117,10 @@ __device__ inline void StoreHeights(const FlowGraph& graph, int tile, const Shar
 /// The bits of all threads together.
 __device__ inline std::uint32_t Gather(SharedTile& shared, std::uint32_t bits)
 {
-#if __CUDA_ARCH__ >= 800
-  bits = __reduce_or_sync(AllLanes, bits);
-#else
   for (int step = WarpSize / 2; step > 0; step /= 2)
   {
     bits |= __shfl_xor_sync(AllLanes, bits, step);
   }
-#endif
   if (Lane() == 0 && bits != 0)
   {
     atomicOr(&shared.news, bits);

@@ -21,7 +21,7 @@ public:
 
   /// 0 past the grid.
   template <int Width>
-  VOXELCUT_HD void Read(int first, std::uint16_t (&residuals)[Width]) const
+  VOXELCUT_HD void Read(int first, std::uint16_t* residuals) const
   {
     const bool alongRow = Width > 1 && direction_ < 2;
     const std::uint16_t* owner = !alongRow && LeavesTile(first, direction_) ? across_ : within_;
@@ -60,7 +60,7 @@ VOXELCUT_HD void SubtractOutflow(const FlowGraph& graph, int tile, int begin, in
     for (int first = begin; first < end; first += Width)
     {
       std::uint16_t back[Width];
-      residuals.Read(first, back);
+      residuals.Read<Width>(first, back);
       for (int i = 0; i < Width; ++i)
       {
         excess[first + i] -= (back[i] - out[first + i]) / 2;
@@ -81,7 +81,7 @@ VOXELCUT_HD void MirrorLinks(const FlowGraph& graph, int tile, int begin, int en
     for (int first = begin; first < end; first += Width)
     {
       std::uint16_t back[Width];
-      links.Read(first, back);
+      links.Read<Width>(first, back);
       for (int i = 0; i < Width; ++i)
       {
         mirrored[first + i] = back[i];

@@ -247,6 +247,12 @@ enum class Search
   FromExcess
 };
 
+/// What each edge adds to a height.
+VOXELCUT_HD constexpr std::int32_t RiseOf(Search search)
+{
+  return search == Search::ToDeficits ? 1 : 0;
+}
+
 VOXELCUT_HD bool StartsSearch(Search search, std::int32_t excess)
 {
   return search == Search::ToDeficits ? excess < 0 : excess > 0;

@@ -37,23 +37,8 @@ std::int64_t ClampAndSum(std::int32_t* terminals, int count)
   return total;
 }
 
-}
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace voxelcut
+void StreamRows(const void* rows, std::size_t valueBytes, int count, void* first)
 {
-
-HWY_EXPORT(ClampAndSum);
-
-std::int64_t ClampTerminals(std::int32_t* terminals, int count)
-{
-  return HWY_DYNAMIC_DISPATCH(ClampAndSum)(terminals, count);
-}
-
-void SpreadOverTiles(const void* rows, std::size_t valueBytes, int count, void* first)
-{
-  namespace hn = hwy::HWY_NAMESPACE;
   const hn::CappedTag<std::uint32_t, 4> tag;
   const std::size_t rowWords = TileSide * valueBytes / sizeof(std::uint32_t);
   for (int tile = 0; tile < count; ++tile)
@@ -68,6 +53,26 @@ void SpreadOverTiles(const void* rows, std::size_t valueBytes, int count, void* 
       }
     }
   }
+}
+
+}
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace voxelcut
+{
+
+HWY_EXPORT(ClampAndSum);
+HWY_EXPORT(StreamRows);
+
+std::int64_t ClampTerminals(std::int32_t* terminals, int count)
+{
+  return HWY_DYNAMIC_DISPATCH(ClampAndSum)(terminals, count);
+}
+
+void SpreadOverTiles(const void* rows, std::size_t valueBytes, int count, void* first)
+{
+  HWY_DYNAMIC_DISPATCH(StreamRows)(rows, valueBytes, count, first);
 }
 
 void FinishSpreading()

@@ -1,7 +1,7 @@
 // Moves capacities into a FlowGraph, runs rounds until the flow is maximal, and reads the cut.
 #pragma once
 
-#include "Core/Threads.h"
+#include "Core/Grid.h"
 #include "Segmentation/Cut/Edges.h"
 #include "Segmentation/Cut/Rounds.h"
 #include "Segmentation/Cut/Rows.h"
@@ -123,8 +123,8 @@ private:
     const double voxels = (size[0] + 7.0) * (size[1] + 7.0) * (size[2] + 7.0);
     if (*std::min_element(size.begin(), size.end()) < 1 || voxels > 0x1p39)
     {
-      throw InvalidInput(Message("A grid of ", size[0], " x ", size[1], " x ", size[2],
-        " cannot be cut. Give it from 1 to 2^39 voxels."));
+      throw InvalidInput(
+        Message("A grid of ", SizeText(size), " cannot be cut. Give it from 1 to 2^39 voxels."));
     }
     if (memory_.Data() != nullptr && size == size_)
     {
@@ -261,14 +261,8 @@ private:
           }
         });
     };
-    executor_.HostThreads().ForRanges(graph_.tileCount / graph_.tiles.x, 4 + 60 / graph_.tiles.x,
-      [&](std::size_t begin, std::size_t end)
-      {
-        for (std::size_t tileRow = begin; tileRow < end; ++tileRow)
-        {
-          expandTileRow(tileRow);
-        }
-      });
+    executor_.HostThreads().ForEach(
+      graph_.tileCount / graph_.tiles.x, 4 + 60 / graph_.tiles.x, expandTileRow);
     std::int64_t excess = 0;
     for (const TileResult& tile : results_)
     {

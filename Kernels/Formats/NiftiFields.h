@@ -1,0 +1,31 @@
+// What reading and writing a NIfTI header have in common.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace voxelcut::nifti
+{
+
+/// Where the fields lie. `quaternion` has b, c, d and the offsets; `sform` three rows of four.
+struct Offsets
+{
+  std::size_t bytes, magic, datatype, dim, pixdim, dataOffset, slope, units, formCodes, quaternion,
+    sform;
+};
+constexpr Offsets Version1 = { 348, 344, 70, 40, 76, 108, 112, 123, 252, 256, 280 };
+constexpr Offsets Version2 = { 540, 4, 12, 16, 104, 168, 176, 500, 344, 352, 400 };
+
+/// In the order of ScalarType.
+constexpr std::int16_t Datatypes[] = { 256, 2, 4, 512, 8, 768, 1024, 1280, 16, 64 };
+constexpr int Rgb = 128;
+constexpr int Rgba = 2304;
+
+/// Between NIfTI's RAS and our LPS, either way.
+constexpr double Flips[] = { -1, -1, 1 };
+
+/// Rows of a map from indices to RAS.
+using Affine = std::array<std::array<double, 4>, 3>;
+
+}

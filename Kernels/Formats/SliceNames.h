@@ -1,0 +1,37 @@
+// Sorts the names of files into numbered series. It looks at no file.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace voxelcut
+{
+
+struct NumberInName
+{
+  std::uint64_t value;
+  std::size_t digits;
+  std::string label; ///< The letters before it, or "." if it may be the fraction of the one before.
+};
+
+struct SliceName
+{
+  explicit SliceName(const std::filesystem::path& file);
+
+  std::string name;
+  std::string pattern; ///< With a slash for each number.
+  std::vector<NumberInName> numbers;
+  std::uint64_t index = 0;
+};
+
+using Series = std::vector<SliceName>;
+
+/// Each in the order of its slices' indices.
+std::vector<Series> AllSeries(const Series& slices);
+
+/// The first of two neighbours with one index, or the end.
+Series::const_iterator FindRepeat(const Series& series);
+
+}
