@@ -15,6 +15,7 @@ from voxelcut._scan import check_not_input, open_reader, read_scan, stream_scan
 from voxelcut._scan_flags import source_of
 from voxelcut._segment import SegmentOptions, check_output, segment_scan
 
+
 def _mesh(arguments: argparse.Namespace) -> None:
     check_mesh_path(arguments.output)
     options = MeshOptions(
