@@ -46,10 +46,27 @@ void ForBorderVoxels(const Mask& mask, const Index3& size, int y, int z, const V
   }
 }
 
+void ForceHints(const std::uint8_t* hints, int count, std::int32_t* terminals)
+{
+  constexpr auto Unknown = static_cast<std::uint8_t>(Hint::Unknown);
+  // Most rows have none, which is quick to see.
+  std::uint8_t any = 0;
+  for (int x = 0; x < count; ++x)
+  {
+    any |= hints[x] ^ Unknown;
+  }
+  for (int x = 0; any != 0 && x < count; ++x)
+  {
+    const std::int32_t forced = hints[x] == static_cast<int>(Hint::Object) ? INT32_MAX : INT32_MIN;
+    terminals[x] = hints[x] == Unknown ? terminals[x] : forced;
+  }
+}
+
 }
 
 Likeness::Likeness(const Palette& palette, const CodedBox& box, bool robust)
-  : features_(palette.features.data())
+  : palette_(palette)
+  , features_(palette.features.data())
 {
   // The mean is taken around the points of a lattice, which is enough, and serial, which is exact.
   double sum = 0;
@@ -79,6 +96,34 @@ Likeness::Likeness(const Palette& palette, const CodedBox& box, bool robust)
   }
 }
 
+void Likeness::Weigh(
+  const Code* a, const Code* b, int count, float weight, std::uint16_t* __restrict weighed) const
+{
+  if (palette_.dimensions == 1)
+  {
+    // A grey's feature follows from its code. Without the look-up, this loop vectorises.
+    const float step = palette_.step;
+    const Code missing = palette_.Missing();
+    for (int x = 0; x < count; ++x)
+    {
+      const float distance = static_cast<float>(a[x]) * step - static_cast<float>(b[x]) * step;
+      const auto index = static_cast<std::uint16_t>(StepOf(distance * distance));
+      weighed[x] = std::max(a[x], b[x]) == missing ? 0 : index;
+    }
+  }
+  else
+  {
+    for (int x = 0; x < count; ++x)
+    {
+      weighed[x] = static_cast<std::uint16_t>(StepOf(SquaredDistance(a[x], b[x])));
+    }
+  }
+  for (int x = 0; x < count; ++x)
+  {
+    weighed[x] = static_cast<std::uint16_t>(weight * table_[weighed[x]]);
+  }
+}
+
 Energy::Energy(const Palette& palette, const CodedBox& box, const Smoothness& smoothness,
   GridCut& cut, const Threads& threads, const Progress& progress)
   : codeCount_(palette.features.size())
@@ -99,9 +144,10 @@ Energy::Energy(const Palette& palette, const CodedBox& box, const Smoothness& sm
     const bool isLastRow =
       (axis == 1 && y + 1 == box_.size[1]) || (axis == 2 && z + 1 == box_.size[2]);
     const Code* row = box_.At(0, y, z);
-    for (int x = 0, count = isLastRow ? 0 : box_.size[0] - (axis == 0 ? 1 : 0); x < count; ++x)
+    if (!isLastRow)
     {
-      capacities[x] = static_cast<std::uint16_t>(Link(axis, row + x, box_.steps[axis]));
+      likeness_.Weigh(row, row + box_.steps[axis], box_.size[0] - (axis == 0 ? 1 : 0),
+        weights_[axis], capacities);
     }
   };
   cut_.SetLinks(box_.size, links, progress);
@@ -148,39 +194,44 @@ double Energy::Minimise(const LogRatios& ratios, const PriorRows& prior, const M
     ChargeFaces(y, z, terminals);
     if (!hints.empty())
     {
-      const std::uint8_t* said = &hints[OffsetIn(box_.size, 0, y, z)];
-      for (int x = 0; x < width; ++x)
-      {
-        const std::int32_t forced =
-          said[x] == static_cast<int>(Hint::Object) ? INT32_MAX : INT32_MIN;
-        terminals[x] = said[x] == static_cast<int>(Hint::Unknown) ? terminals[x] : forced;
-      }
+      ForceHints(&hints[OffsetIn(box_.size, 0, y, z)], width, terminals);
     }
   };
   mask.resize(VoxelCount(box_.size));
   return static_cast<double>(cut_.Solve(terminalsOf, mask.data(), progress)) / UnitsPerNat;
 }
 
-ClassHistograms Energy::Count(const Mask& mask, bool borderOnly) const
+ClassHistograms Energy::Count(const Mask& mask, ClassHistograms* border) const
 {
-  const Histogram both = CountRows(threads_, box_.size, 2 * codeCount_,
+  const std::size_t codes = codeCount_;
+  const Histogram all = CountRows(threads_, box_.size, (border != nullptr ? 4 : 2) * codes,
     [&](int y, int z, std::uint32_t* counts)
     {
       const Code* row = box_.At(0, y, z);
       const std::uint8_t* sides = &mask[OffsetIn(box_.size, 0, y, z)];
-      const auto count = [&](int x) { ++counts[sides[x] * codeCount_ + row[x]]; };
-      if (borderOnly)
-      {
-        ForBorderVoxels(mask, box_.size, y, z, count);
-        return;
-      }
       for (int x = 0, width = box_.size[0]; x < width; ++x)
       {
-        count(x);
+        ++counts[sides[x] * codes + row[x]];
+      }
+      if (border != nullptr)
+      {
+        ForBorderVoxels(
+          mask, box_.size, y, z, [&](int x) { ++counts[(2 + sides[x]) * codes + row[x]]; });
       }
     });
-  const auto middle = both.begin() + static_cast<std::ptrdiff_t>(codeCount_);
-  return { { middle, both.end() }, { both.begin(), middle } };
+  const auto classesFrom = [&](int first)
+  {
+    ClassHistograms classes;
+    const double* background = &all[first * codes];
+    classes.background.assign(background, background + codes);
+    classes.object.assign(background + codes, background + 2 * codes);
+    return classes;
+  };
+  if (border != nullptr)
+  {
+    *border = classesFrom(2);
+  }
+  return classesFrom(0);
 }
 
 }

@@ -28,11 +28,19 @@ public:
   /// If `robust`, the square of the mean distance stands in, which a few strong edges sway less.
   Likeness(const Palette& palette, const CodedBox& box, bool robust);
 
-  float operator()(Code a, Code b) const
+  float operator()(Code a, Code b) const { return table_[StepOf(SquaredDistance(a, b))]; }
+
+  /// Writes `weight` times the likeness of each pair, rounded down.
+  void Weigh(const Code* a, const Code* b, int count, float weight, std::uint16_t* weighed) const;
+
+private:
+  static constexpr int Steps = 1024;
+
+  int StepOf(float squaredDistance) const
   {
-    const float index = scale_ * SquaredDistance(a, b);
+    const float index = scale_ * squaredDistance;
     // NaN is like everything, so that its neighbours decide its side.
-    return table_[index >= Steps ? Steps : index > 0 ? static_cast<int>(index) : 0];
+    return static_cast<int>(index >= Steps ? Steps : index > 0 ? index : 0);
   }
 
   float SquaredDistance(Code a, Code b) const
@@ -45,8 +53,7 @@ public:
     return sum;
   }
 
-private:
-  static constexpr int Steps = 1024;
+  const Palette& palette_;
   const Feature* features_;
   float scale_ = 0;
   std::array<float, Steps + 1> table_{};
@@ -74,8 +81,8 @@ public:
   double Minimise(const LogRatios& ratios, const PriorRows& prior, const Mask& hints, Mask& mask,
     const Progress& progress = {});
 
-  /// With `borderOnly`, of the voxels that have a neighbour on the other side.
-  ClassHistograms Count(const Mask& mask, bool borderOnly = false) const;
+  /// `border`, if given, gets the counts of the voxels that have a neighbour on the other side.
+  ClassHistograms Count(const Mask& mask, ClassHistograms* border = nullptr) const;
 
   const Likeness& Alike() const { return likeness_; }
 

@@ -1,5 +1,6 @@
 #include "Segmentation/Plausibility.h"
 
+#include "Core/Portability.h"
 #include "Segmentation/Components.h"
 
 #include <cmath>
@@ -26,13 +27,15 @@ std::vector<Outline> MeasureOutlines(
   for (const Components::Run& run : parts.runs)
   {
     Outline& outline = outlines[run.part];
-    for (auto i = static_cast<std::ptrdiff_t>(run.begin); i < static_cast<std::ptrdiff_t>(run.end);
-         ++i)
+    auto i = static_cast<std::ptrdiff_t>(run.begin);
+    Index3 point = { static_cast<int>(i % steps[1]), static_cast<int>(i % steps[2] / steps[1]),
+      static_cast<int>(i / steps[2]) };
+    const int last = point[0] + static_cast<int>(run.end - run.begin) - 1;
+    outline.bounds = Joined(outline.bounds, { point, { last, point[1], point[2] } });
+    for (; point[0] <= last; ++point[0], ++i)
     {
-      const Index3 point = { static_cast<int>(i % steps[1]),
-        static_cast<int>(i % steps[2] / steps[1]), static_cast<int>(i / steps[2]) };
       const Code* code = box.At(point);
-      outline.bounds = Joined(outline.bounds, { point, point });
+      VOXELCUT_UNROLL
       for (int direction = 0; direction < 6; ++direction)
       {
         const int axis = direction / 2;

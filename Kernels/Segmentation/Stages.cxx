@@ -21,6 +21,16 @@ constexpr float ClassicLimit = 300;
 constexpr int MaxClassicRounds = 30;
 constexpr auto UnknownHint = static_cast<std::uint8_t>(Hint::Unknown);
 
+Segmentation Copy(const Segmentation& from, const Threads& threads)
+{
+  Segmentation copy = { from.region, Mask(from.mask.size()), from.objectVoxels, from.iterations,
+    from.energy };
+  threads.Fill(copy.mask.data(), 0, copy.mask.size(), 1,
+    [&](std::size_t begin, std::size_t end, void* share)
+    { std::memcpy(share, &from.mask[begin], end - begin); });
+  return copy;
+}
+
 }
 
 Region ContextOf(const Region& region, const Index3& volumeSize, GrabCutModel model)
@@ -54,6 +64,11 @@ Stages::Stages(const GrabCutImage& image, const GrabCutRequest& request, const R
     StartFromBox(progress.Part(0.2, 0.3));
     clock.Lap("start");
     Iterate(first_, trimap_, IsGuided() ? GuidedRounds : MaxClassicRounds, progress.Part(0.3, 1));
+    if (IsGuided())
+    {
+      // Every change of the seeds starts from these.
+      first_.ratios = FitLogRatios(coded_.Colours(), first_.classes, GuidedLimit, threads_);
+    }
     clock.Lap("cut");
   }
 }
@@ -127,11 +142,13 @@ void Stages::Iterate(State& state, const Mask& hints, int rounds, const Progress
         return; // Only stage one's last model is used again.
       }
     }
-    ClassHistograms classes = energy_.Count(result.mask);
+    const bool isSharp = IsGuided() && distinctness_ > 0;
+    ClassHistograms border;
+    ClassHistograms classes = energy_.Count(result.mask, isSharp ? &border : nullptr);
     result.objectVoxels = static_cast<std::size_t>(Total(classes.object));
-    if (IsGuided() && distinctness_ > 0)
+    if (isSharp)
     {
-      DiscountBorder(result.mask, classes);
+      DiscountBorder(border, classes);
     }
     Accumulate(classes.background, coded_.Surroundings());
     if (result.objectVoxels == 0)
@@ -150,9 +167,8 @@ void Stages::Iterate(State& state, const Mask& hints, int rounds, const Progress
 }
 
 /// Voxels on a sharp border are mixtures. A class that learnt from them would claim all of them.
-void Stages::DiscountBorder(const Mask& mask, ClassHistograms& classes) const
+void Stages::DiscountBorder(const ClassHistograms& border, ClassHistograms& classes) const
 {
-  const ClassHistograms border = energy_.Count(mask, true);
   // Gaussians as wide as the step across the border meet in the middle of it.
   classes.blur = 0.4 * distinctness_ * Contrast(coded_.Colours(), border);
   // A thin object is all border.
@@ -184,8 +200,7 @@ void Stages::LearnFromSeeds(
   State& state, const std::vector<PlacedSeed>& seeds, const Mask& hints) const
 {
   const Index3 size = region_.Size();
-  const LogRatios& ratios = state.ratios =
-    FitLogRatios(coded_.Colours(), state.classes, GuidedLimit, threads_);
+  const LogRatios& ratios = state.ratios = first_.ratios;
   state.seeded = { Histogram(ratios.size()), Histogram(ratios.size()) };
   std::vector<Pull> pulls;
   for (const PlacedSeed& seed : seeds)
@@ -223,7 +238,7 @@ Segmentation Stages::Finish(
 {
   if (seeds.empty())
   {
-    return first_.result;
+    return Copy(first_.result, threads_);
   }
   Mask hints = trimap_;
   if (hints.empty())

@@ -46,7 +46,7 @@ private:
   void StartFromBox(const Progress& progress);
   void StartFromSeeds(State& state, const std::vector<PlacedSeed>& seeds) const;
   void LearnFromSeeds(State& state, const std::vector<PlacedSeed>& seeds, const Mask& hints) const;
-  void DiscountBorder(const Mask& mask, ClassHistograms& classes) const;
+  void DiscountBorder(const ClassHistograms& border, ClassHistograms& classes) const;
 
   GrabCutImage image_;
   GrabCutRequest request_;

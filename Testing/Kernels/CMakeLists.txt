@@ -9,6 +9,7 @@ voxelcut_add_gtest(voxelcut_kernel_tests
   TestCaseTable.cxx
   TestComponents.cxx
   TestDamagedScans.cxx
+  TestEnergy.cxx
   TestGridCut.cxx
   TestIsosurface.cxx
   TestLattice.cxx
