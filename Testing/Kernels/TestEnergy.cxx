@@ -23,13 +23,14 @@ struct Noise
     GrabCutImage image;
     image.volume = { samples.data(), ScalarType::Float32, Size, channels };
     image.channels = channels;
-    coded.emplace(image, AllOf(Size), AllOf(Size), false, threads, Progress());
+    coded =
+      std::make_unique<CodedImage>(image, AllOf(Size), AllOf(Size), false, threads, Progress());
   }
 
   std::mt19937 random{ 3 };
   Threads threads;
   std::vector<float> samples;
-  std::optional<CodedImage> coded;
+  std::unique_ptr<CodedImage> coded;
 };
 
 TEST(Energy, ARowIsWeighedLikeItsPairs)
