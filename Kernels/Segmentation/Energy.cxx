@@ -66,7 +66,6 @@ void ForceHints(const std::uint8_t* hints, int count, std::int32_t* terminals)
 
 Likeness::Likeness(const Palette& palette, const CodedBox& box, bool robust)
   : palette_(palette)
-  , features_(palette.features.data())
 {
   // The mean is taken around the points of a lattice, which is enough, and serial, which is exact.
   double sum = 0;
@@ -141,13 +140,10 @@ Energy::Energy(const Palette& palette, const CodedBox& box, const Smoothness& sm
   }
   const auto links = [&](int axis, int y, int z, std::uint16_t* capacities)
   {
-    const bool isLastRow =
-      (axis == 1 && y + 1 == box_.size[1]) || (axis == 2 && z + 1 == box_.size[2]);
     const Code* row = box_.At(0, y, z);
-    if (!isLastRow)
+    if (const int count = GridCut::LinksInRow(box_.size, axis, y, z); count > 0)
     {
-      likeness_.Weigh(row, row + box_.steps[axis], box_.size[0] - (axis == 0 ? 1 : 0),
-        weights_[axis], capacities);
+      likeness_.Weigh(row, row + box_.steps[axis], count, weights_[axis], capacities);
     }
   };
   cut_.SetLinks(box_.size, links, progress);

@@ -45,16 +45,17 @@ private:
 
   float SquaredDistance(Code a, Code b) const
   {
+    const Feature& first = palette_.features[a];
+    const Feature& second = palette_.features[b];
     float sum = 0;
     for (int i = 0; i < 4; ++i)
     {
-      sum += (features_[a][i] - features_[b][i]) * (features_[a][i] - features_[b][i]);
+      sum += (first[i] - second[i]) * (first[i] - second[i]);
     }
     return sum;
   }
 
   const Palette& palette_;
-  const Feature* features_;
   float scale_ = 0;
   std::array<float, Steps + 1> table_{};
 };

@@ -25,9 +25,8 @@ Segmentation Copy(const Segmentation& from, const Threads& threads)
 {
   Segmentation copy = { from.region, Mask(from.mask.size()), from.objectVoxels, from.iterations,
     from.energy };
-  threads.Fill(copy.mask.data(), 0, copy.mask.size(), 1,
-    [&](std::size_t begin, std::size_t end, void* share)
-    { std::memcpy(share, &from.mask[begin], end - begin); });
+  threads.PackSamples({ from.mask.data(), ScalarType::UInt8, from.region.Size() }, 0,
+    from.mask.size(), copy.mask.data());
   return copy;
 }
 

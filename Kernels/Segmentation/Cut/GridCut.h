@@ -33,6 +33,13 @@ public:
   /// The memory that a grid of this size takes.
   static std::size_t BytesNeeded(const std::array<int, 3>& size);
 
+  /// How many of a row's links along `axis`, from its first voxel on, stay inside the grid.
+  static int LinksInRow(const std::array<int, 3>& size, int axis, int y, int z)
+  {
+    const bool isLastRow = (axis == 1 && y + 1 == size[1]) || (axis == 2 && z + 1 == size[2]);
+    return isLastRow ? 0 : size[0] - (axis == 0 ? 1 : 0);
+  }
+
   virtual ~GridCut() = default;
 
   /// Takes the memory now rather than in SetLinks, or throws OutOfMemory with the size needed.

@@ -44,8 +44,7 @@ public:
       const auto checked = [&](int y, int z, std::uint16_t* row)
       {
         links(axis, y, z, row);
-        const bool isLastRow = (axis == 1 && y + 1 == size[1]) || (axis == 2 && z + 1 == size[2]);
-        std::fill(row + (isLastRow ? 0 : size[0] - (axis == 0 ? 1 : 0)), row + size[0], 0);
+        std::fill(row + LinksInRow(size, axis, y, z), row + size[0], 0);
         int allBits = 0;
         for (int x = 0; x < size[0]; ++x)
         {
