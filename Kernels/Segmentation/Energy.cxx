@@ -48,17 +48,16 @@ void ForBorderVoxels(const Mask& mask, const Index3& size, int y, int z, const V
 
 void ForceHints(const std::uint8_t* hints, int count, std::int32_t* terminals)
 {
-  constexpr auto Unknown = static_cast<std::uint8_t>(Hint::Unknown);
   // Most rows have none, which is quick to see.
   std::uint8_t any = 0;
   for (int x = 0; x < count; ++x)
   {
-    any |= hints[x] ^ Unknown;
+    any |= hints[x] ^ UnknownHint;
   }
   for (int x = 0; any != 0 && x < count; ++x)
   {
     const std::int32_t forced = hints[x] == static_cast<int>(Hint::Object) ? INT32_MAX : INT32_MIN;
-    terminals[x] = hints[x] == Unknown ? terminals[x] : forced;
+    terminals[x] = hints[x] == UnknownHint ? terminals[x] : forced;
   }
 }
 

@@ -30,6 +30,9 @@ enum class Hint : std::uint8_t
   Unknown = 2
 };
 
+/// Hint::Unknown as a mask stores it.
+constexpr auto UnknownHint = static_cast<std::uint8_t>(Hint::Unknown);
+
 struct Seed
 {
   bool object = true;

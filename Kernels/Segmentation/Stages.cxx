@@ -19,7 +19,6 @@ constexpr int GuidedRounds = 3;
 constexpr float ClassicSmoothness = 50;
 constexpr float ClassicLimit = 300;
 constexpr int MaxClassicRounds = 30;
-constexpr auto UnknownHint = static_cast<std::uint8_t>(Hint::Unknown);
 
 Segmentation Copy(const Segmentation& from, const Threads& threads)
 {
