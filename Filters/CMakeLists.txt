@@ -16,6 +16,8 @@ vtk_module_add_module(VoxelCut::Filters
     vtkVoxelCutExecution
   PRIVATE_CLASSES
     vtkVoxelCutArrays
+    vtkVoxelCutDescription
+    vtkVoxelCutDrawing
     vtkVoxelCutGatheredImage
     vtkVoxelCutGrabCutInput
     vtkVoxelCutGrabCutRun

@@ -1,6 +1,7 @@
 #include "vtkConcretePhantom.h"
 
 #include "vtkVoxelCutArrays.h"
+#include "vtkVoxelCutDescription.h"
 #include "vtkVoxelCutGuard.h"
 
 #include "Phantom/ConcretePhantom.h"
@@ -56,10 +57,13 @@ int vtkConcretePhantom::RequestData(
       count *= std::max(0, extent[2 * axis + 1] - extent[2 * axis] + 1);
     }
     const auto samples = vtkVoxelCut::Allocate(VTK_UNSIGNED_SHORT, "Density", 1, count);
-    phantom.Fill(extent, static_cast<std::uint16_t*>(vtkVoxelCut::Values(samples)),
-      voxelcut::Threads(), progress);
+    const voxelcut::Threads threads;
+    voxelcut::RangeFinder ranges(voxelcut::ScalarType::UInt16, 1);
+    phantom.Fill(extent, { vtkVoxelCut::Values(samples), &ranges }, threads, progress);
+    vtkVoxelCut::Describe(samples, { ranges.Found() });
     output->SetExtent(extent.data());
     output->GetPointData()->SetScalars(samples);
+    vtkVoxelCut::Publish(output, threads);
   };
   this->ErrorCode = vtkVoxelCut::Guard(this, this->LastError, work);
   return 1;

@@ -1,5 +1,6 @@
 #include "vtkGPUGrabCut.h"
 
+#include "vtkVoxelCutDescription.h"
 #include "vtkVoxelCutGrabCutRun.h"
 #include "vtkVoxelCutGuard.h"
 #include "vtkVoxelCutPiece.h"
@@ -166,6 +167,9 @@ int vtkGPUGrabCut::RequestData(vtkInformation* /*request*/, vtkInformationVector
     }
     output->ShallowCopy(outputs.Image);
     surface->ShallowCopy(outputs.Surface);
+    const voxelcut::Threads threads(this->GetNumberOfThreads());
+    vtkVoxelCut::Publish(output, threads);
+    vtkVoxelCut::Publish(surface, threads);
     this->ObjectVoxelCount = static_cast<vtkIdType>(outputs.Result.ObjectVoxels);
     this->ObjectVolume = outputs.Result.ObjectVolume;
     this->NumberOfIterations = outputs.Result.Iterations;

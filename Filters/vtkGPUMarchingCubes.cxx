@@ -1,12 +1,13 @@
 #include "vtkGPUMarchingCubes.h"
 
+#include "vtkVoxelCutDescription.h"
 #include "vtkVoxelCutGuard.h"
 #include "vtkVoxelCutImageInput.h"
 #include "vtkVoxelCutMeshOutput.h"
 #include "vtkVoxelCutMeshReport.h"
 #include "vtkVoxelCutPiece.h"
 
-#include "Isosurface/Subset.h"
+#include "Mesh/Subset.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkErrorCode.h>
@@ -18,10 +19,13 @@
 
 vtkStandardNewMacro(vtkGPUMarchingCubes);
 
+using voxelcut::Attribute;
+
 struct vtkGPUMarchingCubes::vtkInternals
 {
   vtkVoxelCut::ImageInput Input;
   voxelcut::IsosurfaceExtractor Extractor;
+  voxelcut::Block SurfaceOnDevice; ///< The last one, for views to draw from.
 };
 
 vtkGPUMarchingCubes::vtkGPUMarchingCubes()
@@ -66,6 +70,7 @@ int vtkGPUMarchingCubes::RequestData(vtkInformation* /*request*/,
   vtkImageData* image = vtkImageData::GetData(inInfo);
   vtkPolyData* output = vtkPolyData::GetData(outputVector);
   output->Initialize();
+  this->Internals->SurfaceOnDevice.reset();
   this->Execution.Record({}, this);
 
   const auto work = [&](const voxelcut::Progress& progress)
@@ -104,19 +109,20 @@ int vtkGPUMarchingCubes::RequestData(vtkInformation* /*request*/,
     request.geometry = input.Geometry;
     request.structure = static_cast<voxelcut::Structure>(this->AccelerationStructure);
     request.precision = single ? voxelcut::Precision::Single : voxelcut::Precision::Double;
-    request.normals = this->ComputeNormals != 0;
-    request.gradients = this->ComputeGradients != 0;
-    request.scalars = this->ComputeScalars != 0;
-    request.offsets = vtkVoxelCut::NeedsOffsets();
+    request.attributes.Set(Attribute::Normals, this->ComputeNormals != 0);
+    request.attributes.Set(Attribute::Gradients, this->ComputeGradients != 0);
+    request.attributes.Set(Attribute::Scalars, this->ComputeScalars != 0);
+    request.attributes.Set(Attribute::Edges, survey);
     request.improve = this->ImproveTriangles != 0;
-    request.pointEdges = survey;
+    vtkVoxelCut::PrepareForOutput(request);
     const bool attributes = this->InterpolateAttributes &&
       image->GetAttributes(vtkDataObject::POINT)->GetNumberOfArrays() +
           image->GetAttributes(vtkDataObject::CELL)->GetNumberOfArrays() >
         1;
     // A piece is improved together with its ghost cells, which are then cut off.
     const bool trim = isPiece && request.improve;
-    request.sources = attributes || trim;
+    request.attributes.Set(Attribute::Sources, attributes);
+    request.attributes.Set(Attribute::Cells, attributes || trim);
     if (trim)
     {
       request.region = vtkVoxelCut::WithGhosts({ whole, owned }, input, voxelcut::ImprovementReach);
@@ -134,13 +140,13 @@ int vtkGPUMarchingCubes::RequestData(vtkInformation* /*request*/,
     const voxelcut::Threads threads(this->GetNumberOfThreads());
     if (trim)
     {
-      KeepCells(mesh, owned, SizeOf(input.Volume.type));
+      KeepCells(mesh, owned);
     }
 
     output->GetFieldData()->PassData(image->GetFieldData());
     if (survey)
     {
-      const auto reports = SurveyMesh(mesh, specks, SizeOf(input.Volume.type), threads);
+      const auto reports = SurveyMesh(mesh, specks, threads);
       if (this->ComputeReport)
       {
         vtkVoxelCut::AddReports(reports, request.isovalues, output);
@@ -148,8 +154,8 @@ int vtkGPUMarchingCubes::RequestData(vtkInformation* /*request*/,
       }
       clock.Lap("survey");
     }
-    vtkVoxelCut::SetMesh(mesh, request, output);
-    if (request.scalars)
+    vtkVoxelCut::SetMesh(mesh, output);
+    if (this->ComputeScalars)
     {
       vtkVoxelCut::SetScalars(mesh, input.VTKType, input.Array->GetName(), output);
     }
@@ -157,6 +163,8 @@ int vtkGPUMarchingCubes::RequestData(vtkInformation* /*request*/,
     {
       vtkVoxelCut::AddAttributes(mesh, input, image, threads, output);
     }
+    vtkVoxelCut::Publish(output, threads);
+    this->Internals->SurfaceOnDevice = mesh.deviceStorage;
     this->Execution.Record(report, this);
   };
   this->ErrorCode = vtkVoxelCut::Guard(this, this->Execution.LastError, work);

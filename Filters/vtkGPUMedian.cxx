@@ -1,6 +1,7 @@
 #include "vtkGPUMedian.h"
 
 #include "vtkVoxelCutArrays.h"
+#include "vtkVoxelCutDescription.h"
 #include "vtkVoxelCutGuard.h"
 #include "vtkVoxelCutImageInput.h"
 #include "vtkVoxelCutPiece.h"
@@ -118,6 +119,8 @@ int vtkGPUMedian::RequestData(vtkInformation* /*request*/, vtkInformationVector*
     const auto filtered = vtkVoxelCut::Allocate(input.VTKType, input.Array->GetName(), components,
       static_cast<vtkIdType>(voxelcut::VoxelCount(region.Size())));
     filtered->CopyComponentNames(input.Array);
+    voxelcut::RangeFinder ranges(input.Volume.type, 1);
+    request.ranges = &ranges;
     voxelcut::MedianFilter median;
     median.SetOptions(this->Execution.GetOptions(isPiece));
     for (int component = 0; component < components; ++component)
@@ -127,6 +130,10 @@ int vtkGPUMedian::RequestData(vtkInformation* /*request*/, vtkInformationVector*
       volume.data = static_cast<const char*>(volume.data) + offset;
       median.Apply(volume, request, static_cast<char*>(vtkVoxelCut::Values(filtered)) + offset,
         components, progress.Part(1.0 * component / components, (component + 1.0) / components));
+    }
+    if (components == 1)
+    {
+      vtkVoxelCut::Describe(filtered, { ranges.Found() });
     }
 
     // Assembled aside, so that a failure leaves the output empty.
@@ -150,6 +157,7 @@ int vtkGPUMedian::RequestData(vtkInformation* /*request*/, vtkInformationVector*
       arrays->SetActiveAttribute(added, role);
     }
     output->ShallowCopy(result);
+    vtkVoxelCut::Publish(output, voxelcut::Threads(this->GetNumberOfThreads()));
     this->Execution.Record(median.Report(), this);
   };
   this->ErrorCode = vtkVoxelCut::Guard(this, this->Execution.LastError, work);

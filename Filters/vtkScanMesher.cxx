@@ -1,5 +1,6 @@
 #include "vtkScanMesher.h"
 
+#include "vtkVoxelCutDescription.h"
 #include "vtkVoxelCutGuard.h"
 #include "vtkVoxelCutImageInput.h"
 #include "vtkVoxelCutMeshOutput.h"
@@ -136,11 +137,13 @@ int vtkScanMesher::RequestData(
     if (!file)
     {
       const voxelcut::Mesh mesh = collector.Take();
-      vtkVoxelCut::SetMesh(mesh, voxelcut::IsosurfaceRequest(), output);
+      const voxelcut::Threads threads(options.threads);
+      vtkVoxelCut::SetMesh(mesh, output);
       if (request.report)
       {
-        vtkVoxelCut::AddRatios(mesh, voxelcut::Threads(options.threads), output);
+        vtkVoxelCut::AddRatios(mesh, threads, output);
       }
+      vtkVoxelCut::Publish(output, threads);
     }
     this->NumberOfPoints = static_cast<vtkIdType>(result.counts.points);
     this->NumberOfTriangles = static_cast<vtkIdType>(result.counts.triangles);

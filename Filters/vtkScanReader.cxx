@@ -1,6 +1,7 @@
 #include "vtkScanReader.h"
 
 #include "vtkVoxelCutArrays.h"
+#include "vtkVoxelCutDescription.h"
 #include "vtkVoxelCutGuard.h"
 #include "vtkVoxelCutPiece.h"
 #include "vtkVoxelCutXMLImageReader.h"
@@ -177,7 +178,7 @@ int vtkScanReader::RequestData(
   std::array<int, 6> extent =
     PieceExtent(info, info->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()));
   const voxelcut::Region region = vtkVoxelCut::ToRegion(extent.data());
-  const auto work = [&](const voxelcut::Progress& progress)
+  const auto read = [&](const voxelcut::Progress& progress)
   {
     const int time = this->ChooseTimeStep(info);
     if (!this->Scan)
@@ -196,7 +197,10 @@ int vtkScanReader::RequestData(
     }
     const auto samples = vtkVoxelCut::Allocate(vtkVoxelCut::ToVTKType(layout.type), "ImageScalars",
       layout.components, static_cast<vtkIdType>(count));
-    this->Scan->Read(region, time, vtkVoxelCut::Values(samples), voxelcut::Threads(), progress);
+    voxelcut::RangeFinder ranges(layout.type, layout.components);
+    this->Scan->Read(
+      region, time, { vtkVoxelCut::Values(samples), &ranges }, voxelcut::Threads(), progress);
+    vtkVoxelCut::Describe(samples, { ranges.Found() });
     if (!this->Scan->Warning().empty())
     {
       vtkWarningMacro(<< this->Scan->Warning());
@@ -212,14 +216,18 @@ int vtkScanReader::RequestData(
         vtkDataObject::DATA_TIME_STEP(), info->Get(Pipeline::TIME_STEPS())[time]);
     }
   };
+  const auto work = [&](const voxelcut::Progress& progress)
+  {
+    read(progress);
+    if (std::array<int, 6> owned = PieceExtent(info, 0); owned != extent)
+    {
+      output->GenerateGhostArray(owned.data());
+    }
+    vtkVoxelCut::Publish(output, voxelcut::Threads());
+  };
   if (!IsEmpty(region))
   {
     this->ErrorCode = vtkVoxelCut::Guard(this, this->LastError, work);
-  }
-  if (std::array<int, 6> owned = PieceExtent(info, 0);
-      owned != extent && output->GetNumberOfPoints() > 0)
-  {
-    output->GenerateGhostArray(owned.data());
   }
   return 1;
 }

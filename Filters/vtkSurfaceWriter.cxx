@@ -45,16 +45,22 @@ void vtkSurfaceWriter::WriteFile(vtkDataObject* input, const voxelcut::Progress&
     vtkVoxelCut::Contiguous(triangles->GetConnectivityArray()),
     file->WantsNormals() ? vtkVoxelCut::Contiguous(normals) : nullptr };
   voxelcut::Mesh mesh;
-  mesh.doublePoints = pointType == VTK_DOUBLE;
-  mesh.wideIds = arrays[1]->GetDataTypeSize() == 8;
-  mesh.points = vtkVoxelCut::Values(arrays[0]);
-  mesh.triangles = vtkVoxelCut::Values(arrays[1]);
-  mesh.normals = arrays[2] ? static_cast<float*>(vtkVoxelCut::Values(arrays[2])) : nullptr;
-  const voxelcut::Counts counts = { static_cast<std::uint64_t>(surface->GetNumberOfPoints()),
+  mesh.counts = { static_cast<std::uint64_t>(surface->GetNumberOfPoints()),
     static_cast<std::uint64_t>(triangles->GetNumberOfCells()) };
+  const auto add = [&](voxelcut::Attribute attribute, vtkDataArray* array)
+  {
+    mesh.Add(
+      attribute, vtkVoxelCut::ToScalarType(array->GetDataType()), vtkVoxelCut::Values(array));
+  };
+  add(voxelcut::Attribute::Points, arrays[0]);
+  add(voxelcut::Attribute::Triangles, arrays[1]);
+  if (arrays[2])
+  {
+    add(voxelcut::Attribute::Normals, arrays[2]);
+  }
   const voxelcut::Threads threads;
-  file->Start(mesh.doublePoints);
-  file->Append(mesh, { {}, counts }, threads);
+  file->Start(mesh.HasDoublePoints());
+  file->Append(mesh, { {}, mesh.counts }, threads);
   progress.Report();
   file->Finish({});
 }

@@ -1,5 +1,7 @@
 #include "vtkVoxelCutArrays.h"
 
+#include "vtkVoxelCutDescription.h"
+
 #include "Core/HostMemory.h"
 
 #include <vtkAOSDataArrayTemplate.h>
@@ -97,7 +99,7 @@ vtkSmartPointer<vtkDataArray> Contiguous(vtkDataArray* array)
 vtkSmartPointer<vtkDataArray> Allocate(
   int vtkType, const char* name, int components, vtkIdType tuples)
 {
-  auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vtkType));
+  auto array = NewArray(vtkType);
   array->SetName(name);
   array->SetNumberOfComponents(components);
   // VTK's own allocation would abort or throw, depending on its version, and uses small pages.

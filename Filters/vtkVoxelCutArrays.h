@@ -21,7 +21,7 @@ vtkSmartPointer<vtkDataArray> Contiguous(vtkDataArray* array);
 /// The first value of a contiguous array.
 void* Values(vtkDataArray* array);
 
-/// A new, uninitialised array. Throws OutOfMemory.
+/// A new, uninitialised array that can be described. Throws OutOfMemory.
 vtkSmartPointer<vtkDataArray> Allocate(
   int vtkType, const char* name, int components, vtkIdType tuples);
 

@@ -2,6 +2,7 @@
 
 #include "vtkGPUGrabCut.h"
 #include "vtkVoxelCutArrays.h"
+#include "vtkVoxelCutDescription.h"
 #include "vtkVoxelCutGrabCutInput.h"
 #include "vtkVoxelCutMeshOutput.h"
 
@@ -61,6 +62,11 @@ void GrabCutRun::AddMask(const voxelcut::GrabCutImage& image, const voxelcut::Se
   std::uint8_t* values = storage.Data();
   Adopt(mask, values, count, storage.Share());
   PasteMask(result, image.volume.size, values, threads);
+  const std::uint8_t ends[2] = { result.objectVoxels == image.volume.SampleCount(),
+    result.objectVoxels > 0 };
+  voxelcut::Ranges ranges(voxelcut::ScalarType::UInt8, 1);
+  ranges.Include(ends, 2);
+  Describe(mask, { ranges });
   if (this->Filter->GetComputeAlpha())
   {
     const auto alpha = Allocate(VTK_FLOAT, "Alpha", 1, count);
@@ -83,16 +89,19 @@ void GrabCutRun::MakeSurface(const voxelcut::GrabCutImage& image,
     request.geometry.firstIndex[axis] += field.region.first[axis];
   }
   request.improve = this->Filter->GetImproveTriangles() != 0;
-  request.offsets = NeedsOffsets();
+  PrepareForOutput(request);
   const voxelcut::Volume volume = { field.values.data(), voxelcut::ScalarType::UInt8,
     field.region.Size(), 1, { ++this->Surfaces, 0 } };
-  SetMesh(this->Extractor.Extract(volume, request), request, output);
+  const voxelcut::Mesh mesh = this->Extractor.Extract(volume, request);
+  SetMesh(mesh, output);
+  this->SurfaceOnDevice = mesh.deviceStorage;
 }
 
 void GrabCutRun::InOnePiece(const Inputs& inputs, voxelcut::ExecutionOptions options,
   const voxelcut::Progress& progress, Outputs& outputs)
 {
   vtkGPUGrabCut* filter = this->Filter;
+  this->SurfaceOnDevice.reset();
   this->Input.Set(
     filter, inputs.Image, inputs.Array, inputs.Association, filter->GetArrayComponent());
   voxelcut::GrabCutImage image = { this->Input.Volume, 1, this->Input.Geometry,

@@ -72,6 +72,7 @@ private:
   ImageInput Trimap;
   voxelcut::GrabCut Cutter;
   voxelcut::IsosurfaceExtractor Extractor;
+  voxelcut::Block SurfaceOnDevice; // The last one, for views to draw from.
   std::uint64_t Surfaces = 0;
   GatheredImage GatheredInput;
   GatheredImage WholeTrimap;

@@ -1,6 +1,7 @@
 #include "vtkVoxelCutMeshOutput.h"
 
 #include "vtkVoxelCutArrays.h"
+#include "vtkVoxelCutDescription.h"
 #include "vtkVoxelCutImageInput.h"
 
 #include "Isosurface/Attributes.h"
@@ -22,29 +23,42 @@ namespace vtkVoxelCut
 namespace
 {
 
-vtkSmartPointer<vtkDataArray> PointArray(
-  const voxelcut::Mesh& mesh, void* values, int vtkType, const char* name, int components)
+using voxelcut::Attribute;
+
+constexpr bool NeedsOffsets = VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 7, 0);
+
+/// Has an empty array use the mesh's memory.
+vtkSmartPointer<vtkDataArray> Share(
+  const voxelcut::Mesh& mesh, Attribute attribute, vtkSmartPointer<vtkDataArray> array)
 {
-  auto array = Allocate(vtkType, name, components, 0);
-  Adopt(array, values, static_cast<vtkIdType>(mesh.pointCount) * components, mesh.storage);
+  const voxelcut::MeshArray& from = mesh[attribute];
+  Adopt(array, from.host, static_cast<vtkIdType>(mesh.Tuples(attribute)) * from.components,
+    mesh.hostStorage);
+  Describe(array,
+    { from.ranges, voxelcut::Block(mesh.deviceStorage, from.device), from.deviceType,
+      mesh.device });
   return array;
 }
 
+vtkSmartPointer<vtkDataArray> PointArray(
+  const voxelcut::Mesh& mesh, Attribute attribute, int vtkType, const char* name)
+{
+  return Share(mesh, attribute, Allocate(vtkType, name, mesh[attribute].components, 0));
+}
+
+/// Given arrays of another class than IdArray, the cells would make new ones over their memory.
 template <class IdArray>
 void SetTriangles(const voxelcut::Mesh& mesh, vtkCellArray* cells)
 {
-  const auto count = static_cast<vtkIdType>(mesh.triangleCount);
-  vtkNew<IdArray> ids;
-  Adopt(ids, mesh.triangles, 3 * count, mesh.storage);
-  if (NeedsOffsets())
+  const auto ids = [&](Attribute attribute) -> vtkSmartPointer<IdArray>
+  { return IdArray::SafeDownCast(Share(mesh, attribute, NewIdArray(mesh.HasWideIds()))); };
+  if (NeedsOffsets)
   {
-    vtkNew<IdArray> offsets;
-    Adopt(offsets, mesh.offsets, count + 1, mesh.storage);
-    cells->SetData(offsets.Get(), ids.Get());
+    cells->SetData(ids(Attribute::Offsets).Get(), ids(Attribute::Triangles).Get());
   }
   else
   {
-    cells->SetData(3, ids.Get());
+    cells->SetData(3, ids(Attribute::Triangles));
   }
 }
 
@@ -70,7 +84,10 @@ void AddLike(
 
 vtkSmartPointer<vtkAbstractArray> Gather(vtkAbstractArray* array, vtkIdList* ids)
 {
-  auto gathered = vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(array->GetDataType()));
+  const int type = array->GetDataType();
+  vtkSmartPointer<vtkAbstractArray> gathered = array->IsNumeric() && type != VTK_BIT
+    ? vtkSmartPointer<vtkAbstractArray>(NewArray(type))
+    : vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(type));
   gathered->SetNumberOfComponents(array->GetNumberOfComponents());
   gathered->SetNumberOfTuples(ids->GetNumberOfIds());
   if (ids->GetNumberOfIds() > 0)
@@ -83,7 +100,7 @@ vtkSmartPointer<vtkAbstractArray> Gather(vtkAbstractArray* array, vtkIdList* ids
 vtkSmartPointer<vtkAbstractArray> AtPoints(
   const voxelcut::Mesh& mesh, vtkAbstractArray* array, const voxelcut::Threads& threads)
 {
-  const auto count = static_cast<vtkIdType>(mesh.pointCount);
+  const auto count = static_cast<vtkIdType>(mesh.counts.points);
   if (vtkDataArray* numbers = vtkDataArray::SafeDownCast(array))
   {
     const auto values = Contiguous(numbers);
@@ -95,10 +112,10 @@ vtkSmartPointer<vtkAbstractArray> AtPoints(
   }
   vtkNew<vtkIdList> nearest;
   nearest->SetNumberOfIds(count);
-  threads.Generate(nearest->begin(), mesh.pointCount,
+  threads.Generate(nearest->begin(), mesh.counts.points,
     [&](std::size_t i)
     {
-      const voxelcut::PointSource& source = mesh.pointSources[i];
+      const voxelcut::PointSource& source = mesh.Host<voxelcut::PointSource>(Attribute::Sources)[i];
       return source.weight <= 0.5 ? source.from : source.to;
     });
   return Gather(array, nearest);
@@ -111,12 +128,12 @@ void FindCubes(const voxelcut::Mesh& mesh, const ImageInput& input, vtkImageData
 {
   int points[3];
   image->GetDimensions(points);
-  ids->SetNumberOfIds(static_cast<vtkIdType>(mesh.triangleCount));
+  ids->SetNumberOfIds(static_cast<vtkIdType>(mesh.counts.triangles));
   const int shift = input.OnCells ? 0 : 1;
-  threads.Generate(ids->begin(), mesh.triangleCount,
+  threads.Generate(ids->begin(), mesh.counts.triangles,
     [&](std::size_t triangle)
     {
-      vtkIdType cube = mesh.triangleCells[triangle];
+      vtkIdType cube = mesh.Host<std::int64_t>(Attribute::Cells)[triangle];
       vtkIdType id = 0;
       vtkIdType step = 1;
       for (int axis = 0; axis < 3; ++axis)
@@ -133,34 +150,38 @@ void FindCubes(const voxelcut::Mesh& mesh, const ImageInput& input, vtkImageData
 
 }
 
-bool NeedsOffsets()
+void PrepareForOutput(voxelcut::IsosurfaceRequest& request)
 {
-  return VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 7, 0);
+  // Some filters misread cells with 32-bit ids: vtkMultiObjectMassProperties does so up to VTK 9.7.
+  request.wideIds = true;
+  request.attributes.Set(Attribute::Offsets, NeedsOffsets);
+  request.ranges = true;
+  request.residence = voxelcut::Residence::Both;
 }
 
-void SetMesh(
-  const voxelcut::Mesh& mesh, const voxelcut::IsosurfaceRequest& request, vtkPolyData* output)
+void SetMesh(const voxelcut::Mesh& mesh, vtkPolyData* output)
 {
   vtkNew<vtkPoints> points;
   points->SetData(
-    PointArray(mesh, mesh.points, mesh.doublePoints ? VTK_DOUBLE : VTK_FLOAT, "Points", 3));
+    PointArray(mesh, Attribute::Points, ToVTKType(mesh[Attribute::Points].type), "Points"));
   output->SetPoints(points);
 
   vtkNew<vtkCellArray> triangles;
-  if (mesh.triangleCount > 0)
+  if (mesh.counts.triangles > 0)
   {
-    (mesh.wideIds ? SetTriangles<vtkTypeInt64Array> : SetTriangles<vtkTypeInt32Array>)(mesh,
+    (mesh.HasWideIds() ? SetTriangles<vtkTypeInt64Array> : SetTriangles<vtkTypeInt32Array>)(mesh,
       triangles);
   }
   output->SetPolys(triangles);
 
-  if (request.normals)
+  if (mesh.Has(Attribute::Normals))
   {
-    output->GetPointData()->SetNormals(PointArray(mesh, mesh.normals, VTK_FLOAT, "Normals", 3));
+    output->GetPointData()->SetNormals(PointArray(mesh, Attribute::Normals, VTK_FLOAT, "Normals"));
   }
-  if (request.gradients)
+  if (mesh.Has(Attribute::Gradients))
   {
-    output->GetPointData()->SetVectors(PointArray(mesh, mesh.gradients, VTK_FLOAT, "Gradients", 3));
+    output->GetPointData()->SetVectors(
+      PointArray(mesh, Attribute::Gradients, VTK_FLOAT, "Gradients"));
   }
 }
 
@@ -169,7 +190,7 @@ void SetScalars(const voxelcut::Mesh& mesh, int vtkType, const char* name, vtkPo
   // Our own normals and gradients keep their names.
   const bool taken = name && output->GetPointData()->HasArray(name);
   output->GetPointData()->SetScalars(
-    PointArray(mesh, mesh.scalars, vtkType, taken ? "Isovalue" : name, 1));
+    PointArray(mesh, Attribute::Scalars, vtkType, taken ? "Isovalue" : name));
 }
 
 void AddAttributes(const voxelcut::Mesh& mesh, const ImageInput& input, vtkImageData* image,

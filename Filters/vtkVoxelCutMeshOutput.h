@@ -13,17 +13,18 @@ namespace vtkVoxelCut
 
 class ImageInput;
 
-/// Whether this VTK's cell arrays need Mesh::offsets.
-bool NeedsOffsets();
+/// Adds what an output needs to a request: ids and offsets as this VTK takes them, the ranges, and
+/// a copy on the GPU to draw from.
+void PrepareForOutput(voxelcut::IsosurfaceRequest& request);
 
-/// Sets the points, the triangles, and the normals and gradients that the request asked for.
-void SetMesh(
-  const voxelcut::Mesh& mesh, const voxelcut::IsosurfaceRequest& request, vtkPolyData* output);
+/// Sets the points and the triangles, and the normals and gradients if the mesh has them. The
+/// output does not keep the mesh's copy on the device alive.
+void SetMesh(const voxelcut::Mesh& mesh, vtkPolyData* output);
 
 void SetScalars(const voxelcut::Mesh& mesh, int vtkType, const char* name, vtkPolyData* output);
 
 /// Interpolates the arrays that lie beside the input's to the points, and copies those that lie
-/// between its samples to the triangles. The mesh must have its sources.
+/// between its samples to the triangles. The mesh must have its Sources and Cells.
 void AddAttributes(const voxelcut::Mesh& mesh, const ImageInput& input, vtkImageData* image,
   const voxelcut::Threads& threads, vtkPolyData* output);
 

@@ -59,7 +59,7 @@ void AddReports(const std::vector<voxelcut::MeshReport>& reports,
 void AddRatios(const voxelcut::Mesh& mesh, const voxelcut::Threads& threads, vtkPolyData* output)
 {
   const auto ratios =
-    Allocate(VTK_FLOAT, "RadiiRatio", 1, static_cast<vtkIdType>(mesh.triangleCount));
+    Allocate(VTK_FLOAT, "RadiiRatio", 1, static_cast<vtkIdType>(mesh.counts.triangles));
   MeasureRatios(mesh, static_cast<float*>(Values(ratios)), threads);
   output->GetCellData()->AddArray(ratios);
 }

@@ -1,11 +1,14 @@
 #include "vtkVoxelCutXMLImageReader.h"
 
+#include "vtkVoxelCutArrays.h"
+#include "vtkVoxelCutDescription.h"
 #include "vtkVoxelCutXMLImageHeader.h"
 
 #include "Core/Errors.h"
 
 #include <vtkAbstractArray.h>
 #include <vtkCommand.h>
+#include <vtkDataSetAttributes.h>
 #include <vtkExecutive.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
@@ -156,6 +159,21 @@ private:
   vtkNew<FirstComplaint> Complaint;
 };
 
+/// Puts an array of ours, over the same memory, in the place of each that VTK has read.
+void MakeDescribable(vtkDataSetAttributes* arrays)
+{
+  for (int i = 0; i < arrays->GetNumberOfArrays(); ++i)
+  {
+    if (vtkDataArray* read = arrays->GetArray(i); read && read->GetName() && Values(read))
+    {
+      const auto ours = NewArray(read->GetDataType());
+      ours->ShallowCopy(read);
+      ours->CopyInformation(read->GetInformation());
+      arrays->AddArray(ours);
+    }
+  }
+}
+
 }
 
 void DescribeXMLImage(const char* fileName, vtkInformation* info)
@@ -181,6 +199,10 @@ vtkSmartPointer<vtkImageData> ReadXMLImage(const char* fileName, const int* exte
 {
   vtkNew<Reader> reader;
   reader->Run(fileName, extent);
+  for (const int place : { vtkDataObject::POINT, vtkDataObject::CELL })
+  {
+    MakeDescribable(reader->GetOutput()->GetAttributes(place));
+  }
   return reader->GetOutput();
 }
 

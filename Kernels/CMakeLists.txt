@@ -15,6 +15,7 @@ add_library(VoxelCutKernels STATIC
   Core/Geometry.cxx
   Core/GreyLevels.cxx
   Core/HostMemory.cxx
+  Core/Ranges.cxx
   Core/Slabs.cxx
   Core/Threads.cxx
   Denoise/CpuMedian.cxx
@@ -23,6 +24,7 @@ add_library(VoxelCutKernels STATIC
   Isosurface/Attributes.cxx
   Isosurface/CaseTable.cxx
   Isosurface/CpuClassify.cxx
+  Isosurface/CpuDelivery.cxx
   Isosurface/CpuEngine.cxx
   Isosurface/CpuImprove.cxx
   Isosurface/CpuPoints.cxx
@@ -33,7 +35,11 @@ add_library(VoxelCutKernels STATIC
   Isosurface/SlabJoin.cxx
   Isosurface/SlabPlan.cxx
   Isosurface/SlabbedEngine.cxx
-  Isosurface/Subset.cxx
+  Mesh/Drawing.cxx
+  Mesh/Mesh.cxx
+  Mesh/Packing.cxx
+  Mesh/Subset.cxx
+  Mesh/VectorRanges.cxx
   Segmentation/Cut/CpuDischarge.cxx
   Segmentation/Cut/CpuRelabel.cxx
   Segmentation/Cut/CpuRounds.cxx
@@ -111,11 +117,15 @@ if(VOXELCUT_HAS_CUDA)
     Core/CudaTransfers.cxx
     Denoise/CudaMedian.cu
     Isosurface/CudaClassify.cu
+    Isosurface/CudaDelivery.cu
     Isosurface/CudaEngine.cu
     Isosurface/CudaImprove.cu
     Isosurface/CudaPoints.cu
     Isosurface/CudaSpans.cu
     Isosurface/CudaTriangles.cu
+    Mesh/CudaDrawing.cu
+    Mesh/CudaIdDownload.cxx
+    Mesh/CudaVectorRanges.cu
     Segmentation/Cut/CudaRounds.cu)
   target_compile_definitions(VoxelCutKernels PRIVATE VOXELCUT_HAS_CUDA)
   target_link_libraries(VoxelCutKernels PRIVATE CUDA::cudart_static)

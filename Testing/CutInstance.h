@@ -144,7 +144,7 @@ struct ReferenceCut
     const auto scan = voxelcut::OpenScan(data / "volumes" / volume);
     size = scan->Layout().size;
     greys.resize(voxelcut::VoxelCount(size));
-    scan->Read(voxelcut::AllOf(size), 0, greys.data(), voxelcut::Threads(), {});
+    scan->Read(voxelcut::AllOf(size), 0, { greys.data() }, voxelcut::Threads(), {});
   }
 
   bool Accepts(const CutAnswer& answer) const

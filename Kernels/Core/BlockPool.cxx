@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <string_view>
+#include <utility>
 
 namespace voxelcut
 {
@@ -78,7 +79,10 @@ Block BlockPool::Acquire(std::size_t bytes)
     lent_.splice(lent_.end(), fresh);
   }
   lock.unlock();
-  return { best->data, [pool = shared_from_this(), best](std::byte*) { pool->GiveBack(best); } };
+  // A weak pointer to the block keeps its deleter alive, and must not keep the pool too.
+  return { best->data, [pool = shared_from_this(), best](std::byte*) mutable {
+            std::exchange(pool, nullptr)->GiveBack(best);
+          } };
 }
 
 BlockPool::Slot BlockPool::Allocate(std::size_t bytes)

@@ -11,16 +11,6 @@ namespace voxelcut
 /// Goes back to its pool when the last copy dies.
 using Block = std::shared_ptr<std::byte>;
 
-/// The parts of a result's block, each named by where it ends. The early one can travel to the host
-/// while the late one is computed, and the host fills the rest.
-struct ResultParts
-{
-  std::size_t early = 0;
-  std::size_t padding = 0;
-  std::size_t late = 0;
-  std::size_t rest = 0;
-};
-
 template <class T>
 class Buffer
 {

@@ -27,18 +27,10 @@ std::shared_ptr<const void> CpuExecutor::Load(const Volume& volume, const Progre
   return packed;
 }
 
-Block CpuExecutor::Result(const ResultParts& parts)
+Block CpuExecutor::Result(std::size_t bytes)
 {
-  resultPeak_ = std::max(resultPeak_, parts.rest);
-  return HostResultPool().Acquire(parts.rest);
-}
-
-Block CpuExecutor::Deliver(Block result, const ResultParts& /*parts*/,
-  const std::function<void()>& computeLate, const std::function<void(std::byte*)>& fillRest)
-{
-  computeLate();
-  fillRest(result.get());
-  return result;
+  resultPeak_ = std::max(resultPeak_, bytes);
+  return HostResultPool().Acquire(bytes);
 }
 
 std::uint32_t CpuExecutor::ListSetBits(

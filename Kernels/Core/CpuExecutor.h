@@ -29,6 +29,7 @@ public:
   };
 
   const Threads& HostThreads() const { return threads_; }
+  static int Device() { return OnHost; }
 
   /// The samples, side by side, where the passes can read them. No copy unless they are strided.
   std::shared_ptr<const void> Load(const Volume& volume, const Progress& progress);
@@ -66,12 +67,7 @@ public:
   void TrimScratch() { scratch_->Trim(); }
 
   /// A block for the caller, for the passes to write.
-  Block Result(const ResultParts& parts);
-
-  /// Hands a Result, whose early part is under way, over to the host. The callbacks write the other
-  /// two parts.
-  static Block Deliver(Block result, const ResultParts& parts,
-    const std::function<void()>& computeLate, const std::function<void(std::byte*)>& fillRest);
+  Block Result(std::size_t bytes);
 
   /// Calls function(i) for all i below `count`. A `grain` of calls makes a worthwhile task.
   template <class Function>

@@ -3,6 +3,8 @@
 #include "Core/BackendChoice.h"
 #include "Core/Devices.h"
 
+#include <atomic>
+
 namespace voxelcut
 {
 namespace
@@ -30,10 +32,10 @@ cudaStream_t MakeStream()
   return stream;
 }
 
-/// Copies of the source share one limit.
+/// Copies of the source share one limit. A mesh may be freed by another thread than made it.
 BlockPool::Source DeviceSource(std::size_t limit)
 {
-  const auto held = std::make_shared<std::size_t>(0);
+  const auto held = std::make_shared<std::atomic<std::size_t>>(0);
   const auto allocate = [held, limit](std::size_t bytes)
   {
     if (limit != 0 && *held + bytes > limit)
@@ -155,11 +157,6 @@ std::shared_ptr<const void> CudaContext::Load(const Volume& volume, const Progre
   { PackSamples(volume, begin, end, staging); };
   Upload(resident.get(), volume.SampleCount(), SizeOf(volume.type), pack, progress);
   return resident;
-}
-
-Block CudaContext::Result(const ResultParts& parts)
-{
-  return Acquire(*result_, parts.late);
 }
 
 MemoryPeaks CudaContext::Peaks() const

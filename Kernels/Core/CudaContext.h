@@ -16,8 +16,9 @@ void CheckCuda(cudaError_t status, const char* action);
 /// Keeps a failure that was handled from being blamed on the next launch.
 void Tolerate(cudaError_t status);
 
-/// The members shared with CpuExecutor are described there. All device memory is freed with the
-/// context. Blocks are reused without waiting, which is safe because all kernels use one stream.
+/// The members shared with CpuExecutor are described there. Device memory is freed with the
+/// context, or with the last block of it. Blocks are reused without waiting, which is safe because
+/// all kernels use one stream.
 class CudaContext
 {
 public:
@@ -41,7 +42,9 @@ public:
   };
 
   const Threads& HostThreads() const { return threads_; }
+  int Device() const { return device_; }
   cudaStream_t Stream() const { return stream_; }
+  cudaStream_t DownloadStream() const { return downloads_.get(); }
 
   std::shared_ptr<const void> Load(const Volume& volume, const Progress& progress);
 
@@ -76,11 +79,7 @@ public:
   void TrimResident() { volume_->Trim(); }
   void TrimScratch() { scratch_->Trim(); }
 
-  Block Result(const ResultParts& parts);
-
-  /// Downloads into pinned memory. `fillRest` runs meanwhile, once all kernels are done.
-  Block Deliver(const Block& result, const ResultParts& parts,
-    const std::function<void()>& computeLate, const std::function<void(std::byte*)>& fillRest);
+  Block Result(std::size_t bytes) { return Acquire(*result_, bytes); }
 
   template <class T>
   T Read(const T* value) const
@@ -100,10 +99,6 @@ public:
 
   MemoryPeaks Peaks() const;
 
-protected:
-  /// Queues a copy in any direction.
-  void Copy(void* to, const void* from, std::size_t bytes) const;
-
   /// Host memory for one value. A kernel that writes here spares the copy after it.
   template <class T>
   T* Mailbox() const
@@ -111,6 +106,10 @@ protected:
     static_assert(sizeof(T) <= MailboxBytes);
     return reinterpret_cast<T*>(mailbox_.get());
   }
+
+protected:
+  /// Queues a copy in any direction.
+  void Copy(void* to, const void* from, std::size_t bytes) const;
 
   template <class T>
   T Collect() const
@@ -120,7 +119,7 @@ protected:
   }
 
 private:
-  static constexpr std::size_t MailboxBytes = 64;
+  static constexpr std::size_t MailboxBytes = 8192;
 
   Block Acquire(BlockPool& pool, std::size_t bytes);
 

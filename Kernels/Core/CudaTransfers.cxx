@@ -1,6 +1,5 @@
-// CudaContext's copies between the host and the device, all through pinned memory.
-#include "Core/CudaContext.h"
-
+// The copies between the host and the device, all through pinned memory.
+#include "Core/CudaDownloads.h"
 #include "Core/HostMemory.h"
 
 #include <array>
@@ -50,9 +49,7 @@ private:
   cudaStream_t stream_;
 };
 
-using Event = std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)>;
-
-Event MakeEvent()
+CudaEvent MakeEvent()
 {
   cudaEvent_t event = nullptr;
   CheckCuda(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
@@ -108,7 +105,7 @@ private:
   std::size_t itemBytes_;
   std::size_t chunk_;
   Block block_;
-  std::array<Event, Slots> copied_ = { MakeEvent(), MakeEvent() };
+  std::array<CudaEvent, Slots> copied_ = { MakeEvent(), MakeEvent() };
   DrainOnExit drain_;
 };
 
@@ -159,30 +156,59 @@ void CudaContext::Download(const void* source, std::size_t count, std::size_t it
   }
 }
 
-Block CudaContext::Deliver(const Block& result, const ResultParts& parts,
-  const std::function<void()>& computeLate, const std::function<void(std::byte*)>& fillRest)
+CudaDownloads::CudaDownloads(const CudaContext& context, std::size_t bytes)
+  : kernels_(context.Stream())
+  , copies_(context.DownloadStream())
+  , computed_(MakeEvent())
+  , host_(PinnedPool().Acquire(bytes))
 {
-  Block host = PinnedPool().Acquire(parts.rest);
-  const DrainOnExit drain(downloads_.get());
-  const Event computed = MakeEvent();
-  const auto sendOnceComputed = [&](std::size_t begin, std::size_t end)
+}
+
+CudaDownloads::~CudaDownloads()
+{
+  Tolerate(cudaStreamSynchronize(copies_));
+}
+
+void CudaDownloads::FollowKernels() const
+{
+  CheckCuda(cudaEventRecord(computed_.get(), kernels_), "running");
+  CheckCuda(cudaStreamWaitEvent(copies_, computed_.get()), "copying");
+}
+
+void CudaDownloads::Copy(std::byte* to, const std::byte* from, std::size_t bytes) const
+{
+  if (bytes > 0)
   {
-    CheckCuda(cudaEventRecord(computed.get(), stream_), "running");
-    if (begin < end)
-    {
-      CheckCuda(cudaStreamWaitEvent(downloads_.get(), computed.get()), "copying");
-      CheckCuda(cudaMemcpyAsync(host.get() + begin, result.get() + begin, end - begin,
-                  cudaMemcpyDeviceToHost, downloads_.get()),
-        "copying");
-    }
-  };
-  sendOnceComputed(0, parts.early);
-  computeLate();
-  sendOnceComputed(parts.padding, parts.late);
-  CheckCuda(cudaEventSynchronize(computed.get()), "running");
-  fillRest(host.get());
-  CheckCuda(cudaStreamSynchronize(downloads_.get()), "copying");
-  return host;
+    CheckCuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, copies_), "copying");
+  }
+}
+
+void CudaDownloads::CopyRows(std::byte* to, std::size_t pitch, const std::byte* from,
+  std::size_t rowBytes, std::size_t rows) const
+{
+  if (rows > 0)
+  {
+    CheckCuda(
+      cudaMemcpy2DAsync(to, pitch, from, rowBytes, rowBytes, rows, cudaMemcpyDeviceToHost, copies_),
+      "copying");
+  }
+}
+
+CudaEvent CudaDownloads::Mark() const
+{
+  CudaEvent mark = MakeEvent();
+  CheckCuda(cudaEventRecord(mark.get(), copies_), "copying");
+  return mark;
+}
+
+void CudaDownloads::Await(const CudaEvent& mark)
+{
+  CheckCuda(cudaEventSynchronize(mark.get()), "copying");
+}
+
+void CudaDownloads::Wait() const
+{
+  CheckCuda(cudaStreamSynchronize(copies_), "copying");
 }
 
 }

@@ -43,7 +43,7 @@ struct Volume
   /// are reused for as long as the whole view compares equal.
   std::array<std::uint64_t, 2> revision{};
   /// The GPU that holds the samples, side by side. An isosurface or a median must then run on that
-  /// one, and leaves its result there.
+  /// one, and a median leaves its result there.
   int device = OnHost;
 
   std::size_t SampleCount() const { return VoxelCount(size); }

@@ -56,6 +56,8 @@ void MedianJob::WriteMedians(
 {
   const Index3 size = part.Size();
   const Index3 corner = Within(region, part.first);
+  const bool report = ranges != nullptr && outputStride == 1;
+  Ranges written(volume.type, 1);
   DispatchScalarType(volume.type,
     [&](auto zero)
     {
@@ -67,8 +69,13 @@ void MedianJob::WriteMedians(
           corner[1] + static_cast<int>(i % size[1]), corner[2] + static_cast<int>(i / size[1]));
         ConvertRow(row, 1, static_cast<T*>(output) + first * outputStride, outputStride, size[0],
           [](auto key) { return Keys<T>::ToSample(key); });
+        written.Include(static_cast<T*>(output) + first, report ? size[0] : 0);
       }
     });
+  if (report)
+  {
+    ranges->Include(written);
+  }
 }
 
 }

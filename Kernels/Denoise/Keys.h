@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Core/Grid.h"
+#include "Core/Ranges.h"
 #include "Denoise/Select.h"
 
 #include <cmath>
@@ -17,6 +18,7 @@ struct MedianJob
   Index3 reach;
   void* output;
   int outputStride;
+  RangeFinder* ranges;
 
   /// Of the keys that a part of the region needs.
   Index3 PaddedSize(const Region& part) const

@@ -59,7 +59,7 @@ void MedianFilter::Apply(const Volume& volume, const MedianRequest& request, voi
     throw InvalidInput(Message("The volume (", SizeText(volume.size),
       ") does not have the samples to filter. Check its source."));
   }
-  const MedianJob job = { volume, region, request.Reach(), output, outputStride };
+  const MedianJob job = { volume, region, request.Reach(), output, outputStride, request.ranges };
   engines_.Run(report_, request.ForecastFor(VoxelCount(region.Size()), volume.type),
     [&](MedianEngine& engine, StageClock& clock)
     {

@@ -3,6 +3,7 @@
 
 #include "Core/Engines.h"
 #include "Core/Grid.h"
+#include "Core/Ranges.h"
 
 #include <optional>
 
@@ -15,6 +16,8 @@ struct MedianRequest
   bool perSlice = false; ///< A square within each z slice, and no cube.
   /// The samples to filter. The default is the whole volume.
   std::optional<Region> region = std::nullopt;
+  /// Is shown the medians, if they are written side by side in main memory.
+  RangeFinder* ranges = nullptr;
 
   Index3 Reach() const { return { size / 2, size / 2, perSlice ? 0 : size / 2 }; }
 

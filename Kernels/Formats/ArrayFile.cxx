@@ -24,19 +24,21 @@ public:
     }
   }
 
-  void Read(const Region& region, int time, void* values, const Threads& threads,
+  void Read(const Region& region, int time, const Destination& destination, const Threads& threads,
     const Progress& progress) override
   {
     const Threads inOrder(1);
     const Threads& readers = file_.encoding == ArrayFile::Encoding::Raw ? threads : inOrder;
     if (file_.components == 1 || file_.componentStep <= PlaneValues())
     {
-      ReadBySlices(region, values, readers, progress,
+      ReadBySlices(region, destination, readers, progress,
         [&](int z, std::byte* slice) { ReadSlice(z, time, slice); });
     }
     else
     {
-      ReadVolumeByVolume(region, time, static_cast<std::byte*>(values), readers, progress);
+      ReadVolumeByVolume(
+        region, time, static_cast<std::byte*>(destination.values), readers, progress);
+      destination.Report(destination.values, VoxelCount(region.Size()));
     }
     // The checksum of an early time step lies after the last one.
     if (region.last[2] + 1 == file_.size[2] &&

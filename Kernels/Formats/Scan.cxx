@@ -107,26 +107,28 @@ std::unique_ptr<Scan> OpenScan(const std::string& path, const ScanOptions& optio
   return scan;
 }
 
-void Scan::ReadBySlices(const Region& region, void* values, const Threads& threads,
-  const Progress& progress, const std::function<void(int, std::byte*)>& readSlice) const
+void Scan::ReadBySlices(const Region& region, const Destination& destination,
+  const Threads& threads, const Progress& progress,
+  const std::function<void(int, std::byte*)>& readSlice) const
 {
   const Index3 size = region.Size();
   const bool wholeSlices = size[0] == layout_.size[0] && size[1] == layout_.size[1];
+  const std::size_t partVoxels = VoxelCount({ size[0], size[1], 1 });
   const auto readRange = [&](int begin, int end)
   {
     const Block spare = HostBlock(wholeSlices ? 0 : layout_.SliceBytes());
     for (int z = begin; z < end; ++z)
     {
-      if (wholeSlices)
+      std::byte* part = static_cast<std::byte*>(destination.values) +
+        (z - region.first[2]) * partVoxels * layout_.VoxelBytes();
+      readSlice(z, wholeSlices ? part : spare.get());
+      if (!wholeSlices)
       {
-        readSlice(
-          z, static_cast<std::byte*>(values) + (z - region.first[2]) * layout_.SliceBytes());
-        continue;
+        Region slice = AllOf(layout_.size);
+        slice.first[2] = slice.last[2] = z;
+        CopyShared(spare.get(), slice, destination.values, region, layout_.VoxelBytes());
       }
-      readSlice(z, spare.get());
-      Region slice = AllOf(layout_.size);
-      slice.first[2] = slice.last[2] = z;
-      CopyShared(spare.get(), slice, values, region, layout_.VoxelBytes());
+      destination.Report(part, partVoxels);
     }
   };
   const int batch = std::max(128, size[2] / 100);

@@ -3,6 +3,7 @@
 
 #include "Core/Geometry.h"
 #include "Core/Grid.h"
+#include "Core/Ranges.h"
 
 namespace voxelcut
 {
@@ -50,8 +51,8 @@ public:
 
   /// Writes a region of one time step, with the components side by side, and decodes no other
   /// slices unless the format demands it. Throws FileError.
-  virtual void Read(const Region& region, int time, void* values, const Threads& threads,
-    const Progress& progress) = 0;
+  virtual void Read(const Region& region, int time, const Destination& destination,
+    const Threads& threads, const Progress& progress) = 0;
 
   /// What reading has shown to be suspect, or empty.
   virtual std::string Warning() const { return {}; }
@@ -61,7 +62,7 @@ public:
 
 protected:
   /// For Read: has `readSlice(z, target)` write each whole slice, and keeps the region's part.
-  void ReadBySlices(const Region& region, void* values, const Threads& threads,
+  void ReadBySlices(const Region& region, const Destination& destination, const Threads& threads,
     const Progress& progress, const std::function<void(int, std::byte*)>& readSlice) const;
 
   ScanLayout layout_;

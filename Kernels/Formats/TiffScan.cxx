@@ -34,10 +34,10 @@ public:
     layout_.size[2] *= static_cast<int>(paths_.size());
   }
 
-  void Read(const Region& region, int time, void* values, const Threads& threads,
+  void Read(const Region& region, int time, const Destination& destination, const Threads& threads,
     const Progress& progress) override
   {
-    ReadBySlices(region, values, threads, progress,
+    ReadBySlices(region, destination, threads, progress,
       [&](int z, std::byte* slice)
       {
         if (paths_.size() == 1)

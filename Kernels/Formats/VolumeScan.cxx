@@ -16,11 +16,11 @@ public:
     layout_.geometry = geometry;
   }
 
-  void Read(const Region& region, int /*time*/, void* values, const Threads& threads,
-    const Progress& progress) override
+  void Read(const Region& region, int /*time*/, const Destination& destination,
+    const Threads& threads, const Progress& progress) override
   {
     const std::size_t count = volume_.SampleCount() / volume_.size[2];
-    ReadBySlices(region, values, threads, progress,
+    ReadBySlices(region, destination, threads, progress,
       [&](int z, std::byte* slice) { threads.PackSamples(volume_, z * count, count, slice); });
   }
 

@@ -60,13 +60,13 @@ void InterpolateAttribute(const Mesh& mesh, const void* values, ScalarType type,
       using T = decltype(zero);
       using Real = std::conditional_t<std::is_same_v<T, double>, double, float>;
       const T* input = static_cast<const T*>(values);
-      threads.ForRanges(mesh.pointCount, 4096,
+      threads.ForRanges(mesh.counts.points, 4096,
         [&](std::size_t begin, std::size_t end)
         {
           Real* output = static_cast<Real*>(interpolated) + begin * components;
           for (std::size_t point = begin; point < end; ++point)
           {
-            const PointSource& source = mesh.pointSources[point];
+            const PointSource& source = mesh.Host<PointSource>(Attribute::Sources)[point];
             if (source.drift[0] != 0 || source.drift[1] != 0 || source.drift[2] != 0)
             {
               const std::array<Share, 8> corners = CornersAround(source, mesh.volumeSize);

@@ -13,7 +13,7 @@ inline ScalarType InterpolatedType(ScalarType type)
   return type == ScalarType::Float64 ? type : ScalarType::Float32;
 }
 
-/// Writes `components` values of InterpolatedType(type) for each point of a mesh with sources.
+/// Writes `components` values of InterpolatedType(type) for each point of a mesh with Sources.
 void InterpolateAttribute(const Mesh& mesh, const void* values, ScalarType type, int components,
   void* interpolated, const Threads& threads);
 

@@ -1,5 +1,6 @@
 #include "Core/CpuExecutor.h"
 #include "Isosurface/Point.h"
+#include "Mesh/VectorRanges.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "Isosurface/CpuPoints.cxx"
@@ -193,10 +194,18 @@ void EmitPointsOfSlots(const BrickedVolume& volume, const ActiveBricks& active,
 {
   Batch batch;
   batch.firstId = target.first.points + active.counts[begin].points;
+  std::uint64_t measured = batch.firstId;
   const auto flush = [&]
   {
+    const bool isLast = batch.count < Batch::Capacity;
     DispatchScalarType(volume.type,
       [&](auto zero) { Flush(MakePointWriter<decltype(zero)>(volume, active, target), batch); });
+    // So many points are still in the cache.
+    if (target.ranges != nullptr && (isLast || batch.firstId - measured >= 4096))
+    {
+      target.ranges->Include(measured, batch.firstId);
+      measured = batch.firstId;
+    }
   };
   for (std::size_t slot = begin; slot < end; ++slot)
   {

@@ -154,7 +154,8 @@ void WriteCellNumbers(const BrickGrid& grid, const Int3& start, const CaseTable&
   }
 }
 
-template <class Id>
+/// The table of places is quicker with narrow ids, also where the mesh is to have wide ones.
+template <class Id, class MeshId>
 void EmitTypedSlots(const BrickGrid grid, const ActiveBricks active, const CaseTable& table,
   const MeshTarget& target, std::size_t begin, std::size_t end)
 {
@@ -170,11 +171,12 @@ void EmitTypedSlots(const BrickGrid grid, const ActiveBricks active, const CaseT
     const int count = ListCorners(table, cornerTables[target.map.mirrored ? 1 : 0], cells, places);
 
     const std::uint64_t first = target.first.triangles + active.counts[slot].triangles;
-    Id* __restrict corners = static_cast<Id*>(target.triangles) + 3 * first;
+    MeshId* __restrict corners = static_cast<MeshId*>(target.triangles) + 3 * first;
     Id allBits = 0;
     for (int i = 0; i < count; ++i)
     {
-      allBits |= corners[i] = ids[places[i]];
+      allBits |= ids[places[i]];
+      corners[i] = ids[places[i]];
     }
     if (allBits < 0)
     {
@@ -191,8 +193,13 @@ void EmitTypedSlots(const BrickGrid grid, const ActiveBricks active, const CaseT
 void EmitSlots(const BrickGrid& grid, const ActiveBricks& active, const CaseTable& table,
   const MeshTarget& target, std::size_t begin, std::size_t end)
 {
-  (target.wideIds ? EmitTypedSlots<std::int64_t> : EmitTypedSlots<std::int32_t>)(grid, active,
-    table, target, begin, end);
+  using Narrow = std::int32_t;
+  using Wide = std::int64_t;
+  const bool fitNarrow = target.first.points + active.counts[active.count].points <= INT32_MAX;
+  const auto emit = !target.wideIds ? EmitTypedSlots<Narrow, Narrow>
+    : fitNarrow                     ? EmitTypedSlots<Narrow, Wide>
+                                    : EmitTypedSlots<Wide, Wide>;
+  emit(grid, active, table, target, begin, end);
 }
 
 }

@@ -164,7 +164,7 @@ Mesh IsosurfaceExtractor::Extract(
     [&](IsosurfaceEngine& engine, StageClock& clock)
     { mesh = engine.Extract(job, clock, progress); });
   last_ = volume;
-  trianglesPerSample_ = static_cast<double>(mesh.triangleCount) / SamplesToContour(job);
+  trianglesPerSample_ = static_cast<double>(mesh.counts.triangles) / SamplesToContour(job);
   return mesh;
 }
 

@@ -5,11 +5,9 @@
 // searches on the device. Every back end, structure and thread count gives the same bytes.
 #pragma once
 
-#include "Core/Buffer.h"
 #include "Core/Engines.h"
-#include "Core/Geometry.h"
 #include "Core/Progress.h"
-#include "Core/Volume.h"
+#include "Mesh/Mesh.h"
 
 #include <optional>
 #include <vector>
@@ -73,107 +71,15 @@ struct IsosurfaceRequest
   Geometry geometry;
   Structure structure = Structure::Automatic;
   Precision precision = Precision::Automatic;
-  bool wideIds = false; ///< 64-bit ids even where 32 bits would do.
+  bool wideIds = false; ///< 64-bit ids on the host, even where 32 bits would do.
   /// Moves points, but joins them no differently, to rid the surface of slivers.
   bool improve = false;
 
-  // The optional arrays of Mesh.
-  bool normals = true;
-  bool gradients = false;
-  bool scalars = false; ///< Like `offsets`, only for a volume on the host.
-  bool offsets = false;
-  bool sources = false;
-  bool pointEdges = false;
+  AttributeSet attributes = { Attribute::Normals }; ///< Beside the points and the triangles.
+  Residence residence = Residence::Host;
+  bool ranges = false; ///< Finds those of the vectors and the scalars, for a mesh on the host.
 
   SlabPlace slab;
-};
-
-struct alignas(16) Counts
-{
-  std::uint64_t points;
-  std::uint64_t triangles;
-
-  VOXELCUT_HD Counts operator+(const Counts& other) const
-  {
-    return { points + other.points, triangles + other.triangles };
-  }
-};
-
-/// The points and triangles from `begin` up to `end`.
-struct Stretch
-{
-  Counts begin, end;
-
-  Counts Size() const { return { end.points - begin.points, end.triangles - begin.triangles }; }
-};
-
-/// A point lies between two samples, given as offsets into the volume. On a cap they are the same.
-struct PointSource
-{
-  std::int64_t from;
-  std::int64_t to;
-  double weight; ///< Of `to`.
-  /// How far `improve` has moved it from there along x, y and z, in 2048ths of a voxel.
-  std::int16_t drift[4];
-
-  PointSource Shifted(std::int64_t offset) const
-  {
-    PointSource shifted = *this;
-    shifted.from += offset;
-    shifted.to += offset;
-    return shifted;
-  }
-};
-
-/// Arrays that all lie in `storage`, which is where the volume is. Those not asked for are null.
-struct Mesh
-{
-  Block storage;
-  std::size_t pointCount = 0;
-  std::size_t triangleCount = 0;
-  bool doublePoints = false;
-  bool wideIds = false;
-
-  void* points = nullptr;    ///< x, y, z as float or double.
-  void* triangles = nullptr; ///< Three int32 or int64 each, anticlockwise seen from outside.
-  void* offsets = nullptr;   ///< 0, 3, 6... in the ids' type, one more than there are triangles.
-  float* normals = nullptr;
-  float* gradients = nullptr;
-  void* scalars = nullptr; ///< Each point's isovalue, in the volume's type.
-  PointSource* pointSources = nullptr;
-  /// Each triangle's cell, in a grid of size + 1 cells a side whose first one ends at sample 0.
-  std::int64_t* triangleCells = nullptr;
-  /// Each point's edge: four times the cell, numbered likewise, that starts where it does, plus its
-  /// axis.
-  std::int64_t* pointEdges = nullptr;
-  std::array<int, 3> volumeSize{};
-
-  std::size_t storageBytes = 0;
-  std::vector<Stretch> owned; ///< For each isovalue; all of its surface, unless this is a slab.
-
-  std::size_t PointOf(std::size_t triangle, std::size_t corner) const
-  {
-    const std::size_t at = 3 * triangle + corner;
-    return wideIds ? static_cast<const std::int64_t*>(triangles)[at]
-                   : static_cast<const std::int32_t*>(triangles)[at];
-  }
-
-  Vector3 Position(std::size_t point) const
-  {
-    const auto at = [=](const auto* all) {
-      return Vector3{ all[3 * point], all[3 * point + 1], all[3 * point + 2] };
-    };
-    return doublePoints ? at(static_cast<const double*>(points))
-                        : at(static_cast<const float*>(points));
-  }
-
-  /// Calls `function` with `triangles` in their type.
-  template <class Function>
-  void WithTriangles(const Function& function) const
-  {
-    wideIds ? function(static_cast<const std::int64_t*>(triangles))
-            : function(static_cast<const std::int32_t*>(triangles));
-  }
 };
 
 /// Throws InvalidInput where Extract would, for a volume of this size.

@@ -1,14 +1,36 @@
 #include "Isosurface/MeshLayout.h"
 
+#include "Mesh/Packing.h"
+
 namespace voxelcut
 {
 namespace
 {
 
-template <class Id>
-void FillOffsets(Id* offsets, std::size_t count, const Threads& threads)
+ScalarType TypeOf(Attribute attribute, const IsosurfaceJob& job, bool wideIds)
 {
-  threads.Generate(offsets, count, [](std::size_t i) { return static_cast<Id>(3 * i); });
+  switch (attribute)
+  {
+    case Attribute::Triangles:
+    case Attribute::Offsets:
+      return wideIds ? ScalarType::Int64 : ScalarType::Int32;
+    case Attribute::Points:
+      return job.doublePoints ? ScalarType::Float64 : ScalarType::Float32;
+    case Attribute::Normals:
+    case Attribute::Gradients:
+      return ScalarType::Float32;
+    case Attribute::Scalars:
+      return job.volume.type;
+    default:
+      return ScalarType::Int64;
+  }
+}
+
+template <class Id>
+void FillOffsets(const Mesh& mesh, const Threads& threads)
+{
+  threads.Generate(mesh.Host<Id>(Attribute::Offsets), mesh.Tuples(Attribute::Offsets),
+    [](std::size_t i) { return static_cast<Id>(3 * i); });
 }
 
 }
@@ -24,79 +46,57 @@ MeshLayout::MeshLayout(const IsosurfaceJob& job, const std::vector<SurfaceCounts
 {
   for (const auto& [total, owned] : counts)
   {
-    owned_.push_back({ firsts_.back() + owned.begin, firsts_.back() + owned.end });
+    shape_.owned.push_back({ firsts_.back() + owned.begin, firsts_.back() + owned.end });
     firsts_.push_back(firsts_.back() + total);
   }
-  const auto [points, triangles] = firsts_.back();
+  shape_.counts = firsts_.back();
+  shape_.volumeSize = job.volume.size;
   const IsosurfaceRequest& request = job.request;
-  wideIds_ = request.wideIds || NeedsWideIds(firsts_.back());
-  const std::size_t idBytes = wideIds_ ? 8 : 4;
-
-  std::size_t& end = parts_.rest;
-  const auto append = [&](Array& array, std::size_t count, std::size_t valueBytes, bool wanted)
+  const bool wideIds = request.wideIds || NeedsWideIds(shape_.counts);
+  for (const Attribute attribute : AllAttributes)
   {
-    array.offset = (end + valueBytes - 1) / valueBytes * valueBytes;
-    array.bytes = wanted ? count * valueBytes : 0;
-    end = wanted ? array.offset + array.bytes : end;
-  };
-  append(triangles_, 3 * triangles, idBytes, true);
-  parts_.early = end;
-  parts_.padding = end = (end + 7) / 8 * 8;
-  // Wide values go first, so that the download has no gaps of padding in it.
-  append(pointSources_, points * sizeof(PointSource) / 8, 8, request.sources);
-  append(triangleCells_, triangles, 8, request.sources);
-  append(pointEdges_, points, 8, request.pointEdges);
-  append(points_, 3 * points, job.doublePoints ? sizeof(double) : sizeof(float), true);
-  append(normals_, 3 * points, sizeof(float), request.normals);
-  append(gradients_, 3 * points, sizeof(float), request.gradients);
-  parts_.late = end;
-  append(offsets_, triangles + 1, idBytes, request.offsets);
-  append(scalars_, points, SizeOf(job.volume.type), request.scalars);
-  if (end > request.slab.meshBytesLimit)
+    if (attribute == Attribute::Triangles || attribute == Attribute::Points ||
+      request.attributes.Has(attribute))
+    {
+      shape_.Add(attribute, TypeOf(attribute, job, wideIds));
+    }
+  }
+  shape_[Attribute::Triangles].deviceType =
+    TypeOf(Attribute::Triangles, job, NeedsWideIds(shape_.counts));
+  if (const std::size_t bytes = PackedBytes(shape_, OnHost); bytes > request.slab.meshBytesLimit)
   {
-    throw MeshTooLarge(end);
+    throw MeshTooLarge(bytes);
   }
 }
 
-MeshTarget MeshLayout::Target(std::byte* block, std::size_t isovalue) const
+MeshTarget MeshLayout::Target(const Mesh& mesh, std::size_t isovalue) const
 {
-  return { job_.map, firsts_[isovalue], job_.doublePoints, wideIds_, points_.In(block),
-    normals_.In<float>(block), gradients_.In<float>(block), pointSources_.In<PointSource>(block),
-    triangles_.In(block), triangleCells_.In<std::int64_t>(block),
-    pointEdges_.In<std::int64_t>(block) };
+  const auto at = [&](Attribute attribute) -> void*
+  { return mesh.device == OnHost ? mesh[attribute].host : mesh[attribute].device; };
+  const MeshArray& ids = mesh[Attribute::Triangles];
+  const ScalarType idType = mesh.device == OnHost ? ids.type : ids.deviceType;
+  return { job_.map, firsts_[isovalue], mesh.HasDoublePoints(), idType == ScalarType::Int64,
+    at(Attribute::Points), static_cast<float*>(at(Attribute::Normals)),
+    static_cast<float*>(at(Attribute::Gradients)),
+    static_cast<PointSource*>(at(Attribute::Sources)), at(Attribute::Triangles),
+    static_cast<std::int64_t*>(at(Attribute::Cells)),
+    static_cast<std::int64_t*>(at(Attribute::Edges)) };
 }
 
-void MeshLayout::FillRest(std::byte* block, const Threads& threads) const
+void MeshLayout::FillRest(Mesh& mesh, const Threads& threads) const
 {
-  if (wideIds_)
+  if (mesh.Has(Attribute::Offsets))
   {
-    FillOffsets(offsets_.In<std::int64_t>(block), offsets_.bytes / 8, threads);
+    (mesh.HasWideIds() ? FillOffsets<std::int64_t> : FillOffsets<std::int32_t>)(mesh, threads);
   }
-  else
-  {
-    FillOffsets(offsets_.In<std::int32_t>(block), offsets_.bytes / 4, threads);
-  }
-  for (std::size_t i = 0; scalars_.bytes > 0 && i + 1 < firsts_.size(); ++i)
-  {
-    DispatchScalarType(job_.volume.type,
-      [&](auto zero)
-      {
-        using T = decltype(zero);
-        const T value = SaturatingCast<T>(job_.request.isovalues[i]);
-        threads.Generate(scalars_.In<T>(block) + firsts_[i].points,
-          firsts_[i + 1].points - firsts_[i].points, [=](std::size_t) { return value; });
-      });
-  }
-}
-
-Mesh MeshLayout::MakeMesh(Block block) const
-{
-  std::byte* base = block.get();
-  return { std::move(block), firsts_.back().points, firsts_.back().triangles, job_.doublePoints,
-    wideIds_, points_.In(base), triangles_.In(base), offsets_.In(base), normals_.In<float>(base),
-    gradients_.In<float>(base), scalars_.In(base), pointSources_.In<PointSource>(base),
-    triangleCells_.In<std::int64_t>(base), pointEdges_.In<std::int64_t>(base), job_.volume.size,
-    parts_.rest, owned_ };
+  MeshArray& scalars = mesh[Attribute::Scalars];
+  ForEachScalar(scalars.host,
+    [&](auto* first, std::size_t count, auto value)
+    {
+      threads.Generate(first, count, [=](std::size_t) { return value; });
+      Ranges& ranges = scalars.ranges ? *scalars.ranges : scalars.ranges.emplace(scalars.type, 1);
+      ranges.Include(first, std::min<std::size_t>(count, 1));
+    });
 }
 
 }

@@ -1,9 +1,9 @@
-// Packs a mesh's arrays into one block, so that one allocation and one download serve them all.
+// The shape of an isosurface's mesh once it has been counted, and each isovalue's place in it.
 #pragma once
 
-#include "Core/Threads.h"
 #include "Isosurface/Engine.h"
 #include "Isosurface/Passes.h"
+#include "Mesh/Mesh.h"
 
 namespace voxelcut
 {
@@ -24,33 +24,36 @@ public:
   /// `counts` has one entry per isovalue of the job. Throws MeshTooLarge.
   MeshLayout(const IsosurfaceJob& job, const std::vector<SurfaceCounts>& counts);
 
-  /// The triangles are the early part. The rest needs no samples.
-  const ResultParts& Parts() const { return parts_; }
+  /// With its counts and its table, but no memory.
+  const Mesh& Shape() const { return shape_; }
 
-  MeshTarget Target(std::byte* block, std::size_t isovalue) const;
-  void FillRest(std::byte* block, const Threads& threads) const;
-  Mesh MakeMesh(Block block) const;
+  /// In the device's arrays if the mesh has them, and otherwise in the host's.
+  MeshTarget Target(const Mesh& mesh, std::size_t isovalue) const;
+
+  /// Writes the host's offsets and scalars, which need no samples, and the scalars' range.
+  void FillRest(Mesh& mesh, const Threads& threads) const;
+
+  /// Calls fill(first, count, value) for each isovalue's stretch of `scalars`, in their type.
+  template <class Fill>
+  void ForEachScalar(std::byte* scalars, const Fill& fill) const
+  {
+    for (std::size_t i = 0; scalars != nullptr && i + 1 < firsts_.size(); ++i)
+    {
+      DispatchScalarType(job_.volume.type,
+        [&](auto zero)
+        {
+          using T = decltype(zero);
+          fill(reinterpret_cast<T*>(scalars) + firsts_[i].points,
+            firsts_[i + 1].points - firsts_[i].points,
+            SaturatingCast<T>(job_.request.isovalues[i]));
+        });
+    }
+  }
 
 private:
-  struct Array
-  {
-    std::size_t offset = 0;
-    std::size_t bytes = 0;
-
-    template <class T = std::byte>
-    T* In(std::byte* block) const
-    {
-      return bytes == 0 ? nullptr : reinterpret_cast<T*>(block + offset);
-    }
-  };
-
   const IsosurfaceJob& job_;
   std::vector<Counts> firsts_; // Per isovalue, then the total.
-  std::vector<Stretch> owned_;
-  bool wideIds_ = false;
-  ResultParts parts_;
-  Array points_, normals_, gradients_, pointSources_, triangles_, triangleCells_, pointEdges_;
-  Array offsets_, scalars_;
+  Mesh shape_;
 };
 
 }

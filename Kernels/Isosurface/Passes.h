@@ -13,6 +13,7 @@ namespace voxelcut
 
 class CpuExecutor;
 class CudaExecutor;
+class HostVectorRanges;
 
 /// Samples where an executor can read them, side by side.
 struct BrickedVolume
@@ -61,6 +62,7 @@ struct MeshTarget
   /// For ImproveTriangles, or null. They count from this isovalue's first point.
   Vertex* vertices = nullptr;
   HomeEdge* edges = nullptr;
+  HostVectorRanges* ranges = nullptr; ///< For the CPU's EmitPoints to report to, or null.
 };
 
 /// Finds the span of every brick.

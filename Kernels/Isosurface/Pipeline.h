@@ -1,13 +1,14 @@
 // The order of the passes, and what is kept between updates, for either executor.
 #pragma once
 
+#include "Isosurface/Delivery.h"
 #include "Isosurface/Index/BrickList.h"
 #include "Isosurface/Index/IntervalTree.h"
 #include "Isosurface/Index/KdTree.h"
 #include "Isosurface/Index/Octree.h"
 #include "Isosurface/Index/Quadtree.h"
-#include "Isosurface/MeshLayout.h"
 #include "Isosurface/Sweep.h"
+#include "Mesh/Packing.h"
 
 namespace voxelcut
 {
@@ -49,39 +50,27 @@ public:
     }
 
     const MeshLayout layout(job, counts);
-    Block result = executor_.Result(layout.Parts());
+    Mesh mesh = layout.Shape();
+    Place(mesh, executor_.Result(PackedBytes(mesh, executor_.Device())), executor_.Device());
     const double middle = job.request.improve ? 0.52 : 0.7;
     for (std::size_t i = 0; i < sweeps.size(); ++i)
     {
       EmitTriangles(executor_, volume.grid, sweeps[i].Active(), table_.Data(),
-        layout.Target(result.get(), i), share(0.5, middle, i));
+        layout.Target(mesh, i), share(0.5, middle, i));
     }
-    const auto placePoints = [&]
+    const auto placePoints = [&](HostVectorRanges* ranges)
     {
       for (std::size_t i = 0; i < sweeps.size(); ++i)
       {
-        PlacePoints(volume, sweeps[i].Active(), layout.Target(result.get(), i),
+        MeshTarget target = layout.Target(mesh, i);
+        target.ranges = ranges;
+        PlacePoints(volume, sweeps[i].Active(), target,
           job.request.improve ? counts[i].total : Counts{}, clock, share(middle, 0.95, i));
       }
     };
-    if (job.volume.device == OnHost)
-    {
-      result = executor_.Deliver(result, layout.Parts(), placePoints,
-        [&](std::byte* host)
-        {
-          clock.Lap("emit");
-          layout.FillRest(host, executor_.HostThreads());
-        });
-      clock.Lap("deliver");
-    }
-    else
-    {
-      placePoints();
-      executor_.Wait();
-      clock.Lap("emit");
-    }
+    Deliver(executor_, job.request, layout, placePoints, clock, mesh);
     progress.Report();
-    return layout.MakeMesh(std::move(result));
+    return mesh;
   }
 
   std::vector<std::vector<std::uint32_t>> FindBricks(

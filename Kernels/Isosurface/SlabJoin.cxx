@@ -2,66 +2,58 @@
 
 #include "Core/HostMemory.h"
 #include "Isosurface/MeshLayout.h"
+#include "Mesh/Packing.h"
 
 namespace voxelcut
 {
 namespace
 {
 
-/// Copies one isovalue's stretch of a slab to `target.first`.
-void CopyStretch(const IsosurfaceJob& job, const SlabMesh& slab, const Stretch& stretch,
-  const MeshTarget& target, const Threads& threads)
+/// Copies a stretch of a slab's mesh to the place `to` of the whole.
+void CopyStretch(const SlabMesh& slab, const Stretch& stretch, const Mesh& whole, const Counts& to,
+  const Threads& threads)
 {
   const Mesh& mesh = slab.mesh;
-  const Counts count = stretch.Size();
-  const Counts& from = stretch.begin;
-  const Counts& to = target.first;
-  const auto copyVectors = [&](const auto* source, auto* destination)
+  // `change` turns each of the slab's values, which are of the type of `zero`, into the whole's.
+  const auto copy = [&](Attribute attribute, auto zero, const auto& change)
   {
-    if (destination != nullptr)
+    using From = decltype(zero);
+    using To = decltype(change(zero));
+    const MeshArray& array = mesh[attribute];
+    const std::size_t values = array.TupleBytes() / sizeof(From);
+    if (array.host != nullptr)
     {
-      threads.Generate(destination + 3 * to.points, 3 * count.points,
-        [first = source + 3 * from.points](std::size_t i) { return first[i]; });
+      threads.Generate(whole.Host<To>(attribute) + values * array.TuplesOf(to),
+        values * array.TuplesOf(stretch.Size()),
+        [change, first = mesh.Host<From>(attribute) + values * array.TuplesOf(stretch.begin)](
+          std::size_t i) { return change(first[i]); });
     }
   };
-  mesh.doublePoints
-    ? copyVectors(static_cast<const double*>(mesh.points), static_cast<double*>(target.points))
-    : copyVectors(static_cast<const float*>(mesh.points), static_cast<float*>(target.points));
-  copyVectors(mesh.normals, target.normals);
-  copyVectors(mesh.gradients, target.gradients);
-
-  const auto renumber = [&](auto* ids)
+  for (const Attribute attribute : VectorAttributes)
   {
-    mesh.WithTriangles(
-      [&](const auto* source)
-      {
-        threads.Generate(ids + 3 * to.triangles, 3 * count.triangles,
-          [first = source + 3 * from.triangles, shift = to.points - from.points](std::size_t i)
-          { return static_cast<std::decay_t<decltype(*ids)>>(first[i] + shift); });
-      });
-  };
-  target.wideIds ? renumber(static_cast<std::int64_t*>(target.triangles))
-                 : renumber(static_cast<std::int32_t*>(target.triangles));
-
-  const std::int64_t width = job.volume.size[0];
-  const std::int64_t height = job.volume.size[1];
-  if (target.pointSources != nullptr)
-  {
-    const std::int64_t shift = slab.firstSlice * width * height;
-    threads.Generate(target.pointSources + to.points, count.points,
-      [&](std::size_t i) { return mesh.pointSources[from.points + i].Shifted(shift); });
+    copy(attribute, std::byte{}, [](std::byte value) { return value; });
   }
+  mesh.WithTriangles(
+    [&](const auto* ids)
+    {
+      const std::decay_t<decltype(*ids)> zero = 0;
+      const std::uint64_t shift = to.points - stretch.begin.points;
+      whole.WithTriangles(
+        [&](auto* target)
+        {
+          using Id = std::decay_t<decltype(*target)>;
+          copy(Attribute::Triangles, zero, [=](auto id) { return static_cast<Id>(id + shift); });
+        });
+    });
+
+  const std::int64_t width = whole.volumeSize[0];
+  const std::int64_t height = whole.volumeSize[1];
+  const std::int64_t samples = slab.firstSlice * width * height;
   const std::int64_t cells = slab.firstSlice * (width + 1) * (height + 1);
-  if (target.pointEdges != nullptr)
-  {
-    threads.Generate(target.pointEdges + to.points, count.points,
-      [&](std::size_t i) { return mesh.pointEdges[from.points + i] + 4 * cells; });
-  }
-  if (target.triangleCells != nullptr)
-  {
-    threads.Generate(target.triangleCells + to.triangles, count.triangles,
-      [&](std::size_t i) { return mesh.triangleCells[from.triangles + i] + cells; });
-  }
+  copy(Attribute::Sources, PointSource{},
+    [=](const PointSource& source) { return source.Shifted(samples); });
+  copy(Attribute::Edges, std::int64_t{}, [=](std::int64_t edge) { return edge + 4 * cells; });
+  copy(Attribute::Cells, std::int64_t{}, [=](std::int64_t cell) { return cell + cells; });
 }
 
 }
@@ -83,18 +75,23 @@ Mesh JoinSlabs(
     }
   }
   const MeshLayout layout(job, counts);
-  Block block = HostResultPool().Acquire(layout.Parts().rest);
+  Mesh whole = layout.Shape();
+  Place(whole, HostResultPool().Acquire(PackedBytes(whole, OnHost)), OnHost);
+  Counts copied{};
   for (std::size_t i = 0; i < counts.size(); ++i)
   {
-    MeshTarget target = layout.Target(block.get(), i);
     for (const SlabMesh& slab : slabs)
     {
-      CopyStretch(job, slab, slab.mesh.owned[i], target, threads);
-      target.first = target.first + slab.mesh.owned[i].Size();
+      CopyStretch(slab, slab.mesh.owned[i], whole, copied, threads);
+      copied = copied + slab.mesh.owned[i].Size();
     }
   }
-  layout.FillRest(block.get(), threads);
-  return layout.MakeMesh(std::move(block));
+  layout.FillRest(whole, threads);
+  if (job.request.ranges)
+  {
+    whole.CompleteRanges(threads);
+  }
+  return whole;
 }
 
 }

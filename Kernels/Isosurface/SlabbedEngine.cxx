@@ -130,7 +130,10 @@ private:
       part.data = static_cast<const char*>(volume.data) + slices.first * sliceBytes * volume.stride;
       part.size[2] = slices.last - slices.first + 1;
       IsosurfaceRequest request = plan.Request(slab);
-      request.offsets = request.scalars = false;
+      request.attributes.Set(Attribute::Offsets, false);
+      request.attributes.Set(Attribute::Scalars, false);
+      request.residence = Residence::Host;
+      request.ranges = request.wideIds = false;
       std::vector<Stage> stages;
       StageClock unused(stages);
       Mesh mesh = workers_[worker]->Extract(

@@ -13,11 +13,12 @@ void MeshCollector::Append(const Mesh& mesh, const Stretch& stretch, const Threa
   const auto& [begin, end] = stretch;
   const std::uint64_t shift = arrays_.normals.size() / 3 - begin.points;
   const std::size_t pointBytes = doublePoints_ ? 24 : 12;
-  const auto* points = static_cast<const std::byte*>(mesh.points);
+  const auto* points = mesh[Attribute::Points].host;
+  const float* normals = mesh.Host<float>(Attribute::Normals);
   arrays_.points.insert(
     arrays_.points.end(), points + begin.points * pointBytes, points + end.points * pointBytes);
   arrays_.normals.insert(
-    arrays_.normals.end(), mesh.normals + 3 * begin.points, mesh.normals + 3 * end.points);
+    arrays_.normals.end(), normals + 3 * begin.points, normals + 3 * end.points);
   mesh.WithTriangles(
     [&](const auto* ids)
     {
@@ -35,16 +36,14 @@ Mesh MeshCollector::Take()
 {
   const auto arrays = std::make_shared<Arrays>(std::exchange(arrays_, {}));
   Mesh mesh;
-  mesh.storage = Block(arrays, arrays->points.data());
-  mesh.pointCount = arrays->normals.size() / 3;
-  mesh.triangleCount = arrays->triangles.size() / 3;
-  mesh.doublePoints = doublePoints_;
-  mesh.wideIds = true;
-  mesh.points = arrays->points.data();
-  mesh.triangles = arrays->triangles.data();
-  mesh.offsets = arrays->offsets.data();
-  mesh.normals = arrays->normals.data();
-  mesh.owned = { { {}, { mesh.pointCount, mesh.triangleCount } } };
+  mesh.hostStorage = Block(arrays, arrays->points.data());
+  mesh.counts = { arrays->normals.size() / 3, arrays->triangles.size() / 3 };
+  mesh.owned = { { {}, mesh.counts } };
+  mesh.Add(Attribute::Points, doublePoints_ ? ScalarType::Float64 : ScalarType::Float32,
+    arrays->points.data());
+  mesh.Add(Attribute::Normals, ScalarType::Float32, arrays->normals.data());
+  mesh.Add(Attribute::Triangles, ScalarType::Int64, arrays->triangles.data());
+  mesh.Add(Attribute::Offsets, ScalarType::Int64, arrays->offsets.data());
   return mesh;
 }
 

@@ -48,7 +48,7 @@ public:
   {
     triangles_ += stretch.Size().triangles;
     CheckCount(triangles_, UINT32_MAX, "triangles");
-    const auto* points = static_cast<const float*>(mesh.points);
+    const auto* points = mesh.Host<float>(Attribute::Points);
     mesh.WithTriangles(
       [&](const auto* ids)
       {
@@ -111,9 +111,8 @@ public:
       [&](std::size_t i, char* record)
       {
         const std::size_t point = stretch.begin.points + i;
-        std::memcpy(
-          record, static_cast<const char*>(mesh.points) + point * positionBytes, positionBytes);
-        std::memcpy(record + positionBytes, mesh.normals + 3 * point, 12);
+        std::memcpy(record, mesh[Attribute::Points].host + point * positionBytes, positionBytes);
+        std::memcpy(record + positionBytes, mesh.Host<float>(Attribute::Normals) + 3 * point, 12);
       });
     faces_.Append(stretch.Size().triangles, 13, threads,
       [&](std::size_t i, char* record)

@@ -1,8 +1,7 @@
 // Takes a mesh a part at a time.
 #pragma once
 
-#include "Core/Threads.h"
-#include "Isosurface/Isosurface.h"
+#include "Mesh/Mesh.h"
 #include "Meshing/MeshReport.h"
 
 namespace voxelcut

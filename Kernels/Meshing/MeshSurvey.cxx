@@ -1,7 +1,7 @@
 #include "Meshing/MeshSurvey.h"
 
 #include "Isosurface/Improve/Float3.h"
-#include "Isosurface/Subset.h"
+#include "Mesh/Subset.h"
 
 #include <unordered_map>
 
@@ -110,12 +110,13 @@ void MeshSurvey::NoteNeighbours(
 {
   const auto [width, height, depth] = mesh.volumeSize;
   std::vector<std::uint32_t> lastOnRow((std::size_t{ 1 } + height) * (depth + 1), Component::None);
+  const std::int64_t* edges = mesh.Host<std::int64_t>(Attribute::Edges) + stretch.begin.points;
   for (std::size_t point = 0; point < stretch.Size().points; ++point)
   {
     const std::uint32_t label = labels[point];
     Component& component = labelled_[label];
     component.faults |= topology_.Faults()[point];
-    if (const std::int64_t edge = mesh.pointEdges[stretch.begin.points + point]; edge % 4 == 0)
+    if (const std::int64_t edge = edges[point]; edge % 4 == 0)
     {
       const auto x = static_cast<std::int32_t>(edge / 4 % (width + 1));
       const std::uint32_t before = std::exchange(lastOnRow[edge / 4 / (width + 1)], label);
@@ -173,13 +174,12 @@ MeshReport MeshSurvey::Finish(std::vector<bool>& keepPoint)
 
 void MeasureRatios(const Mesh& mesh, float* ratios, const Threads& threads)
 {
-  threads.Generate(ratios, mesh.triangleCount,
+  threads.Generate(ratios, mesh.counts.triangles,
     [&](std::size_t triangle)
     { return static_cast<float>(MeasureTriangle(mesh, triangle, {}).worstRatio); });
 }
 
-std::vector<MeshReport> SurveyMesh(
-  Mesh& mesh, const SpeckFilter& filter, std::size_t scalarBytes, const Threads& threads)
+std::vector<MeshReport> SurveyMesh(Mesh& mesh, const SpeckFilter& filter, const Threads& threads)
 {
   std::vector<MeshReport> reports;
   std::vector<bool> keepPoint;
@@ -191,7 +191,7 @@ std::vector<MeshReport> SurveyMesh(
   }
   if (filter.DropsAny())
   {
-    KeepComponents(mesh, keepPoint, scalarBytes);
+    KeepComponents(mesh, keepPoint);
   }
   return reports;
 }

@@ -13,7 +13,7 @@ public:
   /// Throws InvalidInput.
   explicit MeshSurvey(const SpeckFilter& filter);
 
-  /// As MeshSink::Append. The mesh must have its pointEdges.
+  /// As MeshSink::Append. The mesh must have its Edges.
   void Append(const Mesh& mesh, const Stretch& stretch, const Threads& threads);
 
   /// Reports on what the filter keeps. If that drops any, appends an entry for each point to
@@ -44,7 +44,6 @@ void MeasureRatios(const Mesh& mesh, float* ratios, const Threads& threads);
 
 /// For a whole mesh: drops the specks of each isovalue's surface, and reports on what is left of
 /// it.
-std::vector<MeshReport> SurveyMesh(
-  Mesh& mesh, const SpeckFilter& filter, std::size_t scalarBytes, const Threads& threads);
+std::vector<MeshReport> SurveyMesh(Mesh& mesh, const SpeckFilter& filter, const Threads& threads);
 
 }

@@ -1,7 +1,7 @@
 #include "Meshing/ScanMesher.h"
 
 #include "Core/HostMemory.h"
-#include "Isosurface/Subset.h"
+#include "Mesh/Subset.h"
 #include "Meshing/Budget.h"
 #include "Meshing/MeshSurvey.h"
 #include "Meshing/SampleSurvey.h"
@@ -33,7 +33,7 @@ IsosurfaceRequest WholeRequest(
   CheckRequest(layout.size, whole);
   whole.precision =
     SinglePrecisionSuffices(whole.geometry, region) ? Precision::Single : Precision::Double;
-  whole.normals = normals;
+  whole.attributes.Set(Attribute::Normals, normals);
   whole.improve = request.improve;
   return whole;
 }
@@ -62,7 +62,7 @@ public:
     // The parts from several devices are held until they are joined. Improving a mesh, or examining
     // it, takes about as much again as the mesh does.
     , copies_((options.otherDevices.empty() ? 1 : 3) + (whole.improve ? 1 : 0) +
-        (whole.pointEdges ? 1 : 0))
+        (whole.attributes.Has(Attribute::Edges) ? 1 : 0))
     , clock_(clock)
     , threads_(options.threads)
     , feed_(scan, budget_.feed, options)
@@ -178,7 +178,7 @@ private:
 void DropSpecks(Mesh& mesh, const std::vector<bool>& keepInWhole, std::size_t first)
 {
   const std::size_t begin = mesh.owned[0].begin.points;
-  std::vector<bool> keep(mesh.pointCount);
+  std::vector<bool> keep(mesh.counts.points);
   for (std::size_t i = 0; begin + i < keep.size() && first + i < keepInWhole.size(); ++i)
   {
     keep[begin + i] = keepInWhole[first + i];
@@ -206,13 +206,13 @@ MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink
   if (twice)
   {
     IsosurfaceRequest bare = whole;
-    bare.normals = false;
-    bare.pointEdges = true;
+    bare.attributes = { Attribute::Edges };
     const Pass::Take examine = [&](Mesh& mesh) { survey.Append(mesh, mesh.owned[0], threads); };
     Pass(scan, request, bare, options, clock).Run(examine, result, progress.Part(0, 0.45));
     result.mesh = survey.Finish(keepPoint);
   }
-  whole.pointEdges = (request.report || sink.WantsCavities()) && !twice;
+  const bool surveyToo = (request.report || sink.WantsCavities()) && !twice;
+  whole.attributes.Set(Attribute::Edges, surveyToo);
   std::size_t pointsSeen = 0;
   const Pass::Take write = [&](Mesh& mesh)
   {
@@ -222,7 +222,7 @@ MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink
       DropSpecks(mesh, keepPoint, first);
     }
     std::future<void> examining;
-    if (whole.pointEdges)
+    if (surveyToo)
     {
       examining =
         std::async(std::launch::async, [&] { survey.Append(mesh, mesh.owned[0], threads); });
@@ -248,7 +248,7 @@ MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink
     throw InvalidInput(Message(
       "No part has a volume of ", request.specks.minimumVolume, " or more. Lower MinimumVolume."));
   }
-  result.mesh = whole.pointEdges ? survey.Finish(keepPoint) : result.mesh;
+  result.mesh = surveyToo ? survey.Finish(keepPoint) : result.mesh;
   progress.Report(19, 20);
   sink.Finish(result.mesh.cavities);
   clock.Lap("write");

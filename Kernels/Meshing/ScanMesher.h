@@ -7,6 +7,7 @@
 
 #include "Denoise/Median.h"
 #include "Formats/Scan.h"
+#include "Isosurface/Isosurface.h"
 #include "Meshing/MeshReport.h"
 #include "Meshing/MeshSink.h"
 

@@ -66,7 +66,8 @@ SliceFeed::Chunk SliceFeed::ReadChunk(int first)
   if (!IsEmpty(unread))
   {
     scan_.Read(unread, settings_.time,
-      chunk.samples.get() + (unread.first[2] - chunk.region.first[2]) * sliceBytes, threads_, {});
+      { chunk.samples.get() + (unread.first[2] - chunk.region.first[2]) * sliceBytes }, threads_,
+      {});
   }
   overlapRegion_ = chunk.region;
   overlapRegion_.first[2] = chunk.region.last[2] + 1 - 2 * reach;

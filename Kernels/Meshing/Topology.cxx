@@ -175,7 +175,7 @@ void Topology::Append(const Mesh& mesh, const Stretch& stretch, const Threads& t
   FindFaults(own.triangles + carried_.size(), triangleAt, threads);
 
   // With one isovalue, all that follows the stretch is the next part's.
-  roots_.resize(mesh.owned.size() > 1 ? own.points : mesh.pointCount - stretch.begin.points);
+  roots_.resize(mesh.owned.size() > 1 ? own.points : mesh.counts.points - stretch.begin.points);
   std::iota(roots_.begin(), roots_.end(), 0);
   const Forest forest(roots_);
   const auto shift = static_cast<std::int64_t>(own.points);

@@ -1,8 +1,7 @@
 // How the triangles of one part of a mesh hang together, with each other and with the part before.
 #pragma once
 
-#include "Core/Threads.h"
-#include "Isosurface/Isosurface.h"
+#include "Mesh/Mesh.h"
 
 namespace voxelcut
 {

@@ -145,13 +145,14 @@ void ConcretePhantom::Check() const
   }
 }
 
-void ConcretePhantom::Fill(const std::array<int, 6>& extent, std::uint16_t* samples,
+void ConcretePhantom::Fill(const std::array<int, 6>& extent, const Destination& destination,
   const Threads& threads, const Progress& progress) const
 {
   Check();
   const auto length = [&](std::size_t axis)
   { return static_cast<std::size_t>(std::max(0, extent[2 * axis + 1] - extent[2 * axis] + 1)); };
   const std::size_t width = length(0);
+  auto* samples = static_cast<std::uint16_t*>(destination.values);
   threads.ForRanges(
     length(1) * length(2), 1 + 8192 / (width + 1),
     [&](std::size_t begin, std::size_t end)
@@ -162,6 +163,7 @@ void ConcretePhantom::Fill(const std::array<int, 6>& extent, std::uint16_t* samp
         FillRow(*this, extent[0], extent[2] + static_cast<int>(i % length(1)),
           extent[4] + static_cast<int>(i / length(1)), row, samples + i * width);
       }
+      destination.Report(samples + begin * width, (end - begin) * width);
     },
     progress);
 }

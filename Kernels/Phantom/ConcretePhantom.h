@@ -1,7 +1,7 @@
 // A synthetic CT scan of a concrete core: a noisy cylinder of paste, aggregate and pores in air.
 #pragma once
 
-#include "Core/Threads.h"
+#include "Core/Ranges.h"
 
 #include <array>
 #include <cstdint>
@@ -23,10 +23,10 @@ struct ConcretePhantom
   /// Throws InvalidInput if the phantom cannot be made.
   void Check() const;
 
-  /// Writes the samples of an inclusive extent (i0, i1, j0, j1, k0, k1). A sample's value depends
-  /// on neither the extent nor the number of threads.
-  void Fill(const std::array<int, 6>& extent, std::uint16_t* samples, const Threads& threads,
-    const Progress& progress = {}) const;
+  /// Writes the 16-bit samples of an inclusive extent (i0, i1, j0, j1, k0, k1). A sample's value
+  /// depends on neither the extent nor the number of threads.
+  void Fill(const std::array<int, 6>& extent, const Destination& destination,
+    const Threads& threads, const Progress& progress = {}) const;
 };
 
 }

@@ -2,6 +2,7 @@ voxelcut_add_gtest(voxelcut_filter_tests
   Support.cxx
   TestAgainstFlyingEdges.cxx
   TestClosedSurface.cxx
+  TestDescriptions.cxx
   TestErrors.cxx
   TestGrabCut.cxx
   TestGrabCutQuality.cxx

@@ -14,6 +14,7 @@ voxelcut_add_gtest(voxelcut_kernel_tests
   TestIsosurface.cxx
   TestLattice.cxx
   TestMedian.cxx
+  TestMesh.cxx
   TestNrrd.cxx
   TestPhantom.cxx
   TestSlabs.cxx

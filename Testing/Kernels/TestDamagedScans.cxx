@@ -85,7 +85,7 @@ protected:
       const std::size_t bytes = layout.SliceBytes() * layout.size[2];
       EXPECT_LT(bytes, content.size() << 20);
       Values read((bytes + 1) / 2);
-      scan->Read(AllOf(layout.size), layout.timeSteps - 1, read.data(), Threads(1), {});
+      scan->Read(AllOf(layout.size), layout.timeSteps - 1, { read.data() }, Threads(1), {});
       return read;
     }
     catch (const FileError&)

@@ -13,30 +13,14 @@ namespace
 
 VOXELCUT_TEST_ON_EACH_BACKEND(Isosurface);
 
-std::string BytesOf(const Mesh& mesh, ScalarType type)
-{
-  std::string bytes;
-  const auto add = [&](const void* array, std::size_t size)
-  { bytes.append(static_cast<const char*>(array), array != nullptr ? size : 0); };
-  const std::size_t idBytes = mesh.wideIds ? 8 : 4;
-  add(mesh.points, mesh.pointCount * (mesh.doublePoints ? 24 : 12));
-  add(mesh.triangles, mesh.triangleCount * 3 * idBytes);
-  add(mesh.offsets, (mesh.triangleCount + 1) * idBytes);
-  add(mesh.normals, mesh.pointCount * 12);
-  add(mesh.gradients, mesh.pointCount * 12);
-  add(mesh.scalars, mesh.pointCount * SizeOf(type));
-  add(mesh.pointSources, mesh.pointCount * sizeof(PointSource));
-  add(mesh.triangleCells, mesh.triangleCount * 8);
-  return bytes;
-}
-
 IsosurfaceRequest EverythingOnAnObliqueGrid(std::vector<double> isovalues)
 {
   IsosurfaceRequest request;
   request.isovalues = std::move(isovalues);
   request.geometry = { { 1.5, -20.25, 3.1 }, { 0.3, -0.7, 1.1 },
     { 0.36, 0.48, -0.8, -0.8, 0.6, 0.1, 0.48, 0.64, 0.6 }, { -3, 4, 0.5 } };
-  request.gradients = request.scalars = request.offsets = request.sources = true;
+  request.attributes = { Attribute::Sources, Attribute::Cells, Attribute::Normals,
+    Attribute::Gradients, Attribute::Scalars, Attribute::Offsets };
   return request;
 }
 
@@ -45,7 +29,7 @@ std::string ReferenceBytes(const Volume& volume, IsosurfaceRequest request)
   IsosurfaceExtractor plain;
   plain.SetOptions({ Backend::Cpu, 0, 0, 1 });
   request.structure = Structure::None;
-  return BytesOf(plain.Extract(volume, request), volume.type);
+  return BytesOf(plain.Extract(volume, request));
 }
 
 TEST_P(Isosurface, EveryStructureGivesTheBytesOfOneCpuThreadInEveryType)
@@ -69,7 +53,7 @@ TEST_P(Isosurface, EveryStructureGivesTheBytesOfOneCpuThreadInEveryType)
           for (const Structure structure : AllStructures)
           {
             request.structure = structure;
-            EXPECT_TRUE(BytesOf(extractor.Extract(volume, request), type) == expected)
+            EXPECT_TRUE(BytesOf(extractor.Extract(volume, request)) == expected)
               << "type " << static_cast<int>(type) << ", structure " << static_cast<int>(structure);
           }
         }
@@ -82,7 +66,7 @@ TEST_P(Isosurface, AnyThreadCountGivesTheSameBytes)
   const tbb::global_control allowMany(tbb::global_control::max_allowed_parallelism, 16);
   const std::array<int, 3> size = { 300, 200, 190 };
   std::vector<std::uint16_t> samples(std::size_t{ 300 } * 200 * 190);
-  ConcretePhantom{ size }.Fill({ 0, 299, 0, 199, 0, 189 }, samples.data(), Threads());
+  ConcretePhantom{ size }.Fill({ 0, 299, 0, 199, 0, 189 }, { samples.data() }, Threads());
   const Volume volume = ViewOf(samples, size);
   auto request = EverythingOnAnObliqueGrid({ 25000 });
   const std::string expected = ReferenceBytes(volume, request);
@@ -90,7 +74,7 @@ TEST_P(Isosurface, AnyThreadCountGivesTheSameBytes)
   {
     extractor.SetOptions({ GetParam(), 0, 0, threads });
     request.structure = AllStructures[threads % 7];
-    EXPECT_TRUE(BytesOf(extractor.Extract(volume, request), volume.type) == expected) << threads;
+    EXPECT_TRUE(BytesOf(extractor.Extract(volume, request)) == expected) << threads;
   }
 }
 
@@ -125,11 +109,12 @@ TEST_P(Isosurface, WideIdsAreTheNarrowOnes)
   const Mesh narrow = extractor.Extract(ViewOf(samples, size), request);
   request.wideIds = true;
   const Mesh wide = extractor.Extract(ViewOf(samples, size), request);
-  ASSERT_TRUE(wide.wideIds && !narrow.wideIds && narrow.triangleCount > 0);
-  const auto* ids = static_cast<const std::int32_t*>(narrow.triangles);
-  EXPECT_TRUE(
-    std::equal(ids, ids + 3 * narrow.triangleCount, static_cast<std::int64_t*>(wide.triangles)));
-  EXPECT_EQ(static_cast<std::size_t*>(wide.offsets)[wide.triangleCount], 3 * wide.triangleCount);
+  ASSERT_TRUE(wide.HasWideIds() && !narrow.HasWideIds() && narrow.counts.triangles > 0);
+  const auto* ids = narrow.Host<std::int32_t>(Attribute::Triangles);
+  EXPECT_TRUE(std::equal(
+    ids, ids + 3 * narrow.counts.triangles, wide.Host<std::int64_t>(Attribute::Triangles)));
+  EXPECT_EQ(
+    wide.Host<std::size_t>(Attribute::Offsets)[wide.counts.triangles], 3 * wide.counts.triangles);
 
   EXPECT_FALSE(NeedsWideIds({ INT32_MAX, INT32_MAX / 3 }));
   EXPECT_TRUE(NeedsWideIds({ 1, INT32_MAX / 3 + 1 }));
@@ -147,12 +132,12 @@ TEST_P(Isosurface, RegionsThatTileAVolumeShareOutItsTriangles)
     request.isovalues = { 10 };
     request.region = region;
     const Mesh mesh = extractor.Extract(volume, request);
-    for (std::size_t i = 0; i < 3 * mesh.triangleCount; ++i)
+    for (std::size_t i = 0; i < 3 * mesh.counts.triangles; ++i)
     {
       Triangle& triangle = i % 3 == 0 ? triangles.emplace_back() : triangles.back();
-      const std::size_t id = static_cast<const std::int32_t*>(mesh.triangles)[i];
-      std::copy_n(static_cast<const float*>(mesh.points) + 3 * id, 3, &triangle[i % 3 * 6]);
-      std::copy_n(mesh.normals + 3 * id, 3, &triangle[i % 3 * 6 + 3]);
+      const std::size_t id = mesh.Host<std::int32_t>(Attribute::Triangles)[i];
+      std::copy_n(mesh.Host<float>(Attribute::Points) + 3 * id, 3, &triangle[i % 3 * 6]);
+      std::copy_n(mesh.Host<float>(Attribute::Normals) + 3 * id, 3, &triangle[i % 3 * 6 + 3]);
     }
     std::sort(triangles.begin(), triangles.end());
   };
@@ -182,12 +167,12 @@ double Crossing(IsosurfaceExtractor& extractor, T low, T high, double isovalue)
   request.isovalues = { isovalue };
   request.precision = Precision::Double;
   const Mesh mesh = extractor.Extract(ViewOf(samples, { 2, 2, 2 }), request);
-  if (mesh.pointCount == 0)
+  if (mesh.counts.points == 0)
   {
     return -1;
   }
-  EXPECT_EQ(mesh.normals[0], -1.0F);
-  return *static_cast<const double*>(mesh.points);
+  EXPECT_EQ(mesh.Host<float>(Attribute::Normals)[0], -1.0F);
+  return *mesh.Host<double>(Attribute::Points);
 }
 
 TEST_P(Isosurface, CrossingsAreRightAtTheLimitsOfEachType)
@@ -229,7 +214,7 @@ TEST_P(Isosurface, AnAbortAtAnyReportLeavesTheExtractorSound)
     int seen = 0;
     const Progress progress([&](double) { return ++seen < stop; });
     EXPECT_THROW(extractor.Extract(volume, request, progress), Aborted);
-    EXPECT_TRUE(BytesOf(extractor.Extract(volume, request), volume.type) == expected) << stop;
+    EXPECT_TRUE(BytesOf(extractor.Extract(volume, request)) == expected) << stop;
   }
 }
 
@@ -274,7 +259,7 @@ TEST_P(Isosurface, MoreThanFourBillionVoxels)
   }
   IsosurfaceRequest request;
   request.isovalues = { 60.5 };
-  request.sources = true;
+  request.attributes = { Attribute::Sources, Attribute::Cells, Attribute::Normals };
   request.region = WholeRegion(lumpSize, true);
   const Mesh one = extractor.Extract(ViewOf(lump, lumpSize), request);
 
@@ -285,11 +270,12 @@ TEST_P(Isosurface, MoreThanFourBillionVoxels)
   {
     request.structure = structure;
     const Mesh both = extractor.Extract(volume, request);
-    ASSERT_EQ(both.pointCount, 2 * one.pointCount);
-    EXPECT_EQ(both.triangleCount, 2 * one.triangleCount);
-    EXPECT_GE(both.pointSources[one.pointCount].to, static_cast<std::int64_t>(farCorner));
-    EXPECT_GT(static_cast<const float*>(both.points)[3 * one.pointCount + 2], 1059);
-    EXPECT_TRUE(BytesOf(both, volume.type) == expected);
+    ASSERT_EQ(both.counts.points, 2 * one.counts.points);
+    EXPECT_EQ(both.counts.triangles, 2 * one.counts.triangles);
+    EXPECT_GE(both.Host<PointSource>(Attribute::Sources)[one.counts.points].to,
+      static_cast<std::int64_t>(farCorner));
+    EXPECT_GT(both.Host<float>(Attribute::Points)[3 * one.counts.points + 2], 1059);
+    EXPECT_TRUE(BytesOf(both) == expected);
   }
 }
 

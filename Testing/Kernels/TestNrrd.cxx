@@ -55,7 +55,7 @@ protected:
     header = ReadNrrdHeader(Write(name, content));
     Values values((header.ValueCount() * SizeOf(header.type) + 1) / 2);
     const auto scan = OpenArrayFile(header, header.dataPath);
-    scan->Read(AllOf(header.size), 0, values.data(), Threads(), {});
+    scan->Read(AllOf(header.size), 0, { values.data() }, Threads(), {});
     warning = scan->Warning();
     return values;
   }

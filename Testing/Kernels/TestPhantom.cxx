@@ -16,7 +16,7 @@ std::vector<std::uint16_t> Cube(std::uint32_t seed, double noise)
 {
   std::vector<std::uint16_t> samples(std::size_t{ Side } * Side * Side);
   const ConcretePhantom phantom = { { Side, Side, Side }, seed, noise };
-  phantom.Fill({ 0, Side - 1, 0, Side - 1, 0, Side - 1 }, samples.data(), Threads());
+  phantom.Fill({ 0, Side - 1, 0, Side - 1, 0, Side - 1 }, { samples.data() }, Threads());
   return samples;
 }
 
@@ -76,13 +76,13 @@ TEST(Phantom, APartEqualsTheWholeAndTheSeedMatters)
   const auto whole = Cube(3, 1500);
   std::vector<std::uint16_t> part(std::size_t{ 50 } * 7 * 3);
   const std::array<int, 6> extent = { 101, 150, 90, 96, 200, 202 };
-  ConcretePhantom{ { Side, Side, Side }, 3 }.Fill(extent, part.data(), Threads(1));
+  ConcretePhantom{ { Side, Side, Side }, 3 }.Fill(extent, { part.data() }, Threads(1));
   for (int i = 0; i < 50 * 7 * 3; ++i)
   {
     ASSERT_EQ(part[i], whole[((200 + i / 350) * Side + 90 + i / 50 % 7) * Side + 101 + i % 50]);
   }
   auto other = part;
-  ConcretePhantom{ { Side, Side, Side }, 4 }.Fill(extent, other.data(), Threads(1));
+  ConcretePhantom{ { Side, Side, Side }, 4 }.Fill(extent, { other.data() }, Threads(1));
   EXPECT_NE(other, part);
 }
 

@@ -15,27 +15,16 @@ namespace
 
 VOXELCUT_TEST_ON_EACH_BACKEND(Slabs);
 
-std::string Bytes(const void* data, std::size_t count)
-{
-  return data != nullptr ? std::string(static_cast<const char*>(data), count) : "";
-}
-
 /// The points, normals and triangles, whatever the width of the ids.
 std::string Shape(const Mesh& mesh)
 {
   std::vector<std::int64_t> ids;
-  mesh.WithTriangles([&](const auto* first) { ids.assign(first, first + 3 * mesh.triangleCount); });
-  return Bytes(mesh.points, mesh.pointCount * (mesh.doublePoints ? 24 : 12)) +
-    Bytes(mesh.normals, 12 * mesh.pointCount) + Bytes(ids.data(), 8 * ids.size());
-}
-
-std::string Everything(const Mesh& mesh)
-{
-  return Shape(mesh) + Bytes(mesh.gradients, 12 * mesh.pointCount) +
-    Bytes(mesh.scalars, 4 * mesh.pointCount) +
-    Bytes(mesh.offsets, (mesh.wideIds ? 8 : 4) * (mesh.triangleCount + 1)) +
-    Bytes(mesh.pointSources, sizeof(PointSource) * mesh.pointCount) +
-    Bytes(mesh.pointEdges, 8 * mesh.pointCount) + Bytes(mesh.triangleCells, 8 * mesh.triangleCount);
+  mesh.WithTriangles(
+    [&](const auto* first) { ids.assign(first, first + 3 * mesh.counts.triangles); });
+  const auto bytes = [&](Attribute attribute)
+  { return std::string(mesh.Host<char>(attribute), mesh.Bytes(attribute)); };
+  return bytes(Attribute::Points) + bytes(Attribute::Normals) +
+    std::string(reinterpret_cast<const char*>(ids.data()), 8 * ids.size());
 }
 
 TEST(ForSlabs, HalvesWhatDoesNotFitAndDoesEachLayerOnce)
@@ -78,18 +67,21 @@ TEST_P(Slabs, AnySizeAndListOfDevicesGivesTheBytesOfOnePiece)
     request.structure = AllStructures[round % 7];
     request.precision = round % 3 == 0 ? Precision::Double : Precision::Automatic;
     request.improve = round % 11 == 1;
-    request.pointEdges = true;
     request.wideIds = round % 6 == 1;
-    request.gradients = request.scalars = request.offsets = request.sources = round % 2 == 0;
+    for (const Attribute attribute : AllAttributes)
+    {
+      request.attributes.Set(attribute,
+        round % 2 == 0 || attribute == Attribute::Normals || attribute == Attribute::Edges);
+    }
     extractor.SetOptions({ GetParam() });
-    const std::string expected = Everything(extractor.Extract(volume, request));
+    const std::string expected = BytesOf(extractor.Extract(volume, request));
 
     const std::size_t limit =
       round % 8 == 7 ? 0 : volume.PackedBytes() / 100 * (60 + random() % 40);
     extractor.SetOptions({ GetParam(), 0, limit, 0, std::vector<int>(round % 2) });
     for (int again = 0; again < 2; ++again)
     {
-      EXPECT_TRUE(Everything(extractor.Extract(volume, request)) == expected) << round;
+      EXPECT_TRUE(BytesOf(extractor.Extract(volume, request)) == expected) << round;
     }
     inSlabs += extractor.Report().stages[0].name == "slabs" ? 1 : 0;
   }
@@ -105,14 +97,16 @@ TEST_P(Slabs, ImprovingNoiseGivesTheBytesOfOneCpuThread)
   std::generate(samples.begin(), samples.end(), [&] { return random() % 5; });
   IsosurfaceRequest request;
   request.isovalues = { 2 };
-  request.improve = request.gradients = request.sources = true;
+  request.improve = true;
+  request.attributes = { Attribute::Sources, Attribute::Cells, Attribute::Normals,
+    Attribute::Gradients };
   IsosurfaceExtractor reference;
   reference.SetOptions({ Backend::Cpu, 0, 0, 1 });
-  const std::string expected = Everything(reference.Extract(ViewOf(samples, size), request));
+  const std::string expected = BytesOf(reference.Extract(ViewOf(samples, size), request));
   for (const std::size_t limit : { 0, GetParam() == Backend::Cpu ? 100000 : 2500000 })
   {
     extractor.SetOptions({ GetParam(), 0, limit });
-    EXPECT_TRUE(Everything(extractor.Extract(ViewOf(samples, size), request)) == expected) << limit;
+    EXPECT_TRUE(BytesOf(extractor.Extract(ViewOf(samples, size), request)) == expected) << limit;
   }
 }
 
@@ -136,17 +130,18 @@ TEST_P(Slabs, StreamingGivesTheMeshOfTheWholeFilteredVolume)
     whole.isovalues = { request.isovalue };
     whole.region = WholeRegion(size, request.closed);
     whole.improve = request.improve = round % 4 > 1;
-    whole.pointEdges = request.report = true;
+    whole.attributes.Set(Attribute::Edges, true);
+    request.report = true;
     request.specks.keepLargest = request.closed ? (round + 1) % 3 : 0;
     request.specks.fillCavities = round == 4;
     Mesh expected = extractor.Extract(ViewOf(filtered, size), whole);
-    const MeshReport report = SurveyMesh(expected, request.specks, 0, Threads())[0];
+    const MeshReport report = SurveyMesh(expected, request.specks, Threads())[0];
 
     MeshCollector collector;
     const auto scan = ScanOfVolume(ViewOf(samples, size), {});
     const MeshingResult result =
       MeshScan(*scan, request, collector, { GetParam(), 0, 0, 0, std::vector<int>(round / 4) });
-    EXPECT_EQ(result.counts.triangles, expected.triangleCount);
+    EXPECT_EQ(result.counts.triangles, expected.counts.triangles);
     EXPECT_EQ(std::tie(result.mesh.triangles, result.mesh.components, result.mesh.closed,
                 result.mesh.worstRatio),
       std::tie(report.triangles, report.components, report.closed, report.worstRatio));

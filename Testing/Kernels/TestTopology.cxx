@@ -13,11 +13,11 @@ using Faults = std::vector<std::uint8_t>;
 Topology Examine(Ids ids)
 {
   Mesh mesh;
-  mesh.triangles = ids.data();
-  mesh.triangleCount = ids.size() / 3;
-  mesh.pointCount = 1 + *std::max_element(ids.begin(), ids.end());
+  mesh.Add(Attribute::Triangles, ScalarType::Int32, ids.data());
+  mesh.counts.triangles = ids.size() / 3;
+  mesh.counts.points = 1 + *std::max_element(ids.begin(), ids.end());
   Topology topology;
-  topology.Append(mesh, { {}, { mesh.pointCount, mesh.triangleCount } }, Threads());
+  topology.Append(mesh, { {}, mesh.counts }, Threads());
   return topology;
 }
 

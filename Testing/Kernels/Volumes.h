@@ -22,6 +22,17 @@ constexpr ScalarType AllTypes[] = { ScalarType::Int8, ScalarType::UInt8, ScalarT
   ScalarType::UInt16, ScalarType::Int32, ScalarType::UInt32, ScalarType::Int64, ScalarType::UInt64,
   ScalarType::Float32, ScalarType::Float64 };
 
+/// All of the host's arrays, end to end.
+inline std::string BytesOf(const Mesh& mesh)
+{
+  std::string bytes;
+  for (const Attribute attribute : AllAttributes)
+  {
+    bytes.append(mesh.Host<char>(attribute), mesh.Bytes(attribute));
+  }
+  return bytes;
+}
+
 template <class T>
 Volume ViewOf(const std::vector<T>& samples, const std::array<int, 3>& size)
 {

@@ -17,9 +17,9 @@ inline std::size_t Digest(const void* data, std::size_t bytes)
 
 inline std::size_t Digest(const Mesh& mesh)
 {
-  return Digest(mesh.points, mesh.pointCount * (mesh.doublePoints ? 24 : 12)) +
-    3 * Digest(mesh.normals, mesh.normals != nullptr ? mesh.pointCount * 12 : 0) +
-    5 * Digest(mesh.triangles, mesh.triangleCount * (mesh.wideIds ? 24 : 12));
+  const auto of = [&](Attribute attribute)
+  { return Digest(mesh[attribute].host, mesh.Bytes(attribute)); };
+  return of(Attribute::Points) + 3 * of(Attribute::Normals) + 5 * of(Attribute::Triangles);
 }
 
 /// The objects, host bytes and device bytes that are alive once the pools are emptied.

@@ -62,7 +62,7 @@ TEST_P(Endurance, TenThousandUpdatesLeaveMemoryFlat)
         [&] { return draw(1000) / 10.0 - (volume.type == ScalarType::UInt8 ? 0 : 50); });
       request.structure = AllStructures[draw(std::size(AllStructures))];
       request.region = WholeRegion(volume.size, draw(2) == 0);
-      request.normals = draw(4) != 0;
+      request.attributes.Set(Attribute::Normals, draw(4) != 0);
       mesh = subject.Extract(volume, request);
       if (update % 100 == 0)
       {
@@ -70,7 +70,7 @@ TEST_P(Endurance, TenThousandUpdatesLeaveMemoryFlat)
         IsosurfaceExtractor reference;
         reference.SetOptions({ Backend::Cpu, 0, 0, 1 });
         request.structure = Structure::None;
-        request.gradients = true;
+        request.attributes.Set(Attribute::Gradients, true);
         ASSERT_EQ(Digest(mesh), Digest(reference.Extract(volume, request))) << update;
       }
       peaks[update / (Updates / 4)].Update();

@@ -98,20 +98,21 @@ nb::tuple Isosurface(const Input& input, bool byteSwapped, int backend, double l
     request.geometry.spacing = { spacing[2], spacing[1], spacing[0] };
     request.geometry.direction = { 0, 0, 1, 0, 1, 0, 1, 0, 0 };
     request.improve = improve;
+    request.residence = samples.volume.device == OnHost ? Residence::Host : Residence::Device;
     extractor.SetOptions(call.Options(samples.volume));
     mesh = extractor.Extract(samples.volume, request, Interruptible());
-    storage = call.Home(mesh.storage, mesh.storageBytes, samples.volume.device);
+    storage = call.Home(mesh.device == OnHost ? mesh.hostStorage : mesh.deviceStorage,
+      mesh.storageBytes, mesh.device);
   }
-  const auto rows = [&](void* array, std::size_t count, ScalarType type)
+  const auto rows = [&](Attribute attribute)
   {
-    const std::ptrdiff_t offset = static_cast<std::byte*>(array) - mesh.storage.get();
-    return call.ExportRows(storage, storage.get() + offset, count, type);
+    const MeshArray& array = mesh[attribute];
+    const std::ptrdiff_t offset = mesh.device == OnHost ? array.host - mesh.hostStorage.get()
+                                                        : array.device - mesh.deviceStorage.get();
+    return call.ExportRows(storage, storage.get() + offset, mesh.Tuples(attribute), array.type);
   };
-  return nb::make_tuple(extractor.Report().fallbackReason,
-    rows(
-      mesh.points, mesh.pointCount, mesh.doublePoints ? ScalarType::Float64 : ScalarType::Float32),
-    rows(mesh.triangles, mesh.triangleCount, mesh.wideIds ? ScalarType::Int64 : ScalarType::Int32),
-    rows(mesh.normals, mesh.pointCount, ScalarType::Float32));
+  return nb::make_tuple(extractor.Report().fallbackReason, rows(Attribute::Points),
+    rows(Attribute::Triangles), rows(Attribute::Normals));
 }
 
 nb::tuple Median(const Input& input, bool byteSwapped, int backend, int size, bool perSlice)

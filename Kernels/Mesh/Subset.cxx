@@ -1,4 +1,4 @@
-#include "Isosurface/Subset.h"
+#include "Mesh/Subset.h"
 
 #include "Core/Grid.h"
 
@@ -30,17 +30,17 @@ std::uint64_t KeptBefore(const std::vector<bool>& keep, std::uint64_t end)
 
 /// Moves what is kept to the front of each array, in its order. A kept triangle's points must be
 /// kept.
-void KeepOnly(Mesh& mesh, const std::vector<bool>& keepPoint, const std::vector<bool>& keepTriangle,
-  std::size_t scalarBytes)
+void KeepOnly(Mesh& mesh, const std::vector<bool>& keepPoint, const std::vector<bool>& keepTriangle)
 {
-  Compact(mesh.points, mesh.doublePoints ? 24 : 12, keepPoint);
-  Compact(mesh.normals, 12, keepPoint);
-  Compact(mesh.gradients, 12, keepPoint);
-  Compact(mesh.scalars, scalarBytes, keepPoint);
-  Compact(mesh.pointSources, sizeof(PointSource), keepPoint);
-  Compact(mesh.pointEdges, 8, keepPoint);
-  Compact(mesh.triangles, mesh.wideIds ? 24 : 12, keepTriangle);
-  Compact(mesh.triangleCells, 8, keepTriangle);
+  mesh.NoteHostChanged();
+  for (const Attribute attribute : AllAttributes)
+  {
+    // The first offsets serve any number of triangles.
+    if (const MeshArray& array = mesh[attribute]; attribute != Attribute::Offsets)
+    {
+      Compact(array.host, array.TupleBytes(), array.perTriangle ? keepTriangle : keepPoint);
+    }
+  }
   const auto kept = [&](const Counts& end) -> Counts {
     return { KeptBefore(keepPoint, end.points), KeptBefore(keepTriangle, end.triangles) };
   };
@@ -48,7 +48,7 @@ void KeepOnly(Mesh& mesh, const std::vector<bool>& keepPoint, const std::vector<
   {
     stretch = { kept(stretch.begin), kept(stretch.end) };
   }
-  const Counts total = kept({ mesh.pointCount, mesh.triangleCount });
+  const Counts total = kept(mesh.counts);
   const auto renumber = [&](auto* ids)
   {
     std::vector<std::decay_t<decltype(*ids)>> numbers(keepPoint.size());
@@ -58,22 +58,20 @@ void KeepOnly(Mesh& mesh, const std::vector<bool>& keepPoint, const std::vector<
     }
     std::transform(ids, ids + 3 * total.triangles, ids, [&](auto id) { return numbers[id]; });
   };
-  mesh.wideIds ? renumber(static_cast<std::int64_t*>(mesh.triangles))
-               : renumber(static_cast<std::int32_t*>(mesh.triangles));
-  mesh.pointCount = total.points;
-  mesh.triangleCount = total.triangles;
+  mesh.WithTriangles(renumber);
+  mesh.counts = total;
 }
 
 }
 
-void KeepCells(Mesh& mesh, const Region& region, std::size_t scalarBytes)
+void KeepCells(Mesh& mesh, const Region& region)
 {
-  std::vector<bool> keepPoint(mesh.pointCount);
-  std::vector<bool> keepTriangle(mesh.triangleCount);
-  for (std::size_t triangle = 0; triangle < mesh.triangleCount; ++triangle)
+  std::vector<bool> keepPoint(mesh.counts.points);
+  std::vector<bool> keepTriangle(mesh.counts.triangles);
+  for (std::size_t triangle = 0; triangle < mesh.counts.triangles; ++triangle)
   {
     bool inside = true;
-    std::int64_t cell = mesh.triangleCells[triangle];
+    std::int64_t cell = mesh.Host<std::int64_t>(Attribute::Cells)[triangle];
     for (std::size_t axis = 0; axis < 3; cell /= mesh.volumeSize[axis++] + 1)
     {
       const std::int64_t start = cell % (mesh.volumeSize[axis] + 1) - 1;
@@ -85,18 +83,18 @@ void KeepCells(Mesh& mesh, const Region& region, std::size_t scalarBytes)
       keepPoint[mesh.PointOf(triangle, corner)] = true;
     }
   }
-  KeepOnly(mesh, keepPoint, keepTriangle, scalarBytes);
+  KeepOnly(mesh, keepPoint, keepTriangle);
 }
 
-void KeepComponents(Mesh& mesh, const std::vector<bool>& keepPoint, std::size_t scalarBytes)
+void KeepComponents(Mesh& mesh, const std::vector<bool>& keepPoint)
 {
-  std::vector<bool> keepTriangle(mesh.triangleCount);
-  for (std::size_t triangle = 0; triangle < mesh.triangleCount; ++triangle)
+  std::vector<bool> keepTriangle(mesh.counts.triangles);
+  for (std::size_t triangle = 0; triangle < mesh.counts.triangles; ++triangle)
   {
     keepTriangle[triangle] = keepPoint[mesh.PointOf(triangle, 0)] &&
       keepPoint[mesh.PointOf(triangle, 1)] && keepPoint[mesh.PointOf(triangle, 2)];
   }
-  KeepOnly(mesh, keepPoint, keepTriangle, scalarBytes);
+  KeepOnly(mesh, keepPoint, keepTriangle);
 }
 
 }

@@ -1,0 +1,74 @@
+#include "Mesh/Mesh.h"
+
+namespace voxelcut
+{
+namespace
+{
+
+int ComponentsOf(Attribute attribute)
+{
+  switch (attribute)
+  {
+    case Attribute::Triangles:
+    case Attribute::Points:
+    case Attribute::Normals:
+    case Attribute::Gradients:
+      return 3;
+    case Attribute::Sources:
+      return sizeof(PointSource) / sizeof(std::int64_t);
+    default:
+      return 1;
+  }
+}
+
+}
+
+void Mesh::Add(Attribute attribute, ScalarType type, void* host)
+{
+  const AttributeSet ofTriangles = { Attribute::Triangles, Attribute::Cells, Attribute::Offsets };
+  (*this)[attribute] = { type, type, ComponentsOf(attribute), ofTriangles.Has(attribute),
+    static_cast<std::byte*>(host), nullptr, std::nullopt };
+}
+
+std::size_t Mesh::Tuples(Attribute attribute) const
+{
+  return (*this)[attribute].TuplesOf(counts) + (attribute == Attribute::Offsets ? 1 : 0);
+}
+
+std::size_t Mesh::Bytes(Attribute attribute) const
+{
+  return Tuples(attribute) * (*this)[attribute].TupleBytes();
+}
+
+void Mesh::CompleteRanges(const Threads& threads)
+{
+  for (const Attribute attribute :
+    { Attribute::Points, Attribute::Normals, Attribute::Gradients, Attribute::Scalars })
+  {
+    if (MeshArray& array = (*this)[attribute]; array.host != nullptr && !array.ranges)
+    {
+      array.ranges = FindRanges(array.host, counts.points, array.type, array.components, threads);
+    }
+  }
+}
+
+void Mesh::LeaveDevice()
+{
+  for (MeshArray& array : table_)
+  {
+    array.device = nullptr;
+  }
+  deviceStorage.reset();
+  device = OnHost;
+}
+
+void Mesh::NoteHostChanged()
+{
+  LeaveDevice();
+  for (MeshArray& array : table_)
+  {
+    array.ranges.reset();
+  }
+}
+
+}
