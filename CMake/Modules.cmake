@@ -13,12 +13,12 @@ else()
     list(APPEND _components Python WrappingPythonCore)
   endif()
   find_package(VTK 9.2 REQUIRED COMPONENTS ${_components})
-  # conda's VTK needs the newer C++ runtime that lies beside it.
-  if(EXISTS "${VTK_PREFIX_PATH}/lib/libstdc++.so")
-    set(VOXELCUT_RUNTIME_FOLDER "${VTK_PREFIX_PATH}/lib")
-    add_link_options("-L${VOXELCUT_RUNTIME_FOLDER}")
-    list(APPEND CMAKE_BUILD_RPATH "${VOXELCUT_RUNTIME_FOLDER}")
-  endif()
+endif()
+# conda's VTK and ParaView need the newer C++ runtime that lies beside them.
+if(EXISTS "${VTK_PREFIX_PATH}/lib/libstdc++.so")
+  set(VOXELCUT_RUNTIME_FOLDER "${VTK_PREFIX_PATH}/lib")
+  add_link_options("-L${VOXELCUT_RUNTIME_FOLDER}")
+  list(APPEND CMAKE_BUILD_RPATH "${VOXELCUT_RUNTIME_FOLDER}")
 endif()
 
 vtk_module_scan(
@@ -45,7 +45,8 @@ endif()
 if(VOXELCUT_HOST STREQUAL "ParaView")
   vtk_module_scan(
     MODULE_FILES "${PROJECT_SOURCE_DIR}/Plugin/Domains/vtk.module"
-    REQUEST_MODULES VoxelCut::Domains
+      "${PROJECT_SOURCE_DIR}/Plugin/Drawing/vtk.module"
+    REQUEST_MODULES VoxelCut::Domains VoxelCut::Drawing
     PROVIDES_MODULES voxelcut_plugin_modules
     ENABLE_TESTS OFF)
   vtk_module_build(MODULES ${voxelcut_plugin_modules} PACKAGE VoxelCutPlugin INSTALL_HEADERS OFF)

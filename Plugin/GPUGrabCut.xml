@@ -153,6 +153,8 @@
       @EXECUTION_PROPERTIES@
       <Hints>
         <ShowInMenu category="VoxelCut" icon=":/VoxelCut/GPUGrabCut.svg"/>
+        <Representation port="1" view="RenderView" type="GPUSurfaceRepresentation"/>
+        <Representation port="1" view="RenderViewWithEDL" type="GPUSurfaceRepresentation"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -149,6 +149,8 @@
       @EXECUTION_PROPERTIES@
       <Hints>
         <ShowInMenu category="VoxelCut" icon=":/VoxelCut/GPUMarchingCubes.svg"/>
+        <Representation view="RenderView" type="GPUSurfaceRepresentation"/>
+        <Representation view="RenderViewWithEDL" type="GPUSurfaceRepresentation"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -1,5 +1,6 @@
 #include "pqVoxelCutBoxWidget.h"
 
+#include "pqVoxelCutVersions.h"
 #include "vtkPVImageAxesInformation.h"
 
 #include <pqApplicationCore.h>
@@ -13,7 +14,6 @@
 #include <vtkSMSourceProxy.h>
 #include <vtkSMUncheckedPropertyHelper.h>
 #include <vtkTransform.h>
-#include <vtkVectorOperators.h>
 
 #include <QAbstractButton>
 

@@ -1,9 +1,10 @@
 #include "pqVoxelCutBrush.h"
 
+#include "pqVoxelCutVersions.h"
+
 #include <pqQVTKWidget.h>
 #include <pqRenderView.h>
 #include <vtkSMRenderViewProxy.h>
-#include <vtkVectorOperators.h>
 
 #include <QMouseEvent>
 
@@ -53,7 +54,7 @@ bool pqVoxelCutBrush::eventFilter(QObject* /*watched*/, QEvent* event)
   {
     if (this->Down || mouse->buttons() == Qt::NoButton)
     {
-      this->moveTo(mouse->localPos());
+      this->moveTo(pqVoxelCutPositionOf(mouse));
       return true;
     }
     return false;
@@ -65,7 +66,7 @@ bool pqVoxelCutBrush::eventFilter(QObject* /*watched*/, QEvent* event)
   if (event->type() != QEvent::MouseButtonRelease)
   {
     this->Down = mouse->modifiers() == Qt::NoModifier;
-    this->moveTo(mouse->localPos());
+    this->moveTo(pqVoxelCutPositionOf(mouse));
     return this->Down;
   }
   const bool wasDown = std::exchange(this->Down, false);

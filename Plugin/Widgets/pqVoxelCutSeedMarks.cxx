@@ -1,5 +1,7 @@
 #include "pqVoxelCutSeedMarks.h"
 
+#include "pqVoxelCutVersions.h"
+
 #include <pqRenderView.h>
 #include <vtkCellArray.h>
 #include <vtkMath.h>
@@ -9,7 +11,6 @@
 #include <vtkProperty.h>
 #include <vtkSMProxy.h>
 #include <vtkUnsignedCharArray.h>
-#include <vtkVectorOperators.h>
 
 #include <cmath>
 

@@ -1,5 +1,7 @@
 #include "pqVoxelCutSlice.h"
 
+#include "pqVoxelCutVersions.h"
+
 #include <pqActiveObjects.h>
 #include <pqApplicationCore.h>
 #include <pqDataRepresentation.h>
@@ -9,7 +11,6 @@
 #include <pqUndoStack.h>
 #include <vtkMath.h>
 #include <vtkNew.h>
-#include <vtkSMPVRepresentationProxy.h>
 #include <vtkSMParaViewPipelineControllerWithRendering.h>
 #include <vtkSMProperty.h>
 #include <vtkSMPropertyHelper.h>
@@ -18,7 +19,6 @@
 #include <vtkSMTransferFunctionManager.h>
 #include <vtkSMTransferFunctionProxy.h>
 #include <vtkSMViewProxy.h>
-#include <vtkVectorOperators.h>
 
 #include <cmath>
 
@@ -56,17 +56,34 @@ pqPipelineSource* create(pqPipelineSource* cut)
   return pqApplicationCore::instance()->getServerManagerModel()->findItem<pqPipelineSource*>(slice);
 }
 
+/// Whether the map has ParaView's own colours, over whatever range.
+bool isDefault(vtkSMProxy* colors)
+{
+  const auto coloursOf = [](vtkSMProxy* map)
+  {
+    std::vector<double> points = vtkSMPropertyHelper(map, "RGBPoints").GetDoubleArray();
+    for (std::size_t value = 0; value < points.size(); value += 4)
+    {
+      points[value] = 0;
+    }
+    return points;
+  };
+  return coloursOf(colors) ==
+    coloursOf(colors->GetSessionProxyManager()->GetPrototypeProxy(
+      colors->GetXMLGroup(), colors->GetXMLName()));
+}
+
 void styleSlice(vtkSMProxy* display, const char* array)
 {
-  vtkSMPVRepresentationProxy::SetScalarColoring(display, array, vtkDataObject::CELL);
+  pqVoxelCutColoring::SetScalarColoring(display, array, vtkDataObject::CELL);
   vtkSMProxy* colors = vtkSMPropertyHelper(display, "LookupTable").GetAsProxy();
-  // ParaView's default map is for signed data, and its red would hide the mask.
-  if (colors && QString(vtkSMPropertyHelper(colors, "ColorSpace").GetAsString()) == "Diverging")
+  // The red of ParaView's default map would hide the mask.
+  if (colors && isDefault(colors))
   {
     SM_SCOPED_TRACE(CallMethod).arg(colors).arg("ApplyPreset").arg("Grayscale").arg(true);
     vtkSMTransferFunctionProxy::ApplyPreset(colors, "Grayscale");
   }
-  vtkSMPVRepresentationProxy::RescaleTransferFunctionToDataRange(display, true, false);
+  pqVoxelCutColoring::RescaleTransferFunctionToDataRange(display, true, false);
 }
 
 void styleOverlay(vtkSMProxy* display)

@@ -1,6 +1,6 @@
 #include "pqVoxelCutStrokes.h"
 
-#include <vtkVectorOperators.h>
+#include "pqVoxelCutVersions.h"
 
 #include <cmath>
 

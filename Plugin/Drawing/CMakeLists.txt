@@ -1,0 +1,11 @@
+vtk_module_add_module(VoxelCut::Drawing
+  CLASSES
+    vtkSMVoxelCutDisplayDefaults
+    vtkVoxelCutCompositeRepresentation
+    vtkVoxelCutSurfaceRepresentation
+  PRIVATE_CLASSES
+    vtkVoxelCutGLBuffers
+    vtkVoxelCutSurfaceMapper)
+vtk_module_include(VoxelCut::Drawing PRIVATE "${PROJECT_SOURCE_DIR}/Kernels")
+get_property(target TARGET VoxelCut::Drawing PROPERTY ALIASED_TARGET)
+voxelcut_enable_warnings(${target})
