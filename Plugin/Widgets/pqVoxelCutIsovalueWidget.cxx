@@ -1,5 +1,7 @@
 #include "pqVoxelCutIsovalueWidget.h"
 
+#include "pqVoxelCutVersions.h"
+
 #include <pqApplicationCore.h>
 #include <pqCoreUtilities.h>
 #include <pqDataRepresentation.h>
@@ -8,7 +10,6 @@
 #include <pqServerManagerModel.h>
 #include <vtkCommand.h>
 #include <vtkSMDoubleRangeDomain.h>
-#include <vtkSMPVRepresentationProxy.h>
 #include <vtkSMProperty.h>
 #include <vtkSMProxy.h>
 #include <vtkSMUncheckedPropertyHelper.h>
@@ -21,29 +22,30 @@
 pqVoxelCutIsovalueWidget::pqVoxelCutIsovalueWidget(
   vtkSMProxy* proxy, vtkSMProperty* property, QWidget* parent)
   : pqVoxelCutListWidget(proxy, property, parent)
+  , Source(
+      pqApplicationCore::instance()->getServerManagerModel()->findItem<pqPipelineSource*>(proxy))
   , Slider(new pqDoubleRangeWidget(this))
+  , Drag(this->Source, property)
 {
   this->Slider->setObjectName("IsovalueSlider");
   this->Slider->setResolution(1000);
   this->Rows->insertWidget(0, this->Slider);
-  const auto take = [this](double value)
-  {
-    std::vector<double> isovalues = this->values();
-    if (isovalues.empty() || isovalues.front() != value)
+  // This comes once the slider is released, or a number is typed.
+  connect(this->Slider, &pqDoubleRangeWidget::valueEdited, this,
+    [this](double value)
     {
-      isovalues.resize(std::max<std::size_t>(isovalues.size(), 1));
-      isovalues.front() = value;
-      this->edit(isovalues);
-    }
-  };
-  connect(this->Slider, &pqDoubleRangeWidget::valueEdited, this, take);
-  // During a drag as well, so that with Auto Apply the surface follows.
+      if (this->Drag.stop() || this->startingWith(value) != this->values())
+      {
+        this->edit(this->startingWith(value));
+      }
+    });
   connect(this->Slider, &pqDoubleRangeWidget::valueChanged, this,
-    [this, take](double value)
+    [this](double value)
     {
       if (this->Slider->findChild<QSlider*>()->isSliderDown())
       {
-        take(value);
+        this->Drag.isPossible() ? this->Drag.show(this->startingWith(value))
+                                : this->edit(this->startingWith(value));
       }
     });
   connect(
@@ -54,22 +56,29 @@ pqVoxelCutIsovalueWidget::pqVoxelCutIsovalueWidget(
   this->updateSlider();
 }
 
+std::vector<double> pqVoxelCutIsovalueWidget::startingWith(double isovalue) const
+{
+  std::vector<double> isovalues = this->values();
+  isovalues.resize(std::max<std::size_t>(isovalues.size(), 1));
+  isovalues.front() = isovalue;
+  return isovalues;
+}
+
 void pqVoxelCutIsovalueWidget::apply()
 {
-  this->pqVoxelCutListWidget::apply();
-  auto* source =
-    pqApplicationCore::instance()->getServerManagerModel()->findItem<pqPipelineSource*>(
-      this->proxy());
-  if (source->modifiedState() != pqProxy::UNINITIALIZED || this->values().size() != 1)
+  const std::vector<double> edited = this->values();
+  this->Drag.rewind();
+  this->set(edited);
+  if (this->Source->modifiedState() != pqProxy::UNINITIALIZED || edited.size() != 1)
   {
     return;
   }
   // Coloured by its one value, the surface would be dark blue, beside a legend that says nothing.
   auto* once = new QObject(this);
-  connect(source, &pqPipelineSource::representationAdded, once,
+  connect(this->Source, &pqPipelineSource::representationAdded, once,
     [once](pqPipelineSource*, pqDataRepresentation* shown)
     {
-      vtkSMPVRepresentationProxy::SetScalarColoring(shown->getProxy(), nullptr, 0);
+      pqVoxelCutColoring::SetScalarColoring(shown->getProxy(), nullptr, 0);
       once->deleteLater();
     });
 }

@@ -2,6 +2,7 @@
 #ifndef pqVoxelCutIsovalueWidget_h
 #define pqVoxelCutIsovalueWidget_h
 
+#include "pqVoxelCutDrag.h"
 #include "pqVoxelCutListWidget.h"
 
 class pqDoubleRangeWidget;
@@ -19,7 +20,12 @@ private Q_SLOTS:
   void updateSlider();
 
 private:
+  /// The isovalues, with this one first.
+  std::vector<double> startingWith(double isovalue) const;
+
+  pqPipelineSource* Source;
   pqDoubleRangeWidget* Slider;
+  pqVoxelCutDrag Drag;
 };
 
 #endif

@@ -31,8 +31,12 @@ pqVoxelCutListWidget::pqVoxelCutListWidget(
 void pqVoxelCutListWidget::apply()
 {
   // Not through the table, whose text may have fewer digits.
-  const std::vector<double> edited = this->values();
-  vtkSMPropertyHelper(this->property()).Set(edited.data(), static_cast<unsigned>(edited.size()));
+  this->set(this->values());
+}
+
+void pqVoxelCutListWidget::set(const std::vector<double>& values)
+{
+  vtkSMPropertyHelper(this->property()).Set(values.data(), static_cast<unsigned>(values.size()));
   this->proxy()->UpdateVTKObjects();
 }
 

@@ -26,6 +26,8 @@ protected:
   /// As edited, whether applied or not.
   std::vector<double> values() const;
   void edit(const std::vector<double>& values);
+  /// Gives values to the filter.
+  void set(const std::vector<double>& values);
 
   QVBoxLayout* Rows;
   pqPropertyWidget* Table;

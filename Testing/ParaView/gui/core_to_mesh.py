@@ -9,12 +9,18 @@ from driver import (
     find,
     mouse,
     photograph,
+    post_mouse,
     settle,
     trigger,
 )
-from paraview.simple import GetActiveCamera, GetActiveSource, Render, ResetCamera
-from PyQt5.QtCore import QEvent, QPoint
-from PyQt5.QtWidgets import QLabel, QSlider, QToolBar
+from paraview.simple import (
+    GetActiveCamera,
+    GetActiveSource,
+    GetDisplayProperties,
+    Render,
+    ResetCamera,
+)
+from qt import QEvent, QLabel, QPoint, QSlider, QToolBar
 
 FILTERS = ["VoxelCutGPUMedian", "VoxelCutGPUMarchingCubes", "VoxelCutGPUGrabCut"]
 
@@ -60,3 +66,25 @@ for step in (15, 30, 45):
 mouse(slider, QEvent.MouseButtonRelease, handle + QPoint(45, 0))
 assert len(seen) == 4, seen
 assert first < surface.Isosurfaces[0] < surface.Input.PointData[0].GetRange()[1]
+display = GetDisplayProperties(surface)
+display.UpdatePropertyInformation()
+assert display.GetPropertyValue("DrawnFrom") in ("GPU", "Host")
+last = surface.Isosurfaces[0]
+trigger("actionEditUndo")
+assert surface.Isosurfaces[0] == first, "a drag is one step to undo"
+trigger("actionEditRedo")
+assert surface.Isosurfaces[0] == last
+
+# A hand that is faster than the frames.
+made = []
+surface.GetClientSideObject().AddObserver(
+    "EndEvent", lambda *_: made.append(surface.Isosurfaces[0])
+)
+handle += QPoint(45, 0)
+mouse(slider, QEvent.MouseButtonPress, handle)
+for step in range(1, 41):
+    post_mouse(slider, QEvent.MouseMove, handle - QPoint(step, 0))
+settle()
+assert len(made) == 1 and first < made[0] < last, made
+mouse(slider, QEvent.MouseButtonRelease, handle - QPoint(40, 0))
+assert set(made) == {surface.Isosurfaces[0]}, made

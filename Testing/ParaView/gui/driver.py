@@ -8,14 +8,21 @@ import traceback
 from pathlib import Path
 
 from paraview.simple import GetActiveView, Render
-from PyQt5.QtCore import QEvent, QMetaObject, QPoint, Qt, QTimer
-from PyQt5.QtGui import QKeyEvent, QMouseEvent
-from PyQt5.QtWidgets import (
+from qt import (
+    QT_CORE,
     QAbstractButton,
     QAction,
     QApplication,
     QDockWidget,
+    QEvent,
+    QKeyEvent,
     QMainWindow,
+    QMetaObject,
+    QMouseEvent,
+    QPoint,
+    QPointF,
+    Qt,
+    QTimer,
     QWidget,
 )
 
@@ -26,7 +33,7 @@ def settle():
     """QTest.qWait, but with the interpreter's lock held, which ParaView's trace takes for granted.
     For the same reason, events are posted and not sent."""
     for _ in range(5):  # One slow event can take up a whole wait.
-        ctypes.PyDLL("libQt5Core.so.5")._ZN5QTest5qWaitEi(25)
+        ctypes.PyDLL(QT_CORE)._ZN5QTest5qWaitEi(25)
 
 
 def find(name, kind=QWidget, parent=WINDOW):
@@ -98,10 +105,15 @@ def on_screen(point):
     return QPoint(int(x), canvas().height() - 1 - int(y))
 
 
-def mouse(widget, kind, position):
+def post_mouse(widget, kind, position):
     button = Qt.NoButton if kind == QEvent.MouseMove else Qt.LeftButton
     held = Qt.NoButton if kind == QEvent.MouseButtonRelease else Qt.LeftButton
-    QApplication.postEvent(widget, QMouseEvent(kind, position, button, held, Qt.NoModifier))
+    places = QPointF(position), QPointF(widget.mapToGlobal(position))
+    QApplication.postEvent(widget, QMouseEvent(kind, *places, button, held, Qt.NoModifier))
+
+
+def mouse(widget, kind, position):
+    post_mouse(widget, kind, position)
     settle()
 
 

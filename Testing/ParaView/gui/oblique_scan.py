@@ -3,7 +3,7 @@
 import numpy as np
 from driver import answering, apply, file_named, find, settle, trigger
 from paraview.simple import GetActiveSource, SaveData
-from PyQt5.QtWidgets import QDoubleSpinBox
+from qt import QDoubleSpinBox
 
 answering(file_named("a.nii"))
 trigger("VoxelCutScanReader")

@@ -28,7 +28,7 @@ from paraview.simple import (
     SaveState,
     Show,
 )
-from PyQt5.QtWidgets import QComboBox, QDoubleSpinBox, QLabel, QLineEdit
+from qt import QComboBox, QDoubleSpinBox, QLabel, QLineEdit
 
 
 def voxels():
