@@ -8,7 +8,7 @@ if(TARGET VoxelCut::Filters)
     ParaView/manual ParaView/solvers Python/classes)
 endif()
 if(VOXELCUT_HOST STREQUAL "ParaView")
-  list(APPEND suites ParaView/plugin ParaView/properties)
+  list(APPEND suites ParaView/drawing ParaView/plugin ParaView/properties)
   if(PARAVIEW_USE_QT)
     list(APPEND suites ParaView/gui)
   endif()
@@ -22,11 +22,15 @@ VOXELCUT_DATA=\"\${VOXELCUT_DATA:-$1}\" && exec \"\${@:2}\""
       "${PROJECT_BINARY_DIR}" "${VOXELCUT_DATA}"
       "${Python3_EXECUTABLE}" -B -m pytest -q -rs -p no:cacheprovider
       "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/test_${name}.py")
-  if(name MATCHES "command|gui|manual|plugin")
+  if(VOXELCUT_HOST STREQUAL "ParaView")
+    set_tests_properties(Python.${name} PROPERTIES
+      ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${ParaView_PREFIX_PATH}/bin")
+  endif()
+  if(name MATCHES "command|drawing|gui|manual|plugin")
     # Two xvfb-run at once can pick the same display.
     set_tests_properties(Python.${name} PROPERTIES RESOURCE_LOCK display)
   endif()
-  if(name MATCHES "gui|install|solvers")
+  if(name MATCHES "drawing|gui|install|solvers")
     # The longest start first.
     set_tests_properties(Python.${name} PROPERTIES COST 100)
   endif()

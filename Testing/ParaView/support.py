@@ -5,9 +5,11 @@ import signal
 import subprocess
 import textwrap
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+import pytest
 import tifffile
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOImage import vtkPNGReader
@@ -19,12 +21,15 @@ SAMPLES = Path(__file__).resolve().parents[2] / "Data"
 # Without -noreset, the server refuses clients for a moment after each one has left.
 XVFB = ("xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset")
 MPIRUN = ("mpirun", "--allow-run-as-root", "--oversubscribe", "-n")
+needs_mpi = pytest.mark.skipif(
+    not find_spec("vtkmodules.vtkParallelMPI"), reason="This ParaView was built without MPI."
+)
 
 
 @contextmanager
 def pvserver(ranks=1):
     """Yields the port of a server that waits for one client."""
-    words = [*XVFB, *MPIRUN, str(ranks), "pvserver", "--server-port=0"]
+    words = [*XVFB, *((*MPIRUN, str(ranks)) if ranks > 1 else ()), "pvserver", "--server-port=0"]
     with subprocess.Popen(
         words, stdout=subprocess.PIPE, text=True, start_new_session=True
     ) as server:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tifffile
-from support import MPIRUN, SAMPLES, pvserver, run_script, write_nrrd
+from support import MPIRUN, SAMPLES, needs_mpi, pvserver, run_script, write_nrrd
 
 HERE = Path(__file__).parent
 PHANTOM = """
@@ -118,7 +118,7 @@ def test_every_filter_follows_a_time_series():
     )
 
 
-@pytest.mark.parametrize("ranks", [1, 3])
+@pytest.mark.parametrize("ranks", [1, pytest.param(3, marks=needs_mpi)])
 def test_a_separate_server_gives_what_the_built_in_one_does(ranks):
     job = f"""
         scan = ScanReader(FileName={str(SAMPLES / "abdomen.nii.gz")!r})
@@ -298,6 +298,7 @@ pickle.dump(found, open(f'{rank}.pickle', 'wb'))
 """
 
 
+@needs_mpi
 def test_any_number_of_ranks_gives_the_serial_triangles_and_mask():
     z, y, x = np.mgrid[:50, :44, :48]
     ball = np.hypot(np.hypot(x - 23, y - 21), z - 25) < 9

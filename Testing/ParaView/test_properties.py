@@ -100,7 +100,8 @@ def test_every_proxy_is_covered_and_every_property_has_help():
     proxies = {
         proxy.get("name") for file in files for proxy in ElementTree.parse(file).findall("*/*")
     }
-    assert proxies == {*CASES, "ScanWriter", "CompressedScanWriter"}
+    writers = "ScanWriter", "CompressedScanWriter"
+    assert proxies == {*CASES, *writers, "GPUSurfaceRepresentation", "VoxelCutSurface"}
     for name in (file.stem for file in files):
         for element in properties_of(name):
             assert len(element.findtext("Documentation").split()) > 2, element.get("name")
