@@ -1,5 +1,6 @@
 vtk_module_add_module(VoxelCut::Filters
   CLASSES
+    vtkBytesWriter
     vtkConcretePhantom
     vtkGPUGrabCut
     vtkGPUMarchingCubes
@@ -16,9 +17,12 @@ vtk_module_add_module(VoxelCut::Filters
     vtkVoxelCutExecution
   PRIVATE_CLASSES
     vtkVoxelCutArrays
+    vtkVoxelCutBlanking
+    vtkVoxelCutBlocks
+    vtkVoxelCutContourRun
     vtkVoxelCutDescription
     vtkVoxelCutDrawing
-    vtkVoxelCutGatheredImage
+    vtkVoxelCutFetcher
     vtkVoxelCutGrabCutInput
     vtkVoxelCutGrabCutRun
     vtkVoxelCutGuard
@@ -27,6 +31,9 @@ vtk_module_add_module(VoxelCut::Filters
     vtkVoxelCutMeshReport
     vtkVoxelCutPiece
     vtkVoxelCutRanks
+    vtkVoxelCutSplitImage
+    vtkVoxelCutUpdate
+    vtkVoxelCutXMLArrays
     vtkVoxelCutXMLImageHeader
     vtkVoxelCutXMLImageReader)
 vtk_module_link(VoxelCut::Filters PRIVATE "$<BUILD_INTERFACE:VoxelCut::Kernels>")

@@ -65,7 +65,7 @@ int vtkConcretePhantom::RequestData(
     output->GetPointData()->SetScalars(samples);
     vtkVoxelCut::Publish(output, threads);
   };
-  this->ErrorCode = vtkVoxelCut::Guard(this, this->LastError, work);
+  this->ErrorCode = vtkVoxelCut::Guard(this, this->LastError, this->NumberOfThreads, work);
   return 1;
 }
 

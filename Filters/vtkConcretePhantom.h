@@ -40,6 +40,12 @@ public:
   vtkGetMacro(Noise, double);
   ///@}
 
+  ///@{
+  /// The most CPU threads. 0, the default, means every core.
+  vtkSetClampMacro(NumberOfThreads, int, 0, VTK_INT_MAX);
+  vtkGetMacro(NumberOfThreads, int);
+  ///@}
+
   /// The message of the last update's error, or empty.
   const char* GetLastError() const { return this->LastError.c_str(); }
 
@@ -57,6 +63,7 @@ private:
   int Dimensions[3] = { 256, 256, 146 };
   int Seed = 0;
   double Noise = 1500;
+  int NumberOfThreads = 0;
   std::string LastError;
 };
 

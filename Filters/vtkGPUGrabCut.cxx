@@ -1,10 +1,11 @@
 #include "vtkGPUGrabCut.h"
 
-#include "vtkVoxelCutDescription.h"
+#include "vtkVoxelCutGrabCutInput.h"
 #include "vtkVoxelCutGrabCutRun.h"
 #include "vtkVoxelCutGuard.h"
-#include "vtkVoxelCutPiece.h"
+#include "vtkVoxelCutUpdate.h"
 
+#include <vtkCommand.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
@@ -22,7 +23,40 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 struct vtkGPUGrabCut::vtkInternals : vtkVoxelCut::GrabCutRun
 {
   using GrabCutRun::GrabCutRun;
+
+  vtkTimeStamp
+    SeedsTime; ///< Apart from the filter's own, which says that samples may have changed.
 };
+
+namespace
+{
+
+const std::vector Products = { vtkVoxelCut::Product::Image, vtkVoxelCut::Product::Surface };
+
+/// The only one, or that of the same block.
+const vtkVoxelCut::SplitImage& TrimapFor(
+  const vtkVoxelCut::SplitImage& image, const std::vector<vtkVoxelCut::SplitImage>& trimaps)
+{
+  for (const vtkVoxelCut::SplitImage& trimap : trimaps)
+  {
+    if (trimaps.size() == 1 || trimap.BlockKey == image.BlockKey)
+    {
+      return trimap;
+    }
+  }
+  throw voxelcut::InvalidInput("The trimap has no such block. Group it as the input is grouped.");
+}
+
+/// For a piece that the filter has split off itself.
+void KeepSlab(
+  const vtkVoxelCut::SplitImage& image, const vtkVoxelCut::Piece& piece, vtkInformation* inInfo)
+{
+  auto& [mask, surface] = image.Parts.front().Local->Outputs;
+  piece.Crop(inInfo, piece.Wanted(inInfo, piece.GhostLevels), vtkImageData::SafeDownCast(mask));
+  surface = piece.Number == 0 ? surface : nullptr;
+}
+
+}
 
 vtkGPUGrabCut::vtkGPUGrabCut()
   : Internals(std::make_unique<vtkInternals>(this))
@@ -37,9 +71,9 @@ vtkGPUGrabCut::~vtkGPUGrabCut() = default;
 
 vtkMTimeType vtkGPUGrabCut::GetMTime()
 {
-  return std::max(
-    { this->Superclass::GetMTime(), this->ColorFunction ? this->ColorFunction->GetMTime() : 0,
-      this->OpacityFunction ? this->OpacityFunction->GetMTime() : 0 });
+  return std::max({ this->Superclass::GetMTime(), this->Internals->SeedsTime.GetMTime(),
+    this->ColorFunction ? this->ColorFunction->GetMTime() : 0,
+    this->OpacityFunction ? this->OpacityFunction->GetMTime() : 0 });
 }
 
 void vtkGPUGrabCut::SetBoxBounds(
@@ -59,7 +93,8 @@ void vtkGPUGrabCut::SetBoxBounds(const double bounds[6])
 void vtkGPUGrabCut::AddSeed(double x, double y, double z, double radius, double label)
 {
   this->Internals->Seeds.push_back({ label != 0, { x, y, z }, radius });
-  this->Modified();
+  this->Internals->SeedsTime.Modified();
+  this->InvokeEvent(vtkCommand::ModifiedEvent);
 }
 
 void vtkGPUGrabCut::RemoveLastSeed()
@@ -67,7 +102,8 @@ void vtkGPUGrabCut::RemoveLastSeed()
   if (!this->Internals->Seeds.empty())
   {
     this->Internals->Seeds.pop_back();
-    this->Modified();
+    this->Internals->SeedsTime.Modified();
+    this->InvokeEvent(vtkCommand::ModifiedEvent);
   }
 }
 
@@ -101,15 +137,21 @@ vtkPolyData* vtkGPUGrabCut::GetSurfaceOutput()
 
 int vtkGPUGrabCut::FillInputPortInformation(int port, vtkInformation* info)
 {
-  info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkImageData");
   info->Set(vtkAlgorithm::INPUT_IS_OPTIONAL(), port);
-  return 1;
+  return vtkVoxelCut::AcceptImagesAndGroups(info);
 }
 
-int vtkGPUGrabCut::FillOutputPortInformation(int port, vtkInformation* info)
+int vtkGPUGrabCut::FillOutputPortInformation(int /*port*/, vtkInformation* info)
 {
-  info->Set(vtkDataObject::DATA_TYPE_NAME(), port == 0 ? "vtkImageData" : "vtkPolyData");
-  return 1;
+  return vtkVoxelCut::LeaveTypeToInput(info);
+}
+
+vtkTypeBool vtkGPUGrabCut::ProcessRequest(
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  return request->Has(vtkDemandDrivenPipeline::REQUEST_DATA_OBJECT())
+    ? vtkVoxelCut::MakeOutputObjects(inputVector[0], outputVector, Products)
+    : this->Superclass::ProcessRequest(request, inputVector, outputVector);
 }
 
 int vtkGPUGrabCut::RequestInformation(
@@ -120,68 +162,68 @@ int vtkGPUGrabCut::RequestInformation(
 }
 
 int vtkGPUGrabCut::RequestUpdateExtent(
-  vtkInformation* /*request*/, vtkInformationVector** inputVector, vtkInformationVector* /*output*/)
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
   // No part of a cut can be made without the rest, whatever is asked for downstream.
+  const vtkVoxelCut::Piece piece(request, outputVector, false);
   for (int port = 0; port < 2; ++port)
   {
-    vtkInformation* info = inputVector[port]->GetInformationObject(0);
-    if (info && info->Has(Pipeline::WHOLE_EXTENT()))
+    if (vtkInformation* info = inputVector[port]->GetInformationObject(0))
     {
-      info->Set(Pipeline::UPDATE_EXTENT(), info->Get(Pipeline::WHOLE_EXTENT()), 6);
+      piece.Request(info, vtkVoxelCut::Everything, piece.GhostLevels);
     }
   }
   return 1;
 }
 
-int vtkGPUGrabCut::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputVector,
-  vtkInformationVector* outputVector)
+int vtkGPUGrabCut::RequestData(
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  vtkImageData* input = vtkImageData::GetData(inputVector[0]);
-  vtkImageData* output = vtkImageData::GetData(outputVector, 0);
-  vtkPolyData* surface = vtkPolyData::GetData(outputVector, 1);
-  output->Initialize();
-  surface->Initialize();
+  vtkVoxelCut::ClearOutputs(outputVector);
   this->Execution.Record({}, this);
   this->ObjectVoxelCount = this->NumberOfIterations = 0;
   this->ObjectVolume = this->Energy = 0;
-
+  const vtkVoxelCut::Piece piece(request, outputVector, false);
   const auto work = [&](const voxelcut::Progress& progress)
   {
-    int association = vtkDataObject::FIELD_ASSOCIATION_NONE;
-    vtkAbstractArray* array = this->GetInputAbstractArrayToProcess(0, inputVector, association);
-    const vtkInternals::Inputs inputs = { input, array, association,
-      vtkImageData::GetData(inputVector[1]) };
     vtkInformation* inInfo = inputVector[0]->GetInformationObject(0);
-    // Assembled aside, so that a failure leaves the outputs empty.
-    vtkInternals::Outputs outputs;
-    this->Internals->OnSeveralRanks = vtkVoxelCut::IsPiece(inInfo);
-    if (this->Internals->OnSeveralRanks)
+    vtkInternals& run = *this->Internals;
+    run.Start(this->Execution.GetOptions(piece.Processes.Count() > 1));
+    const auto choose = [&](vtkImageData* image)
     {
-      this->Internals->OnRanks(inputs, inInfo, inputVector[1]->GetInformationObject(0),
-        this->Execution.GetOptions(true), progress, outputs);
-    }
-    else
+      int association = vtkDataObject::FIELD_ASSOCIATION_NONE;
+      vtkAbstractArray* array = this->GetInputAbstractArrayToProcess(0, image, association);
+      return vtkVoxelCut::CheckedSamples(this, 0, image, array, association);
+    };
+    const auto segment = [&](const vtkVoxelCut::SplitImage& image, const voxelcut::Progress& part)
     {
-      this->Internals->InOnePiece(inputs, this->Execution.GetOptions(), progress, outputs);
-    }
-    output->ShallowCopy(outputs.Image);
-    surface->ShallowCopy(outputs.Surface);
-    const voxelcut::Threads threads(this->GetNumberOfThreads());
-    vtkVoxelCut::Publish(output, threads);
-    vtkVoxelCut::Publish(surface, threads);
-    this->ObjectVoxelCount = static_cast<vtkIdType>(outputs.Result.ObjectVoxels);
-    this->ObjectVolume = outputs.Result.ObjectVolume;
-    this->NumberOfIterations = outputs.Result.Iterations;
-    this->Energy = outputs.Result.Energy;
-    this->Execution.Record(outputs.Report, this);
-    if (this->ObjectVoxelCount == 0)
-    {
-      vtkWarningMacro("No object was found. Draw the box more tightly around it, put an object "
-                      "seed on it, or lower SmoothnessFactor.");
-    }
+      if (vtkInformation* trimapInfo = inputVector[1]->GetInformationObject(0))
+      {
+        const vtkVoxelCut::Update trimaps(trimapInfo, piece, vtkVoxelCut::Everything,
+          [&](vtkImageData* trimap)
+          { return vtkVoxelCut::TrimapOf(this, trimap, image.OnCells()); });
+        run.Segment(image, &TrimapFor(image, trimaps.Images()), part);
+      }
+      else
+      {
+        run.Segment(image, nullptr, part);
+      }
+      if (piece.SplitsItself(inInfo))
+      {
+        KeepSlab(image, piece, inInfo);
+      }
+    };
+    vtkVoxelCut::Update(inInfo, piece, piece.Wanted(inInfo), choose)
+      .Run(segment, Products, outputVector, progress);
+    this->ObjectVoxelCount = static_cast<vtkIdType>(run.Result.ObjectVoxels);
+    this->ObjectVolume = run.Result.ObjectVolume;
+    this->NumberOfIterations = run.Result.Iterations;
+    this->Energy = run.Result.Energy;
+    this->Execution.Record(run.Report, this);
   };
-  this->ErrorCode = vtkVoxelCut::Guard(this, this->Execution.LastError, work);
+  this->ErrorCode =
+    vtkVoxelCut::Guard(this, this->Execution.LastError, this->GetNumberOfThreads(), work);
+  piece.Complete(outputVector);
   return 1;
 }
 

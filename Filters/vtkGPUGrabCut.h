@@ -36,6 +36,8 @@ public:
   static vtkGPUGrabCut* New();
   vtkTypeMacro(vtkGPUGrabCut, vtkImageAlgorithm);
   void PrintSelf(ostream& os, vtkIndent indent) override;
+  vtkTypeBool ProcessRequest(
+    vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
   vtkMTimeType GetMTime() override;
 
   vtkVoxelCutExecutionMacro();

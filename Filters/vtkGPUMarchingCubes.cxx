@@ -1,35 +1,41 @@
 #include "vtkGPUMarchingCubes.h"
 
-#include "vtkVoxelCutDescription.h"
+#include "vtkVoxelCutContourRun.h"
 #include "vtkVoxelCutGuard.h"
-#include "vtkVoxelCutImageInput.h"
-#include "vtkVoxelCutMeshOutput.h"
-#include "vtkVoxelCutMeshReport.h"
-#include "vtkVoxelCutPiece.h"
+#include "vtkVoxelCutUpdate.h"
 
-#include "Mesh/Subset.h"
-
-#include <vtkDataSetAttributes.h>
-#include <vtkErrorCode.h>
-#include <vtkImageData.h>
+#include <vtkDemandDrivenPipeline.h>
 #include <vtkInformation.h>
+#include <vtkInformationExecutivePortVectorKey.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
-#include <vtkPolyData.h>
 
 vtkStandardNewMacro(vtkGPUMarchingCubes);
 
-using voxelcut::Attribute;
-
-struct vtkGPUMarchingCubes::vtkInternals
+namespace
 {
-  vtkVoxelCut::ImageInput Input;
-  voxelcut::IsosurfaceExtractor Extractor;
-  voxelcut::Block SurfaceOnDevice; ///< The last one, for views to draw from.
+
+/// A surface has no extent, so a filter downstream passes on one that is meant for something else.
+vtkVoxelCut::Piece PieceOf(vtkInformation* request, vtkInformationVector* outputVector)
+{
+  return { request, outputVector,
+    vtkExecutive::CONSUMERS()->Length(outputVector->GetInformationObject(0)) == 0 };
+}
+
+}
+
+struct vtkGPUMarchingCubes::vtkInternals : vtkVoxelCut::ContourRun
+{
+  using ContourRun::ContourRun;
+
+  voxelcut::Region Wanted(const vtkVoxelCut::Piece& piece, vtkInformation* inInfo) const
+  {
+    return this->Surveys() ? piece.WantedInOne(inInfo) : piece.Wanted(inInfo);
+  }
 };
 
 vtkGPUMarchingCubes::vtkGPUMarchingCubes()
-  : Internals(std::make_unique<vtkInternals>())
+  : Internals(std::make_unique<vtkInternals>(this))
 {
   this->SetInputArrayToProcess(
     0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS, vtkDataSetAttributes::SCALARS);
@@ -51,127 +57,60 @@ const char* vtkGPUMarchingCubes::GetAccelerationStructureAsString() const
 
 int vtkGPUMarchingCubes::FillInputPortInformation(int /*port*/, vtkInformation* info)
 {
-  info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkImageData");
-  return 1;
+  return vtkVoxelCut::AcceptImagesAndGroups(info);
+}
+
+int vtkGPUMarchingCubes::FillOutputPortInformation(int /*port*/, vtkInformation* info)
+{
+  return vtkVoxelCut::LeaveTypeToInput(info);
+}
+
+vtkTypeBool vtkGPUMarchingCubes::ProcessRequest(
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  return request->Has(vtkDemandDrivenPipeline::REQUEST_DATA_OBJECT())
+    ? vtkVoxelCut::MakeOutputObjects(
+        inputVector[0], outputVector, { vtkVoxelCut::Product::Surface })
+    : this->Superclass::ProcessRequest(request, inputVector, outputVector);
 }
 
 int vtkGPUMarchingCubes::RequestUpdateExtent(
-  vtkInformation* /*request*/, vtkInformationVector** inputVector, vtkInformationVector* /*output*/)
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  vtkVoxelCut::RequestPiece(inputVector[0]->GetInformationObject(0),
-    this->ImproveTriangles ? voxelcut::ImprovementReach : 0);
+  vtkInformation* inInfo = inputVector[0]->GetInformationObject(0);
+  const vtkVoxelCut::Piece piece = PieceOf(request, outputVector);
+  piece.Request(inInfo, this->Internals->Wanted(piece, inInfo), this->Internals->Margin());
   return 1;
 }
 
-int vtkGPUMarchingCubes::RequestData(vtkInformation* /*request*/,
-  vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+int vtkGPUMarchingCubes::RequestData(
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  vtkInformation* inInfo = inputVector[0]->GetInformationObject(0);
-  vtkImageData* image = vtkImageData::GetData(inInfo);
-  vtkPolyData* output = vtkPolyData::GetData(outputVector);
-  output->Initialize();
-  this->Internals->SurfaceOnDevice.reset();
+  vtkVoxelCut::ClearOutputs(outputVector);
   this->Execution.Record({}, this);
-
   const auto work = [&](const voxelcut::Progress& progress)
   {
-    const bool isPiece = vtkVoxelCut::IsPiece(inInfo);
-    const voxelcut::SpeckFilter specks = vtkVoxelCut::SpeckFilterOf(this);
-    const bool survey = this->ComputeReport || specks.DropsAny();
-    if (isPiece && survey)
+    vtkInformation* inInfo = inputVector[0]->GetInformationObject(0);
+    vtkInternals& run = *this->Internals;
+    const vtkVoxelCut::Piece piece = PieceOf(request, outputVector).Agreed();
+    const voxelcut::Region wanted = run.Wanted(piece, inInfo);
+    run.Start(this->Execution.GetOptions(piece.Processes.Count() > 1));
+    const auto choose = [&](vtkImageData* image)
     {
-      throw voxelcut::InvalidInput(
-        "ComputeReport, KeepLargest, MinimumVolume and FillCavities need the whole "
-        "surface. Turn them off, or run in one process; \"voxelcut mesh\" does so at any size.");
-    }
-    if (isPiece && image->GetNumberOfPoints() == 0)
-    {
-      return;
-    }
-    int association = vtkDataObject::FIELD_ASSOCIATION_NONE;
-    vtkAbstractArray* array = this->GetInputAbstractArrayToProcess(0, inputVector, association);
-    vtkVoxelCut::ImageInput& input = this->Internals->Input;
-    input.Set(this, image, array, association, this->ArrayComponent);
-
-    const bool closed = this->CloseSurface != 0;
-    const auto [whole, owned] = vtkVoxelCut::FindRegions(inInfo, image, input, closed);
-    const std::array<int, 3> ownedSize = owned.Size();
-    if (isPiece && *std::min_element(ownedSize.begin(), ownedSize.end()) < 2)
-    {
-      return;
-    }
-    const bool single = this->OutputPointsPrecision == DEFAULT_PRECISION
-      ? SinglePrecisionSuffices(input.Geometry, whole)
-      : this->OutputPointsPrecision == SINGLE_PRECISION;
-    voxelcut::IsosurfaceRequest request;
-    request.isovalues.assign(this->GetValues(), this->GetValues() + this->GetNumberOfContours());
-    request.region = owned;
-    request.geometry = input.Geometry;
-    request.structure = static_cast<voxelcut::Structure>(this->AccelerationStructure);
-    request.precision = single ? voxelcut::Precision::Single : voxelcut::Precision::Double;
-    request.attributes.Set(Attribute::Normals, this->ComputeNormals != 0);
-    request.attributes.Set(Attribute::Gradients, this->ComputeGradients != 0);
-    request.attributes.Set(Attribute::Scalars, this->ComputeScalars != 0);
-    request.attributes.Set(Attribute::Edges, survey);
-    request.improve = this->ImproveTriangles != 0;
-    vtkVoxelCut::PrepareForOutput(request);
-    const bool attributes = this->InterpolateAttributes &&
-      image->GetAttributes(vtkDataObject::POINT)->GetNumberOfArrays() +
-          image->GetAttributes(vtkDataObject::CELL)->GetNumberOfArrays() >
-        1;
-    // A piece is improved together with its ghost cells, which are then cut off.
-    const bool trim = isPiece && request.improve;
-    request.attributes.Set(Attribute::Sources, attributes);
-    request.attributes.Set(Attribute::Cells, attributes || trim);
-    if (trim)
-    {
-      request.region = vtkVoxelCut::WithGhosts({ whole, owned }, input, voxelcut::ImprovementReach);
-      for (std::size_t axis = 0; axis < 3; ++axis)
-      {
-        request.slab.firstSample[axis] = -whole.first[axis] - (closed ? 1 : 0);
-      }
-    }
-
-    voxelcut::IsosurfaceExtractor& extractor = this->Internals->Extractor;
-    extractor.SetOptions(this->Execution.GetOptions(isPiece));
-    voxelcut::Mesh mesh = extractor.Extract(input.Volume, request, progress);
-    voxelcut::ExecutionReport report = extractor.Report();
-    voxelcut::StageClock clock(report.stages);
-    const voxelcut::Threads threads(this->GetNumberOfThreads());
-    if (trim)
-    {
-      KeepCells(mesh, owned);
-    }
-
-    output->GetFieldData()->PassData(image->GetFieldData());
-    if (survey)
-    {
-      const auto reports = SurveyMesh(mesh, specks, threads);
-      if (this->ComputeReport)
-      {
-        vtkVoxelCut::AddReports(reports, request.isovalues, output);
-        vtkVoxelCut::AddRatios(mesh, threads, output);
-      }
-      clock.Lap("survey");
-    }
-    vtkVoxelCut::SetMesh(mesh, output);
-    if (this->ComputeScalars)
-    {
-      vtkVoxelCut::SetScalars(mesh, input.VTKType, input.Array->GetName(), output);
-    }
-    if (attributes)
-    {
-      vtkVoxelCut::AddAttributes(mesh, input, image, threads, output);
-    }
-    vtkVoxelCut::Publish(output, threads);
-    this->Internals->SurfaceOnDevice = mesh.deviceStorage;
-    this->Execution.Record(report, this);
+      int association = vtkDataObject::FIELD_ASSOCIATION_NONE;
+      vtkAbstractArray* array = this->GetInputAbstractArrayToProcess(0, image, association);
+      return vtkVoxelCut::CheckedSamples(this, 0, image, array, association,
+        vtkDataSetAttributes::HIDDENCELL | vtkDataSetAttributes::REFINEDCELL);
+    };
+    vtkVoxelCut::Update(inInfo, piece, wanted, choose)
+      .Run([&](const vtkVoxelCut::SplitImage& image, const voxelcut::Progress& part)
+        { run.Contour(image, wanted, part); },
+        { vtkVoxelCut::Product::Surface }, outputVector, progress);
+    this->Execution.Record(run.Report, this);
+    vtkVoxelCut::Warn(this, piece.Number == 0 ? run.Verdict() : voxelcut::Note());
   };
-  this->ErrorCode = vtkVoxelCut::Guard(this, this->Execution.LastError, work);
-  if (this->ErrorCode != vtkErrorCode::NoError)
-  {
-    output->Initialize();
-  }
+  this->ErrorCode =
+    vtkVoxelCut::Guard(this, this->Execution.LastError, this->GetNumberOfThreads(), work);
   return 1;
 }
 

@@ -7,12 +7,13 @@
  * too, and CloseSurface caps the surface at the image's border.
  *
  * The filter keeps an index of the input, and on a GPU the input itself, so that a new isovalue
- * costs only its own surface. After writing to the samples, call Modified() on their array or on
- * the image. All back ends, structures and thread counts give the same bytes.
+ * costs only its own surface. After writing to the samples, call Modified() on their array, the
+ * image or the filter. All back ends, structures and thread counts give the same bytes.
  *
  * A sample is inside if it is at least the isovalue; NaN is outside. The array is chosen with
  * SetInputArrayToProcess. By default it is the active point scalars, or else the active cell
- * scalars, which are taken at the cells' centres.
+ * scalars, which are taken at the cells' centres. Blanked samples give no surface. Groups,
+ * partitions and pieces give the surface of each whole image.
  *
  * The method follows M. V. M. Cirne, "Aceleracao da Tecnica de Cubos Marchantes para Visualizacao
  * Volumetrica com Placas Graficas", UNICAMP, 2011. ImproveTriangles starts from the midpoint
@@ -37,6 +38,8 @@ public:
   static vtkGPUMarchingCubes* New();
   vtkTypeMacro(vtkGPUMarchingCubes, vtkPolyDataAlgorithm);
   void PrintSelf(ostream& os, vtkIndent indent) override;
+  vtkTypeBool ProcessRequest(
+    vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
   vtkMTimeType GetMTime() override;
 
   vtkVoxelCutExecutionMacro();
@@ -125,7 +128,7 @@ public:
   ///@{
   /// Drop specks: keep only so many of the largest parts, and only those of at least a volume in
   /// world units. 0, the default, keeps all. A kept part keeps its cavities, unless FillCavities is
-  /// on. These and the report need the whole surface, so they do not run in pieces.
+  /// on. These and the report need the whole surface, so an image's first piece gets all of it.
   vtkSetClampMacro(KeepLargest, int, 0, VTK_INT_MAX);
   vtkGetMacro(KeepLargest, int);
   vtkSetMacro(MinimumVolume, double);
@@ -185,6 +188,7 @@ protected:
   ~vtkGPUMarchingCubes() override;
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
+  int FillOutputPortInformation(int port, vtkInformation* info) override;
   int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
   int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
 

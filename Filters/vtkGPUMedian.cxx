@@ -2,50 +2,149 @@
 
 #include "vtkVoxelCutArrays.h"
 #include "vtkVoxelCutDescription.h"
+#include "vtkVoxelCutFetcher.h"
 #include "vtkVoxelCutGuard.h"
-#include "vtkVoxelCutImageInput.h"
-#include "vtkVoxelCutPiece.h"
+#include "vtkVoxelCutUpdate.h"
 
 #include "Denoise/Median.h"
 
-#include <vtkDataSetAttributes.h>
-#include <vtkImageData.h>
+#include <vtkDemandDrivenPipeline.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
-#include <vtkNew.h>
 #include <vtkObjectFactory.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
 
 vtkStandardNewMacro(vtkGPUMedian);
-
-using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 namespace
 {
 
-/// The input's points, less the margin that was asked for only to filter the rest.
-voxelcut::Region OutputRegion(vtkInformation* inInfo, vtkInformation* outInfo, vtkImageData* image,
-  const voxelcut::Index3& reach)
+using voxelcut::Region;
+using vtkVoxelCut::Part;
+using vtkVoxelCut::SplitImage;
+
+class MedianRun
 {
-  voxelcut::Region region = vtkVoxelCut::ToRegion(image->GetExtent());
-  const voxelcut::Region whole = vtkVoxelCut::ToRegion(inInfo->Get(Pipeline::WHOLE_EXTENT()));
-  const voxelcut::Region wanted = vtkVoxelCut::ToRegion(outInfo->Get(Pipeline::UPDATE_EXTENT()));
-  if (!vtkVoxelCut::IsPiece(inInfo))
+public:
+  MedianRun(const voxelcut::MedianRequest& request, const vtkVoxelCut::Piece& piece,
+    vtkInformation* inInfo, const voxelcut::ExecutionOptions& options)
+    : Request(request)
+    , Requested(piece)
+    , InInfo(inInfo)
   {
-    return IsEmpty(Shared(region, wanted)) ? region : Shared(region, wanted);
+    request.Check();
+    this->Median.SetOptions(options);
   }
-  const voxelcut::Region owned = vtkVoxelCut::OwnedCells(image, true);
-  const voxelcut::Index3 size = region.Size();
-  for (std::size_t axis = 0; axis < 3; ++axis)
+
+  void Filter(const SplitImage& image, const voxelcut::Progress& progress)
   {
-    const int ghostsAfter = std::max(0, size[axis] - 2 - owned.last[axis]);
-    region.first[axis] +=
-      region.first[axis] > whole.first[axis] ? std::min(reach[axis], owned.first[axis]) : 0;
-    region.last[axis] -=
-      region.last[axis] < whole.last[axis] ? std::min(reach[axis], ghostsAfter) : 0;
+    std::vector<vtkVoxelCut::Order> orders;
+    for (const Part& part : image.Parts)
+    {
+      // One more, to see whether blanked cells surround a sample.
+      const Region needed = vtkVoxelCut::Padded(
+        vtkVoxelCut::Padded(image.SamplesIn(this->PointsOf(image, part)), this->Request.Reach()),
+        image.Blanks.CellFlags != 0 ? 1 : 0);
+      orders.push_back({ part.Rank, image.PointsOf(needed), &part });
+    }
+    const std::vector<vtkVoxelCut::Samples> samples = vtkVoxelCut::Fetcher().Fetch(image, orders);
+    image.Processes.Together(
+      [&]
+      {
+        for (std::size_t i = 0; i < samples.size(); ++i)
+        {
+          if (samples[i].Image)
+          {
+            const Region points = this->PointsOf(image, image.Parts[i]);
+            this->SetOutput(image.Parts[i], points,
+              this->Medians(
+                samples[i], image.SamplesIn(points), progress.Share(i, samples.size())));
+          }
+        }
+      });
   }
-  return region;
-}
+
+  voxelcut::ExecutionReport Report;
+
+private:
+  /// The part's points, less the margin that was asked for only to filter the rest.
+  Region PointsOf(const SplitImage& image, const Part& part) const
+  {
+    const vtkVoxelCut::Piece& piece = this->Requested;
+    Region wanted = piece.Wanted(this->InInfo, piece.GhostLevels);
+    if (image.OnCells())
+    {
+      // A single layer of points stands for the cells beside it.
+      const Region last = vtkVoxelCut::CellsOf(image.Bounds);
+      wanted = vtkVoxelCut::CellsOf(wanted);
+      std::transform(wanted.first.begin(), wanted.first.end(), last.last.begin(),
+        wanted.first.begin(), [](int a, int b) { return std::min(a, b); });
+      wanted = vtkVoxelCut::CornersOf(wanted);
+    }
+    if (piece.Processes.Count() > 1)
+    {
+      const Region own =
+        vtkVoxelCut::CornersOf(Shared(part.OwnCells, vtkVoxelCut::CellsOf(wanted)));
+      wanted = Shared(wanted, vtkVoxelCut::Padded(own, piece.GhostLevels));
+    }
+    return Shared(wanted, part.Points);
+  }
+
+  vtkSmartPointer<vtkDataArray> Medians(
+    const vtkVoxelCut::Samples& samples, const Region& region, const voxelcut::Progress& progress)
+  {
+    vtkVoxelCut::ImageInput input;
+    input.Set(samples, 0);
+    const int components = input.Volume.stride;
+    auto medians = vtkVoxelCut::Allocate(input.VTKType, samples.Array->GetName(), components,
+      static_cast<vtkIdType>(voxelcut::VoxelCount(region.Size())));
+    medians->CopyComponentNames(samples.Array);
+    voxelcut::RangeFinder ranges(input.Volume.type, 1);
+    voxelcut::MedianRequest request = this->Request;
+    request.region = Within(samples.Region(), region);
+    request.ranges = &ranges;
+    for (int component = 0; component < components; ++component)
+    {
+      input.Set(samples, component);
+      this->Median.Apply(input.Volume, request,
+        static_cast<char*>(vtkVoxelCut::Values(medians)) + component * SizeOf(input.Volume.type),
+        components, progress.Share(component, components));
+      this->Report.Include(this->Median.Report());
+    }
+    if (components == 1 && !input.Volume.blanks)
+    {
+      vtkVoxelCut::Describe(medians, { ranges.Found() });
+    }
+    return medians;
+  }
+
+  void SetOutput(const Part& part, const Region& points, vtkDataArray* medians) const
+  {
+    const auto output = vtk::TakeSmartPointer(part.Source.Image->NewInstance());
+    output->ShallowCopy(part.Source.Image);
+    vtkDataSetAttributes* arrays = output->GetAttributes(part.Source.Place());
+    int role = -1;
+    for (int i = arrays->GetNumberOfArrays() - 1; i >= 0; --i)
+    {
+      if (arrays->GetAbstractArray(i) == part.Source.Array)
+      {
+        role = arrays->IsArrayAnAttribute(i);
+        arrays->RemoveArray(i);
+      }
+    }
+    this->Requested.Crop(this->InInfo, Within({ part.Shift, part.Shift }, points), output);
+    const int added = arrays->AddArray(medians);
+    if (role >= 0)
+    {
+      arrays->SetActiveAttribute(added, role);
+    }
+    part.Local->Outputs[0] = output;
+  }
+
+  voxelcut::MedianRequest Request;
+  vtkVoxelCut::Piece Requested;
+  vtkInformation* InInfo;
+  voxelcut::MedianFilter Median;
+};
 
 }
 
@@ -55,112 +154,66 @@ vtkGPUMedian::vtkGPUMedian()
     0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS, vtkDataSetAttributes::SCALARS);
 }
 
+int vtkGPUMedian::FillInputPortInformation(int /*port*/, vtkInformation* info)
+{
+  return vtkVoxelCut::AcceptImagesAndGroups(info);
+}
+
+int vtkGPUMedian::FillOutputPortInformation(int /*port*/, vtkInformation* info)
+{
+  return vtkVoxelCut::LeaveTypeToInput(info);
+}
+
+vtkTypeBool vtkGPUMedian::ProcessRequest(
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  return request->Has(vtkDemandDrivenPipeline::REQUEST_DATA_OBJECT())
+    ? vtkVoxelCut::MakeOutputObjects(inputVector[0], outputVector, { vtkVoxelCut::Product::Image })
+    : this->Superclass::ProcessRequest(request, inputVector, outputVector);
+}
+
 int vtkGPUMedian::RequestInformation(
   vtkInformation* /*request*/, vtkInformationVector** /*input*/, vtkInformationVector* /*output*/)
 {
   return 1;
 }
 
-int vtkGPUMedian::RequestUpdateExtent(vtkInformation* /*request*/,
-  vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+int vtkGPUMedian::RequestUpdateExtent(
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
   vtkInformation* inInfo = inputVector[0]->GetInformationObject(0);
-  vtkInformation* outInfo = outputVector->GetInformationObject(0);
-  const int reach = std::clamp(this->KernelSize / 2, 0, 3);
-  inInfo->Remove(Pipeline::EXACT_EXTENT());
-  if (vtkVoxelCut::IsPiece(inInfo))
-  {
-    inInfo->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(),
-      outInfo->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()) + reach);
-    return 1;
-  }
-  voxelcut::Region region = vtkVoxelCut::ToRegion(outInfo->Get(Pipeline::UPDATE_EXTENT()));
-  if (!IsEmpty(region))
-  {
-    for (std::size_t axis = 0; axis < 3; ++axis)
-    {
-      region.first[axis] -= axis == 2 && this->PerSlice ? 0 : reach;
-      region.last[axis] += axis == 2 && this->PerSlice ? 0 : reach;
-    }
-    region = Shared(region, vtkVoxelCut::ToRegion(inInfo->Get(Pipeline::WHOLE_EXTENT())));
-    inInfo->Set(Pipeline::UPDATE_EXTENT(), vtkVoxelCut::ToExtent(region).data(), 6);
-  }
+  const vtkVoxelCut::Piece piece(request, outputVector, true);
+  piece.Request(
+    inInfo, piece.Wanted(inInfo), piece.GhostLevels + 1 + std::clamp(this->KernelSize / 2, 0, 3));
   return 1;
 }
 
-int vtkGPUMedian::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputVector,
-  vtkInformationVector* outputVector)
+int vtkGPUMedian::RequestData(
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  vtkInformation* inInfo = inputVector[0]->GetInformationObject(0);
-  vtkImageData* image = vtkImageData::GetData(inInfo);
-  vtkImageData* output = vtkImageData::GetData(outputVector);
-  output->Initialize();
+  vtkVoxelCut::ClearOutputs(outputVector);
   this->Execution.Record({}, this);
-
+  const vtkVoxelCut::Piece piece = vtkVoxelCut::Piece(request, outputVector, true).Agreed();
   const auto work = [&](const voxelcut::Progress& progress)
   {
-    voxelcut::MedianRequest request = { this->KernelSize, this->PerSlice != 0 };
-    request.Check();
-    const bool isPiece = vtkVoxelCut::IsPiece(inInfo);
-    if (isPiece && image->GetNumberOfPoints() == 0)
+    vtkInformation* inInfo = inputVector[0]->GetInformationObject(0);
+    MedianRun run({ this->KernelSize, this->PerSlice != 0 }, piece, inInfo,
+      this->Execution.GetOptions(piece.Processes.Count() > 1));
+    const auto choose = [&](vtkImageData* image)
     {
-      return;
-    }
-    int association = vtkDataObject::FIELD_ASSOCIATION_NONE;
-    vtkAbstractArray* array = this->GetInputAbstractArrayToProcess(0, inputVector, association);
-    vtkVoxelCut::ImageInput input;
-    input.Set(this, image, array, association, 0);
-    const voxelcut::Region points =
-      OutputRegion(inInfo, outputVector->GetInformationObject(0), image, request.Reach());
-    const voxelcut::Region region = input.SamplesOf(points);
-    request.region = region;
-
-    const int components = input.Volume.stride;
-    const auto filtered = vtkVoxelCut::Allocate(input.VTKType, input.Array->GetName(), components,
-      static_cast<vtkIdType>(voxelcut::VoxelCount(region.Size())));
-    filtered->CopyComponentNames(input.Array);
-    voxelcut::RangeFinder ranges(input.Volume.type, 1);
-    request.ranges = &ranges;
-    voxelcut::MedianFilter median;
-    median.SetOptions(this->Execution.GetOptions(isPiece));
-    for (int component = 0; component < components; ++component)
-    {
-      const std::size_t offset = component * SizeOf(input.Volume.type);
-      voxelcut::Volume volume = input.Volume;
-      volume.data = static_cast<const char*>(volume.data) + offset;
-      median.Apply(volume, request, static_cast<char*>(vtkVoxelCut::Values(filtered)) + offset,
-        components, progress.Part(1.0 * component / components, (component + 1.0) / components));
-    }
-    if (components == 1)
-    {
-      vtkVoxelCut::Describe(filtered, { ranges.Found() });
-    }
-
-    // Assembled aside, so that a failure leaves the output empty.
-    vtkNew<vtkImageData> result;
-    result->ShallowCopy(image);
-    const int place = input.OnCells ? vtkDataObject::CELL : vtkDataObject::POINT;
-    vtkDataSetAttributes* arrays = result->GetAttributes(place);
-    int role = -1;
-    for (int i = arrays->GetNumberOfArrays() - 1; i >= 0; --i)
-    {
-      if (arrays->GetAbstractArray(i) == input.Array)
-      {
-        role = arrays->IsArrayAnAttribute(i);
-        arrays->RemoveArray(i);
-      }
-    }
-    result->Crop(vtkVoxelCut::ToExtent(points).data());
-    const int added = arrays->AddArray(filtered);
-    if (role >= 0)
-    {
-      arrays->SetActiveAttribute(added, role);
-    }
-    output->ShallowCopy(result);
-    vtkVoxelCut::Publish(output, voxelcut::Threads(this->GetNumberOfThreads()));
-    this->Execution.Record(median.Report(), this);
+      int association = vtkDataObject::FIELD_ASSOCIATION_NONE;
+      vtkAbstractArray* array = this->GetInputAbstractArrayToProcess(0, image, association);
+      return vtkVoxelCut::CheckedSamples(this, 0, image, array, association);
+    };
+    vtkVoxelCut::Update(inInfo, piece, piece.Wanted(inInfo), choose)
+      .Run([&](const SplitImage& image, const voxelcut::Progress& part)
+        { run.Filter(image, part); },
+        { vtkVoxelCut::Product::Image }, outputVector, progress);
+    this->Execution.Record(run.Report, this);
   };
-  this->ErrorCode = vtkVoxelCut::Guard(this, this->Execution.LastError, work);
+  this->ErrorCode =
+    vtkVoxelCut::Guard(this, this->Execution.LastError, this->GetNumberOfThreads(), work);
+  piece.Complete(outputVector);
   return 1;
 }
 

@@ -7,7 +7,8 @@
  * the majority. Every back end and slab size gives the same bytes.
  *
  * The array is chosen with SetInputArrayToProcess, and keeps its name and type. Each component is
- * filtered by itself. Other arrays are passed on.
+ * filtered by itself. Other arrays are passed on, and so are blocks that are no images. Blanked
+ * samples keep their values, and take no part in the median of another.
  *
  * @sa vtkVoxelCutExecution.h for Backend, Devices, MemoryLimit and the report of the last update.
  */
@@ -24,6 +25,8 @@ public:
   static vtkGPUMedian* New();
   vtkTypeMacro(vtkGPUMedian, vtkImageAlgorithm);
   void PrintSelf(ostream& os, vtkIndent indent) override;
+  vtkTypeBool ProcessRequest(
+    vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
 
   vtkVoxelCutExecutionMacro();
 
@@ -47,6 +50,8 @@ protected:
   vtkGPUMedian();
   ~vtkGPUMedian() override = default;
 
+  int FillInputPortInformation(int port, vtkInformation* info) override;
+  int FillOutputPortInformation(int port, vtkInformation* info) override;
   int RequestInformation(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
   int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
   int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;

@@ -1,7 +1,11 @@
 #include "vtkGreyLevels.h"
 
+#include "vtkVoxelCutBlanking.h"
+
 #include "Core/GreyLevels.h"
 
+#include <vtkDataSetAttributes.h>
+#include <vtkImageData.h>
 #include <vtkMath.h>
 #include <vtkObjectFactory.h>
 
@@ -22,6 +26,32 @@ void vtkGreyLevels::AddArray(vtkDataArray* array, int component)
     this->Samples->InsertNextValue(range[0]);
     this->Samples->InsertNextValue(range[1]);
   }
+}
+
+void vtkGreyLevels::AddVisible(
+  vtkDataSet* data, int association, vtkDataArray* array, int component)
+{
+  auto* image = vtkImageData::SafeDownCast(data);
+  const vtkVoxelCut::Blanking blanking = image
+    ? vtkVoxelCut::FindBlanking(image, vtkDataSetAttributes::HIDDENCELL)
+    : vtkVoxelCut::Blanking();
+  if (!blanking.Any() || !array || component < 0 || component >= array->GetNumberOfComponents() ||
+    array->GetNumberOfTuples() != image->GetNumberOfElements(association))
+  {
+    this->AddArray(array, component);
+    return;
+  }
+  const voxelcut::Mask blanks =
+    vtkVoxelCut::FindBlanks(image, association == vtkDataObject::CELL, blanking);
+  const auto visible = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(array->GetDataType()));
+  for (vtkIdType i = 0; i < array->GetNumberOfTuples(); ++i)
+  {
+    if ((blanks[i] & voxelcut::BlankedSample) == 0)
+    {
+      visible->InsertNextTuple1(array->GetComponent(i, component));
+    }
+  }
+  this->AddArray(visible);
 }
 
 double vtkGreyLevels::GetIsovalue()

@@ -10,6 +10,8 @@
 #include "vtkObject.h"
 #include "vtkVoxelCutFiltersModule.h"
 
+class vtkDataSet;
+
 class VTKVOXELCUTFILTERS_EXPORT vtkGreyLevels : public vtkObject
 {
 public:
@@ -19,6 +21,9 @@ public:
   /// Takes up to 200,000 samples of a component, and its extremes, so that a small object is not
   /// missed. An array that lacks the component adds nothing.
   void AddArray(vtkDataArray* array, int component = 0);
+
+  /// The same for an array of a data set's points or cells, less those that are blanked.
+  void AddVisible(vtkDataSet* data, int association, vtkDataArray* array, int component = 0);
 
   vtkDoubleArray* GetSamples() { return this->Samples; }
 

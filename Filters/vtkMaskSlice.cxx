@@ -1,19 +1,19 @@
 #include "vtkMaskSlice.h"
 
+#include "vtkVoxelCutFetcher.h"
 #include "vtkVoxelCutGuard.h"
-#include "vtkVoxelCutImageInput.h"
-#include "vtkVoxelCutPiece.h"
+#include "vtkVoxelCutUpdate.h"
 
-#include "Core/Grid.h"
+#include "Core/JobScope.h"
 
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
+#include <vtkDemandDrivenPipeline.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkPointData.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
 
 vtkStandardNewMacro(vtkMaskSlice);
 
@@ -24,7 +24,7 @@ namespace
 struct Pixels
 {
   voxelcut::WorldMap Map;
-  voxelcut::Index3 Size;
+  voxelcut::Volume Volume;
   int Normal;
   int Slice;
 
@@ -32,15 +32,21 @@ struct Pixels
   {
     return side == 0 ? (this->Normal == 0 ? 1 : 0) : (this->Normal == 2 ? 1 : 2);
   }
-  int Width() const { return this->Size[this->Axis(0)]; }
-  int Height() const { return this->Size[this->Axis(1)]; }
+  int Width() const { return this->Volume.size[this->Axis(0)]; }
+  int Height() const { return this->Volume.size[this->Axis(1)]; }
 
   vtkIdType Id(int u, int v) const
   {
     voxelcut::Index3 voxel = { this->Slice, this->Slice, this->Slice };
     voxel[this->Axis(0)] = u;
     voxel[this->Axis(1)] = v;
-    return static_cast<vtkIdType>(voxelcut::OffsetIn(this->Size, voxel));
+    return static_cast<vtkIdType>(voxelcut::OffsetIn(this->Volume.size, voxel));
+  }
+
+  bool Shows(int u, int v) const
+  {
+    return u >= 0 && u < this->Width() && v >= 0 && v < this->Height() &&
+      !this->Volume.IsBlanked(this->Id(u, v));
   }
 
   /// The low corner of a pixel, `lift` slices above it.
@@ -60,8 +66,9 @@ vtkIdType Insert(vtkPoints* points, const voxelcut::Vector3& point)
   return points->InsertNextPoint(point.x, point.y, point.z);
 }
 
-void MakeSlice(const Pixels& pixels, vtkDataSetAttributes* arrays, vtkPolyData* output)
+vtkSmartPointer<vtkPolyData> MakeSlice(const Pixels& pixels, vtkDataSetAttributes* arrays)
 {
+  auto output = vtkSmartPointer<vtkPolyData>::New();
   vtkNew<vtkPoints> points;
   vtkNew<vtkCellArray> quads;
   vtkCellData* values = output->GetCellData();
@@ -69,10 +76,11 @@ void MakeSlice(const Pixels& pixels, vtkDataSetAttributes* arrays, vtkPolyData* 
   values->CopyAllocate(arrays, step * pixels.Height());
   for (int v = 0; v <= pixels.Height(); ++v)
   {
+    voxelcut::JobScope::Pulse();
     for (int u = 0; u <= pixels.Width(); ++u)
     {
       const vtkIdType first = Insert(points, pixels.Corner(u, v));
-      if (u < pixels.Width() && v < pixels.Height())
+      if (pixels.Shows(u, v))
       {
         values->CopyData(arrays, pixels.Id(u, v),
           quads->InsertNextCell({ first, first + 1, first + step + 1, first + step }));
@@ -83,18 +91,17 @@ void MakeSlice(const Pixels& pixels, vtkDataSetAttributes* arrays, vtkPolyData* 
   values->RemoveArray(vtkDataSetAttributes::GhostArrayName());
   output->SetPoints(points);
   output->SetPolys(quads);
+  return output;
 }
 
-void MakeOverlay(const Pixels& pixels, vtkDataArray* mask, vtkPolyData* output)
+vtkSmartPointer<vtkPolyData> MakeOverlay(const Pixels& pixels, vtkDataArray* mask)
 {
+  auto output = vtkSmartPointer<vtkPolyData>::New();
   vtkNew<vtkPoints> points;
   vtkNew<vtkCellArray> quads;
   vtkNew<vtkCellArray> lines;
   const auto inside = [&](int u, int v)
-  {
-    return u >= 0 && u < pixels.Width() && v >= 0 && v < pixels.Height() &&
-      mask->GetComponent(pixels.Id(u, v), 0) != 0;
-  };
+  { return pixels.Shows(u, v) && mask->GetComponent(pixels.Id(u, v), 0) != 0; };
   for (const double lift : { -0.1, 0.1 })
   {
     const auto corner = [&](int u, int v) { return Insert(points, pixels.Corner(u, v, lift)); };
@@ -125,6 +132,7 @@ void MakeOverlay(const Pixels& pixels, vtkDataArray* mask, vtkPolyData* output)
   output->SetPoints(points);
   output->SetPolys(quads);
   output->SetLines(lines);
+  return output;
 }
 
 /// The mask, or else the array that says whether the voxels are points or cells.
@@ -135,7 +143,10 @@ vtkDataArray* LeadingArray(vtkImageData* image, int& association)
     for (const int place : { vtkDataObject::POINT, vtkDataObject::CELL })
     {
       vtkDataSetAttributes* arrays = image->GetAttributes(place);
-      vtkDataArray* scalars = arrays->GetScalars() ? arrays->GetScalars() : arrays->GetArray(0);
+      int ghosts = -1;
+      arrays->GetArray(vtkDataSetAttributes::GhostArrayName(), ghosts);
+      vtkDataArray* scalars =
+        arrays->GetScalars() ? arrays->GetScalars() : arrays->GetArray(ghosts == 0 ? 1 : 0);
       if (vtkDataArray* array = mask ? arrays->GetArray("Mask") : scalars)
       {
         association = place;
@@ -146,6 +157,50 @@ vtkDataArray* LeadingArray(vtkImageData* image, int& association)
   return nullptr;
 }
 
+/// A corner of the whole slice, and the two sides that start there.
+void FindFrame(const Pixels& whole, double* frame)
+{
+  const voxelcut::Vector3 corner = whole.Corner(0, 0);
+  for (const voxelcut::Vector3& vector :
+    { corner, whole.Corner(whole.Width(), 0) - corner, whole.Corner(0, whole.Height()) - corner })
+  {
+    *frame++ = vector.x;
+    *frame++ = vector.y;
+    *frame++ = vector.z;
+  }
+}
+
+void Cut(const vtkVoxelCut::SplitImage& image, int normal, int slice, double* frame)
+{
+  voxelcut::Region region = image.SamplesIn(image.Whole);
+  voxelcut::Volume whole;
+  whole.size = region.Size();
+  slice = std::clamp(slice, 0, whole.size[normal] - 1);
+  FindFrame({ MakeWorldMap(image.GeometryOf(region)), whole, normal, slice }, frame);
+  slice = region.last[normal] = region.first[normal] += slice;
+  // One more, to see whether blanked cells surround a sample.
+  const vtkVoxelCut::Samples samples =
+    vtkVoxelCut::Fetcher().Gather(image, image.PointsOf(vtkVoxelCut::Padded(region, 1)), true);
+  image.Processes.Together(
+    [&]
+    {
+      if (!samples.Image || IsEmpty(Shared(samples.Region(), region)))
+      {
+        return;
+      }
+      vtkVoxelCut::ImageInput input;
+      input.Set(samples, 0);
+      const Pixels pixels = { MakeWorldMap(input.Geometry), input.Volume, normal,
+        slice - samples.Region().first[normal] };
+      vtkDataSetAttributes* arrays = samples.Image->GetAttributes(samples.Place());
+      vtkDataArray* mask = arrays->GetArray("Mask");
+      image.Parts.front().Local->Outputs = { MakeSlice(pixels, arrays),
+        mask ? MakeOverlay(pixels, mask) : vtkSmartPointer<vtkPolyData>::New() };
+    });
+}
+
+const std::vector Products = { vtkVoxelCut::Product::Surface, vtkVoxelCut::Product::Surface };
+
 }
 
 vtkMaskSlice::vtkMaskSlice()
@@ -155,55 +210,59 @@ vtkMaskSlice::vtkMaskSlice()
 
 int vtkMaskSlice::FillInputPortInformation(int /*port*/, vtkInformation* info)
 {
-  info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkImageData");
+  return vtkVoxelCut::AcceptImagesAndGroups(info);
+}
+
+int vtkMaskSlice::FillOutputPortInformation(int /*port*/, vtkInformation* info)
+{
+  return vtkVoxelCut::LeaveTypeToInput(info);
+}
+
+vtkTypeBool vtkMaskSlice::ProcessRequest(
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  return request->Has(vtkDemandDrivenPipeline::REQUEST_DATA_OBJECT())
+    ? vtkVoxelCut::MakeOutputObjects(inputVector[0], outputVector, Products)
+    : this->Superclass::ProcessRequest(request, inputVector, outputVector);
+}
+
+int vtkMaskSlice::RequestUpdateExtent(
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  vtkInformation* inInfo = inputVector[0]->GetInformationObject(0);
+  const vtkVoxelCut::Piece piece(request, outputVector, false);
+  piece.Request(inInfo, piece.WantedInOne(inInfo), 0);
   return 1;
 }
 
-int vtkMaskSlice::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputVector,
-  vtkInformationVector* outputVector)
+int vtkMaskSlice::RequestData(
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  vtkInformation* inInfo = inputVector[0]->GetInformationObject(0);
-  vtkImageData* image = vtkImageData::GetData(inInfo);
-  if (image->GetNumberOfPoints() == 0)
+  vtkVoxelCut::ClearOutputs(outputVector);
+  const auto work = [&](const voxelcut::Progress& progress)
   {
-    return 1;
-  }
-  const auto work = [&](const voxelcut::Progress& /*progress*/)
-  {
-    int association = vtkDataObject::POINT;
-    vtkDataArray* array = LeadingArray(image, association);
-    vtkVoxelCut::ImageInput input;
-    input.Set(this, image, array, association, 0);
-    const int* extent = inInfo->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
-    const auto [first, last] =
-      input.SamplesOf(vtkVoxelCut::ToRegion(extent ? extent : image->GetExtent()));
+    vtkInformation* inInfo = inputVector[0]->GetInformationObject(0);
+    const vtkVoxelCut::Piece piece(request, outputVector, false);
+    // A filter that has failed has said so, and its slice is simply empty.
+    const std::vector<char> filled(
+      vtkDataObject::GetData(inInfo)->GetNumberOfElements(vtkDataObject::POINT) > 0 ? 1 : 0);
+    if (piece.Processes.Joined(filled).empty())
+    {
+      return;
+    }
+    const auto choose = [&](vtkImageData* image)
+    {
+      int association = vtkDataObject::POINT;
+      vtkDataArray* array = LeadingArray(image, association);
+      return vtkVoxelCut::CheckedSamples(this, 0, image, array, association);
+    };
     const int normal = this->Plane == PLANE_XY ? 2 : this->Plane - PLANE_YZ;
-    const Pixels pixels = { MakeWorldMap(input.Geometry), input.Volume.size, normal,
-      first[normal] + std::clamp(this->Slice, 0, last[normal] - first[normal]) };
-
-    const int u = pixels.Axis(0);
-    const int v = pixels.Axis(1);
-    const voxelcut::Vector3 corner = pixels.Corner(first[u], first[v]);
-    double* frame = this->Frame;
-    for (const voxelcut::Vector3& vector : { corner, pixels.Corner(last[u] + 1, first[v]) - corner,
-           pixels.Corner(first[u], last[v] + 1) - corner })
-    {
-      *frame++ = vector.x;
-      *frame++ = vector.y;
-      *frame++ = vector.z;
-    }
-    if (pixels.Slice < 0 || pixels.Slice >= pixels.Size[normal])
-    {
-      return; // Another piece has it.
-    }
-    vtkDataSetAttributes* arrays = image->GetAttributes(association);
-    MakeSlice(pixels, arrays, vtkPolyData::GetData(outputVector, 0));
-    if (vtkDataArray* mask = arrays->GetArray("Mask"))
-    {
-      MakeOverlay(pixels, mask, vtkPolyData::GetData(outputVector, 1));
-    }
+    vtkVoxelCut::Update(inInfo, piece, piece.WantedInOne(inInfo), choose)
+      .Run([&](const vtkVoxelCut::SplitImage& image, const voxelcut::Progress& /*part*/)
+        { Cut(image, normal, this->Slice, this->Frame); },
+        Products, outputVector, progress);
   };
-  this->ErrorCode = vtkVoxelCut::Guard(this, this->LastError, work);
+  this->ErrorCode = vtkVoxelCut::Guard(this, this->LastError, 0, work);
   return 1;
 }
 

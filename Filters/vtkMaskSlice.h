@@ -5,7 +5,8 @@
  * Output 0 has a quad for each voxel of the slice, with the voxel's values as cell data. Output 1
  * has quads that cover the voxels whose "Mask" is not 0, a little off the slice on both sides, and
  * the lines around them. It is empty for an image without that array. Both lie where the image
- * does, whatever its direction.
+ * does, whatever its direction. Blanked voxels are left out. An image's first piece gets the whole
+ * slice.
  */
 #ifndef vtkMaskSlice_h
 #define vtkMaskSlice_h
@@ -21,6 +22,8 @@ public:
   static vtkMaskSlice* New();
   vtkTypeMacro(vtkMaskSlice, vtkPolyDataAlgorithm);
   void PrintSelf(ostream& os, vtkIndent indent) override;
+  vtkTypeBool ProcessRequest(
+    vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
 
   /// The values are those of ParaView's Slice representation.
   enum Planes
@@ -45,6 +48,9 @@ public:
   /// The last update's whole slice in the world: a corner, and the two sides that start there.
   vtkGetVectorMacro(Frame, double, 9);
 
+  /// The message of the last update's error, or empty.
+  const char* GetLastError() const { return this->LastError.c_str(); }
+
   vtkMaskSlice(const vtkMaskSlice&) = delete;
   void operator=(const vtkMaskSlice&) = delete;
 
@@ -53,6 +59,8 @@ protected:
   ~vtkMaskSlice() override = default;
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
+  int FillOutputPortInformation(int port, vtkInformation* info) override;
+  int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
   int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
 
 private:

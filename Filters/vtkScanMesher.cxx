@@ -9,6 +9,7 @@
 #include "Formats/VolumeScan.h"
 #include "Meshing/MeshCollector.h"
 #include "Meshing/ScanMesher.h"
+#include "Meshing/VolumeMesher.h"
 
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
@@ -81,7 +82,6 @@ int vtkScanMesher::RequestData(
   output->Initialize();
   this->Execution.Record({}, this);
   this->NumberOfPoints = this->NumberOfTriangles = 0;
-  this->UndividedSamples->Initialize();
 
   const auto work = [&](const voxelcut::Progress& progress)
   {
@@ -91,7 +91,7 @@ int vtkScanMesher::RequestData(
     std::unique_ptr<voxelcut::Scan> inMemory;
     if (vtkImageData* image = this->PrepareSource())
     {
-      input.SetScalars(this, image, this->ArrayComponent);
+      input.Set(vtkVoxelCut::ScalarsOf(this, image), this->ArrayComponent);
       inMemory = ScanOfVolume(input.Volume, input.Geometry);
     }
     else
@@ -105,7 +105,7 @@ int vtkScanMesher::RequestData(
     request.improve = this->ImproveTriangles != 0;
     request.report = this->ComputeReport != 0;
     request.specks = vtkVoxelCut::SpeckFilterOf(this);
-    request.memoryLimit = options.deviceMemoryLimit;
+    request.memoryLimit = options.memoryLimit;
     if (this->MedianSize != 0)
     {
       request.median = { this->MedianSize, this->MedianPerSlice != 0 };
@@ -115,20 +115,13 @@ int vtkScanMesher::RequestData(
 
     voxelcut::MeshCollector collector;
     const auto file = this->FileName ? voxelcut::OpenMeshFile(this->FileName) : nullptr;
-    const voxelcut::MeshingResult result =
-      MeshScan(scan, request, file ? *file : collector, options, progress);
+    voxelcut::MeshSink& sink = file ? *file : collector;
+    const voxelcut::MeshingResult result = input.Volume.blanks
+      ? MeshVolume(input.Volume, input.Geometry, request, sink, options, progress)
+      : MeshScan(scan, request, sink, options, progress);
     if (!scan.Warning().empty())
     {
       vtkWarningMacro(<< scan.Warning());
-    }
-    for (const double sample : result.undividedSamples)
-    {
-      this->UndividedSamples->InsertNextValue(sample);
-    }
-    if (!result.undividedSamples.empty())
-    {
-      throw voxelcut::InvalidInput(voxelcut::Message("All samples lie on one side of the isovalue ",
-        this->Isovalue, ". Give one within the data's range."));
     }
     if (request.report)
     {
@@ -149,7 +142,8 @@ int vtkScanMesher::RequestData(
     this->NumberOfTriangles = static_cast<vtkIdType>(result.counts.triangles);
     this->Execution.Record(result.report, this);
   };
-  this->ErrorCode = vtkVoxelCut::Guard(this, this->Execution.LastError, work);
+  this->ErrorCode =
+    vtkVoxelCut::Guard(this, this->Execution.LastError, this->GetNumberOfThreads(), work);
   return 1;
 }
 

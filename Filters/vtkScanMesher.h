@@ -6,16 +6,15 @@
  * The mesh is that of vtkGPUMedian and vtkGPUMarchingCubes, whatever the slabs. The file gets its
  * name only once it is complete. Without a FileName, the mesh is the output instead.
  *
- * Here MemoryLimit bounds the main memory that the work takes, as well as each GPU's.
+ * An isovalue with all samples on one side is an error. The slabs pass through main memory on
+ * either back end, so MemoryLimit bounds that as well as each GPU's.
  *
  * @sa vtkVoxelCutExecution.h for Backend, Devices and the report of the last update.
  */
 #ifndef vtkScanMesher_h
 #define vtkScanMesher_h
 
-#include "vtkDoubleArray.h"
 #include "vtkImageData.h"
-#include "vtkNew.h"
 #include "vtkPolyDataAlgorithm.h"
 #include "vtkScanReader.h"
 #include "vtkSmartPointer.h"
@@ -95,10 +94,6 @@ public:
   vtkGetMacro(NumberOfTriangles, vtkIdType);
   ///@}
 
-  /// An isovalue with all samples on one side is an error. This then holds up to about a million of
-  /// them, with the extremes, to choose a better one from.
-  vtkDoubleArray* GetUndividedSamples() { return this->UndividedSamples; }
-
   vtkScanMesher(const vtkScanMesher&) = delete;
   void operator=(const vtkScanMesher&) = delete;
 
@@ -129,7 +124,6 @@ private:
   double Shift[3] = { 0, 0, 0 };
   vtkIdType NumberOfPoints = 0;
   vtkIdType NumberOfTriangles = 0;
-  vtkNew<vtkDoubleArray> UndividedSamples;
   vtkVoxelCutExecution Execution;
 };
 

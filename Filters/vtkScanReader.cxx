@@ -6,7 +6,7 @@
 #include "vtkVoxelCutPiece.h"
 #include "vtkVoxelCutXMLImageReader.h"
 
-#include "Core/HostMemory.h"
+#include "Core/Machine.h"
 #include "Formats/Files.h"
 #include "Formats/Scan.h"
 #include "Formats/Text.h"
@@ -50,33 +50,6 @@ void Describe(const voxelcut::ScanLayout& layout, vtkInformation* info)
   }
 }
 
-/// Pieces of whole slices spare the ranks from decoding the same ones. The pipeline could cut them
-/// too, but would mark the ghost cells of blocks.
-std::array<int, 6> PieceExtent(vtkInformation* info, int ghostLevels)
-{
-  const voxelcut::Region wanted =
-    Shared(vtkVoxelCut::ToRegion(info->Get(Pipeline::UPDATE_EXTENT())),
-      vtkVoxelCut::ToRegion(info->Get(Pipeline::WHOLE_EXTENT())));
-  if (!vtkVoxelCut::IsPiece(info) || IsEmpty(wanted))
-  {
-    return vtkVoxelCut::ToExtent(wanted);
-  }
-  const std::size_t axis = wanted.Size()[2] > 1 ? 2 : 1;
-  const std::int64_t cells = wanted.Size()[axis] - 1;
-  const std::int64_t pieces =
-    std::clamp<std::int64_t>(cells, 1, info->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()));
-  const int number = info->Get(Pipeline::UPDATE_PIECE_NUMBER());
-  if (number >= pieces)
-  {
-    return { 0, -1, 0, -1, 0, -1 };
-  }
-  voxelcut::Region piece = wanted;
-  piece.first[axis] = wanted.first[axis] + static_cast<int>(cells * number / pieces) - ghostLevels;
-  piece.last[axis] =
-    wanted.first[axis] + static_cast<int>(cells * (number + 1) / pieces) + ghostLevels;
-  return vtkVoxelCut::ToExtent(Shared(piece, wanted));
-}
-
 }
 
 vtkScanReader::vtkScanReader()
@@ -110,7 +83,7 @@ void vtkScanReader::Open(vtkInformation* info)
   const voxelcut::ScanOptions options = { { this->Spacing[0], this->Spacing[1], this->Spacing[2] },
     { { size[0], size[1], size[2] }, vtkVoxelCut::ToScalarType(this->RawScalarType),
       this->RawBigEndian != 0, static_cast<std::uint64_t>(this->RawHeaderSize) } };
-  std::vector<std::string> notes;
+  std::vector<voxelcut::Note> notes;
   if (voxelcut::EndsWith(this->FileName, ".vti") && options.raw.size == voxelcut::Index3{})
   {
     const voxelcut::InputFile readable(this->FileName);
@@ -127,8 +100,9 @@ void vtkScanReader::Open(vtkInformation* info)
     notes = this->Scan->Layout().notes;
   }
   const std::string former = std::exchange(this->Notes, "");
-  for (const std::string& note : notes)
+  for (const voxelcut::Note& each : notes)
   {
+    const std::string note = vtkVoxelCut::Worded(each);
     this->Notes += note + "\n";
     if (former.find(note) == std::string::npos)
     {
@@ -145,8 +119,9 @@ int vtkScanReader::RequestInformation(
   info->Remove(Pipeline::TIME_STEPS());
   info->Remove(Pipeline::TIME_RANGE());
   info->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
-  this->ErrorCode = vtkVoxelCut::Guard(
-    this, this->LastError, [&](const voxelcut::Progress& /*progress*/) { this->Open(info); });
+  this->ErrorCode = vtkVoxelCut::Guard(this, this->LastError, this->NumberOfThreads,
+    [&](const voxelcut::Progress& /*progress*/) { this->Open(info); });
+  this->OpeningError = this->LastError;
   if (this->ErrorCode)
   {
     const int empty[6] = { 0, -1, 0, -1, 0, -1 };
@@ -170,14 +145,18 @@ int vtkScanReader::ChooseTimeStep(vtkInformation* info) const
 }
 
 int vtkScanReader::RequestData(
-  vtkInformation* /*request*/, vtkInformationVector** /*input*/, vtkInformationVector* outputVector)
+  vtkInformation* request, vtkInformationVector** /*input*/, vtkInformationVector* outputVector)
 {
   vtkInformation* info = outputVector->GetInformationObject(0);
   vtkImageData* output = vtkImageData::GetData(info);
   output->Initialize();
-  std::array<int, 6> extent =
-    PieceExtent(info, info->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()));
-  const voxelcut::Region region = vtkVoxelCut::ToRegion(extent.data());
+  // Pieces of whole slices spare the ranks from decoding the same ones. The pipeline could cut them
+  // too, but would mark the ghost cells of blocks.
+  const vtkVoxelCut::Piece piece(request, outputVector, true);
+  const voxelcut::Region wanted =
+    Shared(piece.Extent, vtkVoxelCut::ToRegion(info->Get(Pipeline::WHOLE_EXTENT())));
+  const voxelcut::Region region = piece.Slab(wanted, piece.GhostLevels);
+  std::array<int, 6> extent = vtkVoxelCut::ToExtent(region);
   const auto read = [&](const voxelcut::Progress& progress)
   {
     const int time = this->ChooseTimeStep(info);
@@ -189,11 +168,12 @@ int vtkScanReader::RequestData(
     }
     const voxelcut::ScanLayout& layout = this->Scan->Layout();
     const std::size_t count = voxelcut::VoxelCount(region.Size());
-    if (count * layout.VoxelBytes() > voxelcut::PhysicalMemoryBytes())
+    if (count * layout.VoxelBytes() > voxelcut::UsableMemoryBytes())
     {
       throw voxelcut::OutOfMemory(voxelcut::Message("\"", this->FileName, "\" takes ",
         voxelcut::Mebibytes(count * layout.VoxelBytes()),
-        " MiB, more than this machine's memory. Read a part of it, or use \"voxelcut mesh\"."));
+        " MiB, more memory than this process can have. Read a part of it, or use \"voxelcut "
+        "mesh\"."));
     }
     const auto samples = vtkVoxelCut::Allocate(vtkVoxelCut::ToVTKType(layout.type), "ImageScalars",
       layout.components, static_cast<vtkIdType>(count));
@@ -216,19 +196,39 @@ int vtkScanReader::RequestData(
         vtkDataObject::DATA_TIME_STEP(), info->Get(Pipeline::TIME_STEPS())[time]);
     }
   };
-  const auto work = [&](const voxelcut::Progress& progress)
+  const auto readOwn = [&](const voxelcut::Progress& progress)
   {
+    if (!this->OpeningError.empty())
+    {
+      throw voxelcut::FileError(this->OpeningError);
+    }
+    if (IsEmpty(region))
+    {
+      return;
+    }
     read(progress);
-    if (std::array<int, 6> owned = PieceExtent(info, 0); owned != extent)
+    if (std::array<int, 6> owned = vtkVoxelCut::ToExtent(piece.Slab(wanted, 0)); owned != extent)
     {
       output->GenerateGhostArray(owned.data());
     }
     vtkVoxelCut::Publish(output, voxelcut::Threads());
   };
-  if (!IsEmpty(region))
+  bool finished = false;
+  const auto work = [&](const voxelcut::Progress& progress)
   {
-    this->ErrorCode = vtkVoxelCut::Guard(this, this->LastError, work);
+    piece.Processes.Together([&] { readOwn(progress); });
+    finished = true;
+  };
+  // Ranks that could open the file have yet to hear of one that could not.
+  if (this->OpeningError.empty() || piece.Processes.Count() > 1)
+  {
+    this->ErrorCode = vtkVoxelCut::Guard(this, this->LastError, this->NumberOfThreads, work);
   }
+  if (!finished)
+  {
+    output->Initialize();
+  }
+  piece.Complete(outputVector);
   return 1;
 }
 

@@ -6,7 +6,8 @@
  * components or time steps. Only the slices of the requested extent or piece are read.
  *
  * A missing, truncated or damaged file, or a gap in a series, gives an error that names the cause,
- * and an empty output. What had to be assumed is given as a warning, and by GetNotes().
+ * and an empty output, under MPI on all ranks. What had to be assumed is given as a warning, and by
+ * GetNotes().
  */
 #ifndef vtkScanReader_h
 #define vtkScanReader_h
@@ -71,6 +72,12 @@ public:
   bool UsesFile(VTK_FILEPATH const char* path) const;
   ///@}
 
+  ///@{
+  /// The most CPU threads. 0, the default, means every core.
+  vtkSetClampMacro(NumberOfThreads, int, 0, VTK_INT_MAX);
+  vtkGetMacro(NumberOfThreads, int);
+  ///@}
+
   /// The message of the last update's error, or empty.
   const char* GetLastError() const { return this->LastError.c_str(); }
 
@@ -98,7 +105,9 @@ private:
   vtkTypeBool RawBigEndian = 0;
   vtkIdType RawHeaderSize = 0;
   std::string Notes;
+  int NumberOfThreads = 0;
   std::string LastError;
+  std::string OpeningError;
 #ifndef __VTK_WRAP__
   std::unique_ptr<voxelcut::Scan> Scan; // Null for VTI, which VTK reads.
 #endif

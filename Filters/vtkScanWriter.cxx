@@ -1,6 +1,8 @@
 #include "vtkScanWriter.h"
 
-#include "vtkVoxelCutImageInput.h"
+#include "vtkVoxelCutFetcher.h"
+#include "vtkVoxelCutGuard.h"
+#include "vtkVoxelCutUpdate.h"
 
 #include "Formats/ScanWriter.h"
 #include "Formats/SliceSeries.h"
@@ -8,9 +10,42 @@
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
+#include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 
 vtkStandardNewMacro(vtkScanWriter);
+
+namespace
+{
+
+vtkVoxelCut::Piece PieceOf(vtkScanWriter* writer)
+{
+  const vtkVoxelCut::Piece piece(writer->GetPiece(), writer->GetNumberOfPieces());
+  return piece.Processes.Count() > 1 ? piece : vtkVoxelCut::Piece(0, 1);
+}
+
+void Save(
+  vtkScanWriter* writer, const vtkVoxelCut::Samples& samples, const voxelcut::Progress& progress)
+{
+  vtkVoxelCut::ImageInput image;
+  image.Set(samples, 0);
+  voxelcut::ScanLayout layout;
+  layout.type = image.Volume.type;
+  layout.size = image.Volume.size;
+  layout.components = image.Volume.stride;
+  layout.geometry = image.Geometry;
+  WriteScan(writer->GetFileName(), layout, image.Volume.data, voxelcut::Threads(), progress);
+  const voxelcut::Geometry plain;
+  if (voxelcut::IsTiffName(writer->GetFileName()) &&
+    (layout.geometry.origin != plain.origin || layout.geometry.direction != plain.direction))
+  {
+    vtkVoxelCut::Warn(writer,
+      voxelcut::Note("TIFF keeps the voxels and their spacing, but no origin or direction. For a "
+                     "file that lies on this scan in the world too, write NIfTI or NRRD."));
+  }
+}
+
+}
 
 vtkScanWriter::vtkScanWriter()
 {
@@ -20,28 +55,41 @@ vtkScanWriter::vtkScanWriter()
 
 int vtkScanWriter::FillInputPortInformation(int /*port*/, vtkInformation* info)
 {
-  info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkImageData");
+  return vtkVoxelCut::AcceptImagesAndGroups(info);
+}
+
+int vtkScanWriter::RequestUpdateExtent(
+  vtkInformation* /*request*/, vtkInformationVector** inputVector, vtkInformationVector* /*output*/)
+{
+  PieceOf(this).Request(inputVector[0]->GetInformationObject(0), vtkVoxelCut::Everything, 0);
   return 1;
 }
 
-void vtkScanWriter::WriteFile(vtkDataObject* input, const voxelcut::Progress& progress)
+void vtkScanWriter::WriteFile(vtkInformation* inInfo, const voxelcut::Progress& progress)
 {
-  vtkVoxelCut::ImageInput image;
-  int association = vtkDataObject::FIELD_ASSOCIATION_NONE;
-  vtkAbstractArray* array = this->GetInputAbstractArrayToProcess(0, input, association);
-  image.Set(this, vtkImageData::SafeDownCast(input), array, association, 0);
-  voxelcut::ScanLayout layout;
-  layout.type = image.Volume.type;
-  layout.size = image.Volume.size;
-  layout.components = image.Volume.stride;
-  layout.geometry = image.Geometry;
-  WriteScan(this->GetFileName(), layout, image.Volume.data, voxelcut::Threads(), progress);
-  const voxelcut::Geometry plain;
-  if (voxelcut::IsTiffName(this->GetFileName()) &&
-    (layout.geometry.origin != plain.origin || layout.geometry.direction != plain.direction))
+  const vtkVoxelCut::Piece piece = PieceOf(this);
+  piece.Processes.Together([&] { this->CheckFileName(); });
+  const auto choose = [&](vtkImageData* image)
   {
-    vtkWarningMacro(
-      "TIFF keeps the voxels and their spacing, but no origin or direction. For a file "
-      "that lies on this scan in the world too, write NIfTI or NRRD.");
+    int association = vtkDataObject::FIELD_ASSOCIATION_NONE;
+    vtkAbstractArray* array = this->GetInputAbstractArrayToProcess(0, image, association);
+    return vtkVoxelCut::CheckedSamples(this, 0, image, array, association);
+  };
+  const vtkVoxelCut::Update update(inInfo, piece, vtkVoxelCut::Everything, choose);
+  const std::vector<vtkVoxelCut::SplitImage> images = update.Images();
+  if (images.size() != 1)
+  {
+    throw voxelcut::InvalidInput(voxelcut::Message("The input has ", images.size(),
+      " images, and a file holds one. Extract the block that you want."));
   }
+  const vtkVoxelCut::Samples samples =
+    vtkVoxelCut::Fetcher().Gather(images.front(), vtkVoxelCut::Everything);
+  piece.Processes.Together(
+    [&]
+    {
+      if (samples.Image)
+      {
+        Save(this, samples, progress);
+      }
+    });
 }

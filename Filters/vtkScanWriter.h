@@ -5,7 +5,8 @@
  * The world is taken to be LPS and millimetres, as vtkScanReader gives it, so that other programs
  * lay a mask on its scan. TIFF keeps the spacing alone. Cell data is placed at the cells' centres.
  *
- * The array is chosen with SetInputArrayToProcess. By default it is the active scalars.
+ * The array is chosen with SetInputArrayToProcess. By default it is the active scalars. The
+ * partitions of an image, or its pieces on several ranks, are written as one file.
  */
 #ifndef vtkScanWriter_h
 #define vtkScanWriter_h
@@ -18,6 +19,14 @@ public:
   static vtkScanWriter* New();
   vtkTypeMacro(vtkScanWriter, vtkVoxelCutWriter);
 
+  ///@{
+  /// Under MPI, this rank and the number of ranks. ParaView sets them. Otherwise they are ignored.
+  vtkSetMacro(Piece, int);
+  vtkGetMacro(Piece, int);
+  vtkSetMacro(NumberOfPieces, int);
+  vtkGetMacro(NumberOfPieces, int);
+  ///@}
+
   vtkScanWriter(const vtkScanWriter&) = delete;
   void operator=(const vtkScanWriter&) = delete;
 
@@ -26,7 +35,12 @@ protected:
   ~vtkScanWriter() override = default;
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
-  void WriteFile(vtkDataObject* input, const voxelcut::Progress& progress) override;
+  int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+  void WriteFile(vtkInformation* inInfo, const voxelcut::Progress& progress) override;
+
+private:
+  int Piece = 0;
+  int NumberOfPieces = 1;
 };
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "vtkVoxelCutArrays.h"
 
+#include "Formats/Text.h"
+#include "Mesh/Welding.h"
 #include "Meshing/MeshSink.h"
 
 #include <vtkCellArray.h>
@@ -9,8 +11,47 @@
 #include <vtkObjectFactory.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
+#include <vtkUnsignedCharArray.h>
 
 vtkStandardNewMacro(vtkSurfaceWriter);
+
+namespace
+{
+
+voxelcut::WeldedMesh Welded(vtkPolyData* surface, bool single)
+{
+  voxelcut::Mesh mesh;
+  mesh.counts = { static_cast<std::uint64_t>(surface->GetNumberOfPoints()),
+    static_cast<std::uint64_t>(surface->GetNumberOfCells()) };
+  std::vector<vtkSmartPointer<vtkDataArray>> arrays;
+  const auto add = [&](voxelcut::Attribute attribute, vtkDataArray* array)
+  {
+    arrays.push_back(vtkVoxelCut::Contiguous(array));
+    mesh.Add(attribute, vtkVoxelCut::ToScalarType(array->GetDataType()),
+      vtkVoxelCut::Values(arrays.back()));
+  };
+  add(voxelcut::Attribute::Points, surface->GetPoints()->GetData());
+  add(voxelcut::Attribute::Triangles, surface->GetPolys()->GetConnectivityArray());
+  if (vtkDataArray* normals = surface->GetPointData()->GetNormals();
+      normals && normals->GetDataType() == VTK_FLOAT)
+  {
+    add(voxelcut::Attribute::Normals, normals);
+  }
+  vtkDataArray* isovalues = surface->GetPointData()->GetScalars();
+  std::vector<double> levels(isovalues ? mesh.counts.points : 0);
+  for (std::size_t i = 0; i < levels.size(); ++i)
+  {
+    levels[i] = isovalues->GetComponent(static_cast<vtkIdType>(i), 0);
+  }
+  std::optional<voxelcut::WeldedMesh> welded = Weld(mesh, levels, single, voxelcut::Threads());
+  if (!welded)
+  {
+    throw voxelcut::StlIsTooCoarse();
+  }
+  return std::move(*welded);
+}
+
+}
 
 int vtkSurfaceWriter::FillInputPortInformation(int /*port*/, vtkInformation* info)
 {
@@ -18,9 +59,10 @@ int vtkSurfaceWriter::FillInputPortInformation(int /*port*/, vtkInformation* inf
   return 1;
 }
 
-void vtkSurfaceWriter::WriteFile(vtkDataObject* input, const voxelcut::Progress& progress)
+void vtkSurfaceWriter::WriteFile(vtkInformation* inInfo, const voxelcut::Progress& progress)
 {
-  vtkPolyData* surface = vtkPolyData::SafeDownCast(input);
+  this->CheckFileName();
+  vtkPolyData* surface = vtkPolyData::GetData(inInfo);
   vtkCellArray* triangles = surface->GetPolys();
   const int pointType = surface->GetPoints() ? surface->GetPoints()->GetDataType() : VTK_VOID;
   if ((pointType != VTK_FLOAT && pointType != VTK_DOUBLE) || triangles->IsHomogeneous() != 3 ||
@@ -29,38 +71,47 @@ void vtkSurfaceWriter::WriteFile(vtkDataObject* input, const voxelcut::Progress&
     throw voxelcut::InvalidInput("The surface is empty, or has other cells than triangles. Check "
                                  "its source, or triangulate it.");
   }
-  const auto file = voxelcut::OpenMeshFile(this->GetFileName());
+  const auto [mesh, sourcePoints] =
+    Welded(surface, voxelcut::EndsWith(this->GetFileName(), ".stl"));
+  progress.Report(1, 2);
+
+  voxelcut::MeshFileOptions options = { this->FileType == FILE_TYPE_ASCII,
+    mesh.Has(voxelcut::Attribute::Normals), {} };
+  std::vector<std::uint8_t> colours;
+  int place = vtkDataObject::FIELD_ASSOCIATION_NONE;
+  vtkAbstractArray* array = this->EnableColoring && this->LookupTable
+    ? this->GetInputAbstractArrayToProcess(0, surface, place)
+    : nullptr;
+  if (array && (place == vtkDataObject::POINT || place == vtkDataObject::CELL))
+  {
+    const auto rgba =
+      vtk::TakeSmartPointer(this->LookupTable->MapScalars(array, VTK_COLOR_MODE_MAP_SCALARS, -1));
+    const bool onTriangles = place == vtkDataObject::CELL;
+    const int channels = this->EnableAlpha ? 4 : 3;
+    for (std::size_t i = 0; i < (onTriangles ? mesh.counts.triangles : mesh.counts.points); ++i)
+    {
+      const std::uint8_t* colour = rgba->GetPointer(0) + 4 * (onTriangles ? i : sourcePoints[i]);
+      colours.insert(colours.end(), colour, colour + channels);
+    }
+    options.colours = { colours.data(), channels, onTriangles };
+  }
+
+  const auto file = voxelcut::OpenMeshFile(this->GetFileName(), options);
   if (file->WantsCavities())
   {
     throw voxelcut::InvalidInput(
       "Only vtkScanMesher knows the cavities that this format holds. Write .stl or .ply.");
   }
-  vtkDataArray* normals = surface->GetPointData()->GetNormals();
-  if (file->WantsNormals() && (!normals || normals->GetDataType() != VTK_FLOAT))
-  {
-    throw voxelcut::InvalidInput("The surface has no float normals on its points. Compute them.");
-  }
-  const vtkSmartPointer<vtkDataArray> arrays[] = { vtkVoxelCut::Contiguous(
-                                                     surface->GetPoints()->GetData()),
-    vtkVoxelCut::Contiguous(triangles->GetConnectivityArray()),
-    file->WantsNormals() ? vtkVoxelCut::Contiguous(normals) : nullptr };
-  voxelcut::Mesh mesh;
-  mesh.counts = { static_cast<std::uint64_t>(surface->GetNumberOfPoints()),
-    static_cast<std::uint64_t>(triangles->GetNumberOfCells()) };
-  const auto add = [&](voxelcut::Attribute attribute, vtkDataArray* array)
-  {
-    mesh.Add(
-      attribute, vtkVoxelCut::ToScalarType(array->GetDataType()), vtkVoxelCut::Values(array));
-  };
-  add(voxelcut::Attribute::Points, arrays[0]);
-  add(voxelcut::Attribute::Triangles, arrays[1]);
-  if (arrays[2])
-  {
-    add(voxelcut::Attribute::Normals, arrays[2]);
-  }
-  const voxelcut::Threads threads;
   file->Start(mesh.HasDoublePoints());
-  file->Append(mesh, { {}, mesh.counts }, threads);
+  file->Append(mesh, { {}, mesh.counts }, voxelcut::Threads());
   progress.Report();
   file->Finish({});
+}
+
+void vtkSurfaceWriter::PrintSelf(ostream& os, vtkIndent indent)
+{
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "FileType: " << this->FileType << "\n";
+  os << indent << "EnableColoring: " << this->EnableColoring << "\n";
+  os << indent << "EnableAlpha: " << this->EnableAlpha << "\n";
 }

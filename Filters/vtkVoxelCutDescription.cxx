@@ -237,7 +237,10 @@ void Publish(vtkDataSet* output, const voxelcut::Threads& threads)
   {
     publish(surface->GetPoints()->GetData(), true);
     publish(surface->GetPolys()->GetConnectivityArray(), false);
-    CellBounds::SetToThoseOfThePoints(surface);
+    if (DescriptionOf(surface->GetPoints()->GetData())) // Then it is a mesh, with no unused points.
+    {
+      CellBounds::SetToThoseOfThePoints(surface);
+    }
   }
   output->AddObserver(vtkCommand::ModifiedEvent, watch);
 }

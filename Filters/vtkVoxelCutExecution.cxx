@@ -1,6 +1,7 @@
 #include "vtkVoxelCutExecution.h"
 
-#include "Core/Devices.h"
+#include "vtkVoxelCutGuard.h"
+
 #include "Core/Errors.h"
 #include "Core/Execution.h"
 #include "Formats/Text.h"
@@ -55,25 +56,26 @@ int LocalRank()
 
 }
 
-voxelcut::ExecutionOptions vtkVoxelCutExecution::GetOptions(bool isPiece) const
+voxelcut::ExecutionOptions vtkVoxelCutExecution::GetOptions(bool onRanks) const
 {
   const auto backend = static_cast<voxelcut::Backend>(this->Backend);
   std::vector<int> devices = this->Devices;
-  if (const int rank = isPiece && backend != voxelcut::Backend::Cpu ? LocalRank() : -1; rank >= 0)
+  const int rank = onRanks ? LocalRank() : -1;
+  if (rank >= 0 && !devices.empty())
   {
-    const int present = std::max(1, static_cast<int>(voxelcut::GetCudaStatus().devices.size()));
-    devices = { devices.empty() ? rank % present : devices[rank % devices.size()] };
+    devices = { devices[rank % devices.size()] };
   }
+  const int turn = devices.empty() ? std::max(rank, 0) : 0;
   devices.resize(std::max<std::size_t>(devices.size(), 1));
   return { backend, devices.front(), static_cast<std::size_t>(this->MemoryLimit) << 20,
-    this->NumberOfThreads, { devices.begin() + 1, devices.end() } };
+    this->NumberOfThreads, { devices.begin() + 1, devices.end() }, false, turn };
 }
 
 void vtkVoxelCutExecution::Record(const voxelcut::ExecutionReport& report, vtkAlgorithm* filter)
 {
   const bool ran = report.backend != voxelcut::Backend::Automatic;
   this->LastBackend = ran ? BackendNames[static_cast<int>(report.backend)] : "";
-  this->FallbackReason = report.fallbackReason;
+  this->FallbackReason = vtkVoxelCut::Worded(report.fallbackReason);
   this->PeakVolumeBytes = report.memory.volume;
   this->PeakScratchBytes = report.memory.scratch;
   this->PeakOutputBytes = report.memory.result;
@@ -89,9 +91,9 @@ void vtkVoxelCutExecution::Record(const voxelcut::ExecutionReport& report, vtkAl
     parts += (parts.empty() ? "" : ", ") + stage.name + " " + Milliseconds(stage.seconds);
   }
   this->Summary = ran ? this->LastBackend + ", " + Milliseconds(total) + " ms (" + parts + ")" : "";
-  if (!report.fallbackReason.empty() && IsNewReason(report.fallbackReason))
+  if (!this->FallbackReason.empty() && IsNewReason(this->FallbackReason))
   {
-    vtkWarningWithObjectMacro(filter, "Running on the CPU. " << report.fallbackReason);
+    vtkWarningWithObjectMacro(filter, "Running on the CPU. " << this->FallbackReason);
   }
 }
 

@@ -9,9 +9,10 @@
  *   it uses the CPU, and says why in one warning per process. CUDA fails with the reason instead.
  * - `Devices`: the numbers of the GPUs to spread slabs over; none means GPU 0. Under MPI, the ranks
  *   on a machine take one each in turn, and none means all. GrabCut uses one.
- * - `MemoryLimit`: the most memory that the filter may hold on each GPU, in MiB. A larger volume
- *   goes through in slabs. 0 sets no limit.
- * - `NumberOfThreads`: the most CPU threads. 0 means every core.
+ * - `MemoryLimit`: the most memory that the filter may work in, beside its input and output, in
+ * MiB: on each GPU, or in main memory when it runs on the CPU. A larger volume goes through in
+ * slabs, and a job that cannot be cut up is refused. 0 sets no limit.
+ * - `NumberOfThreads`: the most CPU threads. 0 means every core that the process may use.
  *
  * And about the last update:
  *
@@ -59,8 +60,8 @@ struct VTKVOXELCUTFILTERS_EXPORT vtkVoxelCutExecution
   vtkTypeUInt64 PeakScratchBytes = 0;
   vtkTypeUInt64 PeakOutputBytes = 0;
 
-  /// For a piece under MPI, the devices are shared out among the ranks on this machine.
-  voxelcut::ExecutionOptions GetOptions(bool isPiece = false) const;
+  /// Under MPI, the devices are shared out among the ranks on this machine.
+  voxelcut::ExecutionOptions GetOptions(bool onRanks = false) const;
 
   /// Takes over a report, and has `filter` warn of a fallback that is new to this process.
   void Record(const voxelcut::ExecutionReport& report, vtkAlgorithm* filter);

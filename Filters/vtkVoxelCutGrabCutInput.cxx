@@ -1,7 +1,6 @@
 #include "vtkVoxelCutGrabCutInput.h"
 
 #include "vtkGPUGrabCut.h"
-#include "vtkVoxelCutImageInput.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
@@ -86,7 +85,7 @@ double Misalignment(const ImageInput& a, const ImageInput& b)
 
 }
 
-std::optional<voxelcut::Region> BoxOf(vtkGPUGrabCut* filter, const ImageInput& input)
+std::optional<voxelcut::Region> BoxOf(vtkGPUGrabCut* filter, const voxelcut::Geometry& geometry)
 {
   const int* extent = filter->GetBoxExtent();
   const int none[6] = { 0, -1, 0, -1, 0, -1 };
@@ -96,7 +95,7 @@ std::optional<voxelcut::Region> BoxOf(vtkGPUGrabCut* filter, const ImageInput& i
     voxelcut::Region box;
     for (std::size_t axis = 0; axis < 3; ++axis)
     {
-      const double first = std::floor(input.Geometry.firstIndex[axis]);
+      const double first = std::floor(geometry.firstIndex[axis]);
       box.first[axis] = ToIndex(extent[2 * axis] - first);
       box.last[axis] = ToIndex(extent[2 * axis + 1] - first);
     }
@@ -104,7 +103,7 @@ std::optional<voxelcut::Region> BoxOf(vtkGPUGrabCut* filter, const ImageInput& i
   }
   if (filter->GetUseBox() && (length[0] != 0 || length[1] != 0 || length[2] != 0))
   {
-    return WorldBox(filter, input.Geometry);
+    return WorldBox(filter, geometry);
   }
   return std::nullopt;
 }
@@ -137,18 +136,24 @@ voxelcut::TransferFunction TransferFunctionOf(vtkGPUGrabCut* filter)
   return transfer;
 }
 
-void ReadTrimap(vtkGPUGrabCut* filter, vtkImageData* image, bool onCells, ImageInput& trimap)
+Samples TrimapOf(vtkGPUGrabCut* filter, vtkImageData* image, bool onCells)
 {
   const int association = onCells ? vtkDataObject::CELL : vtkDataObject::POINT;
   vtkDataSetAttributes* arrays = image->GetAttributes(association);
   vtkDataArray* array = arrays->GetScalars();
-  array = !array && arrays->GetNumberOfArrays() == 1 ? arrays->GetArray(0) : array;
+  // Or else the only one, beside the flags of ghost cells.
+  int ghosts = -1;
+  arrays->GetArray(vtkDataSetAttributes::GhostArrayName(), ghosts);
+  if (!array && arrays->GetNumberOfArrays() == (ghosts < 0 ? 1 : 2))
+  {
+    array = arrays->GetArray(ghosts == 0 ? 1 : 0);
+  }
   if (!array)
   {
     throw InvalidInput(Message(
       "The trimap has no active scalars on its ", onCells ? "cells" : "points", ". Give it some."));
   }
-  trimap.Set(filter, image, array, association, 0, 1);
+  return CheckedSamples(filter, 1, image, array, association);
 }
 
 void CheckTrimapGrid(const ImageInput& input, const ImageInput& trimap)

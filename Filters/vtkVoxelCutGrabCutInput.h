@@ -4,21 +4,20 @@
 
 #include "Segmentation/GrabCut.h"
 
+#include "vtkVoxelCutImageInput.h"
+
 class vtkGPUGrabCut;
-class vtkImageData;
 
 namespace vtkVoxelCut
 {
 
-class ImageInput;
-
-/// Counted from the input's first sample.
-std::optional<voxelcut::Region> BoxOf(vtkGPUGrabCut* filter, const ImageInput& input);
+/// Counted from the geometry's first sample.
+std::optional<voxelcut::Region> BoxOf(vtkGPUGrabCut* filter, const voxelcut::Geometry& geometry);
 
 voxelcut::TransferFunction TransferFunctionOf(vtkGPUGrabCut* filter);
 
-/// Has `trimap` read the image of input 1. Throws InvalidInput.
-void ReadTrimap(vtkGPUGrabCut* filter, vtkImageData* image, bool onCells, ImageInput& trimap);
+/// The array of an image of input 1. Throws InvalidInput.
+Samples TrimapOf(vtkGPUGrabCut* filter, vtkImageData* image, bool onCells);
 
 /// Throws InvalidInput unless both are on one grid.
 void CheckTrimapGrid(const ImageInput& input, const ImageInput& trimap);

@@ -4,82 +4,228 @@
 #include "vtkVoxelCutArrays.h"
 #include "vtkVoxelCutDescription.h"
 #include "vtkVoxelCutGrabCutInput.h"
+#include "vtkVoxelCutGuard.h"
 #include "vtkVoxelCutMeshOutput.h"
 
 #include "Segmentation/Outline.h"
 
-#include <vtkDataSetAttributes.h>
 #include <vtkMatrix3x3.h>
 
 #include <cmath>
 
 namespace vtkVoxelCut
 {
-
-voxelcut::GrabCutRequest GrabCutRun::MakeRequest(const ImageInput& input, vtkImageData* trimap)
+namespace
 {
-  voxelcut::GrabCutRequest request = { static_cast<voxelcut::GrabCutModel>(
-                                         this->Filter->GetModel()),
-    this->Filter->GetSmoothnessFactor(), BoxOf(this->Filter, input), this->Seeds, std::nullopt };
-  if (trimap)
-  {
-    ReadTrimap(this->Filter, trimap, input.OnCells, this->Trimap);
-    CheckTrimapGrid(input, this->Trimap);
-    request.trimap = this->Trimap.Volume;
-  }
-  const auto isObject = [](const voxelcut::Seed& seed) { return seed.object; };
-  if (this->Filter->GetAutomaticBox() && !request.box && !trimap &&
-    std::none_of(request.seeds.begin(), request.seeds.end(), isObject))
-  {
-    request.box = this->MiddleBox(input);
-  }
-  return request;
-}
 
-voxelcut::Region GrabCutRun::MiddleBox(const ImageInput& input) const
-{
-  const ImageInput& whole = this->OnSeveralRanks ? this->GatheredInput.Whole() : input;
-  voxelcut::Region box;
-  for (std::size_t axis = 0; axis < 3; ++axis)
-  {
-    const int size = whole.Volume.size[axis];
-    const auto shift =
-      static_cast<int>(whole.Geometry.firstIndex[axis] - input.Geometry.firstIndex[axis]);
-    box.first[axis] = shift + size / 4;
-    box.last[axis] = shift + size - 1 - size / 4;
-  }
-  return box;
-}
+using voxelcut::Region;
 
-void GrabCutRun::AddMask(const voxelcut::GrabCutImage& image, const voxelcut::Segmentation& result,
-  const voxelcut::Threads& threads, vtkImageData* output) const
+vtkSmartPointer<vtkDataArray> MakeMask(
+  const voxelcut::Volume& volume, const voxelcut::Segmentation& result)
 {
-  vtkDataSetAttributes* arrays =
-    output->GetAttributes(this->Input.OnCells ? vtkDataObject::CELL : vtkDataObject::POINT);
-  const auto count = static_cast<vtkIdType>(image.volume.SampleCount());
-  const auto mask = Allocate(VTK_UNSIGNED_CHAR, "Mask", 1, 0);
-  const auto storage = voxelcut::PooledArray<std::uint8_t>(count);
-  std::uint8_t* values = storage.Data();
-  Adopt(mask, values, count, storage.Share());
-  PasteMask(result, image.volume.size, values, threads);
-  const std::uint8_t ends[2] = { result.objectVoxels == image.volume.SampleCount(),
+  auto mask = Allocate(VTK_UNSIGNED_CHAR, "Mask", 1, 0);
+  const auto storage = voxelcut::PooledArray<std::uint8_t>(volume.SampleCount());
+  Adopt(mask, storage.Data(), static_cast<vtkIdType>(volume.SampleCount()), storage.Share());
+  PasteMask(result, volume.size, storage.Data(), voxelcut::Threads());
+  const std::uint8_t ends[2] = { result.objectVoxels == volume.SampleCount(),
     result.objectVoxels > 0 };
   voxelcut::Ranges ranges(voxelcut::ScalarType::UInt8, 1);
   ranges.Include(ends, 2);
   Describe(mask, { ranges });
-  if (this->Filter->GetComputeAlpha())
-  {
-    const auto alpha = Allocate(VTK_FLOAT, "Alpha", 1, count);
-    voxelcut::ComputeAlpha(image, result, values, static_cast<float*>(Values(alpha)), threads);
-    arrays->AddArray(alpha);
-  }
-  arrays->AddArray(mask);
+  return mask;
 }
 
-void GrabCutRun::MakeSurface(const voxelcut::GrabCutImage& image,
-  const voxelcut::Segmentation& result, const voxelcut::Threads& threads, vtkPolyData* output)
+/// Adds to each part's output its share of an array that the leader has for `held`, and zero
+/// beyond.
+void Scatter(
+  const SplitImage& image, vtkDataArray* onLeader, const Region& held, int type, const char* name)
 {
-  const voxelcut::SurfaceField field = MakeSurfaceField(result, image.volume.size, threads);
+  const int place = image.OnCells() ? vtkDataObject::CELL : vtkDataObject::POINT;
+  const auto width = static_cast<std::size_t>(vtkDataArray::GetDataTypeSize(type));
+  const auto isReady = [&](const Part& part)
+  { return &part == &image.Parts.front() && image.SamplesIn(part.Points) == held; };
+  image.Processes.Together(
+    [&]
+    {
+      for (const Part& part : image.Parts)
+      {
+        vtkSmartPointer<vtkDataArray> array = onLeader;
+        if (part.Local && !isReady(part))
+        {
+          array = Allocate(type, name, 1, part.Source.Array->GetNumberOfTuples());
+          std::memset(Values(array), 0, array->GetNumberOfValues() * width);
+        }
+        if (part.Local)
+        {
+          part.Local->Outputs[0]->GetAttributes(place)->AddArray(array);
+        }
+      }
+    });
+  for (const Part& part : image.Parts)
+  {
+    const Region samples = image.SamplesIn(part.Points);
+    void* target =
+      part.Local ? Values(part.Local->Outputs[0]->GetAttributes(place)->GetArray(name)) : nullptr;
+    image.Processes.Copy({ image.Leader(), onLeader ? Values(onLeader) : nullptr, held },
+      { part.Rank, target, samples }, isReady(part) ? Nothing : Shared(held, samples), width);
+  }
+}
+
+}
+
+void GrabCutRun::Start(voxelcut::ExecutionOptions options)
+{
+  options.otherDevices.clear();
+  this->Cutter.SetOptions(options);
+  this->Options = std::move(options);
+  this->SurfaceOnDevice.reset();
+  this->Result = {};
+  this->Report = {};
+}
+
+voxelcut::GrabCutRequest GrabCutRun::MakeRequest(
+  const SplitImage& image, const Region& samples, bool hasTrimap) const
+{
+  voxelcut::GrabCutRequest request = { static_cast<voxelcut::GrabCutModel>(
+                                         this->Filter->GetModel()),
+    this->Filter->GetSmoothnessFactor(), BoxOf(this->Filter, image.GeometryOf(samples)),
+    this->Seeds, std::nullopt };
+  const auto isObject = [](const voxelcut::Seed& seed) { return seed.object; };
+  if (this->Filter->GetAutomaticBox() && !request.box && !hasTrimap &&
+    std::none_of(request.seeds.begin(), request.seeds.end(), isObject))
+  {
+    const Region whole = image.SamplesIn(image.Bounds);
+    const auto [x, y, z] = whole.Size();
+    request.box = Within(samples, Padded(whole, { -x / 4, -y / 4, -z / 4 }));
+  }
+  return request;
+}
+
+Region GrabCutRun::PointsNeeded(const SplitImage& image, bool hasTrimap) const
+{
+  // Any voxel of a trimap can widen the region.
+  if (hasTrimap || image.Parts.size() == 1)
+  {
+    return image.Bounds;
+  }
+  const Region whole = image.SamplesIn(image.Bounds);
+  voxelcut::GrabCutImage bare;
+  bare.volume.size = whole.Size();
+  bare.geometry = image.GeometryOf(whole);
+  Region needed;
+  image.Processes.Together(
+    [&] { needed = From(whole, SamplesNeeded(bare, this->MakeRequest(image, whole, false))); });
+  // One more, to see whether blanked cells surround a sample.
+  return image.PointsOf(Padded(needed, 1));
+}
+
+void GrabCutRun::Segment(
+  const SplitImage& image, const SplitImage* trimap, const voxelcut::Progress& progress)
+{
+  const Ranks& ranks = image.Processes;
+  const Region points = this->PointsNeeded(image, trimap != nullptr);
+  const Samples samples = this->ImageFetcher.Gather(image, points);
+  Samples hints;
+  if (trimap)
+  {
+    const Part* near = trimap->Leader() == image.Leader() ? &trimap->Parts.front() : nullptr;
+    hints =
+      this->TrimapFetcher.Fetch(*trimap, { { image.Leader(), trimap->Bounds, near } }).front();
+  }
+  const Region& own = image.Parts.front().Points;
+  const Region held = image.SamplesIn(Holds(own, points) ? own : points);
+  Cut cut;
+  ranks.Together(
+    [&]
+    {
+      if (!image.IsLeader())
+      {
+        return;
+      }
+      this->Input.Set(samples, this->Filter->GetArrayComponent());
+      voxelcut::GrabCutRequest request = this->MakeRequest(image, held, trimap != nullptr);
+      if (trimap)
+      {
+        this->Trimap.Set(hints, 0);
+        CheckTrimapGrid(this->Input, this->Trimap);
+        request.trimap = this->Trimap.Volume;
+      }
+      cut = this->RunCut(samples, request, progress);
+      image.Parts.front().Local->Outputs[1] = cut.Surface;
+    });
+
+  for (const Part& part : image.Parts)
+  {
+    if (part.Local)
+    {
+      part.Local->Outputs[0] = vtk::TakeSmartPointer(part.Source.Image->NewInstance());
+      part.Local->Outputs[0]->ShallowCopy(part.Source.Image);
+    }
+  }
+  if (this->Filter->GetComputeAlpha())
+  {
+    Scatter(image, cut.Alpha, held, VTK_FLOAT, "Alpha");
+  }
+  Scatter(image, cut.Mask, held, VTK_UNSIGNED_CHAR, "Mask");
+  const Figures found = ranks.Joined(cut.Result).front();
+  this->Result = { this->Result.ObjectVoxels + found.ObjectVoxels,
+    this->Result.ObjectVolume + found.ObjectVolume,
+    std::max(this->Result.Iterations, found.Iterations), this->Result.Energy + found.Energy };
+}
+
+GrabCutRun::Cut GrabCutRun::RunCut(const Samples& samples, const voxelcut::GrabCutRequest& request,
+  const voxelcut::Progress& progress)
+{
+  vtkGPUGrabCut* filter = this->Filter;
+  voxelcut::GrabCutImage image = { this->Input.Volume, 1, this->Input.Geometry,
+    TransferFunctionOf(filter) };
+  const int components = image.volume.stride;
+  if (filter->GetComponentsAsColor() && filter->GetArrayComponent() == 0 &&
+    image.transfer.rgba.empty() && (components == 3 || components == 4))
+  {
+    image.channels = components;
+  }
+  const voxelcut::Segmentation result =
+    this->Cutter.Segment(image, request, progress.Part(0, 0.95));
+  this->Report.Include(this->Cutter.Report());
+  voxelcut::StageClock clock(this->Report.stages);
+
+  Cut cut;
+  cut.Mask = MakeMask(image.volume, result);
+  if (filter->GetComputeAlpha())
+  {
+    cut.Alpha = Allocate(VTK_FLOAT, "Alpha", 1, cut.Mask->GetNumberOfTuples());
+    voxelcut::ComputeAlpha(image, result, static_cast<std::uint8_t*>(Values(cut.Mask)),
+      static_cast<float*>(Values(cut.Alpha)), voxelcut::Threads());
+  }
+  clock.Lap("mask");
+  if (filter->GetComputeSurface())
+  {
+    cut.Surface = this->MakeSurface(image, result);
+    clock.Lap("surface");
+  }
+  const double* spacing = samples.Image->GetSpacing();
+  const double voxel = std::abs(
+    spacing[0] * spacing[1] * spacing[2] * samples.Image->GetDirectionMatrix()->Determinant());
+  cut.Result.push_back({ result.objectVoxels, static_cast<double>(result.objectVoxels) * voxel,
+    result.iterations, result.energy });
+  Warn(filter, JudgeMask(result));
+  return cut;
+}
+
+vtkSmartPointer<vtkPolyData> GrabCutRun::MakeSurface(
+  const voxelcut::GrabCutImage& image, const voxelcut::Segmentation& result)
+{
+  // The surface gets what the graph has left of the limit, and the CPU if that is too little.
+  const voxelcut::ExecutionReport& cut = this->Cutter.Report();
+  voxelcut::ExecutionOptions options = this->Options;
+  options.preferGpu = cut.backend == voxelcut::Backend::Cuda;
+  options.backend = options.preferGpu ? voxelcut::Backend::Automatic : voxelcut::Backend::Cpu;
+  options.memoryLimit -= options.memoryLimit > cut.memory.volume ? cut.memory.volume : 0;
+  this->Extractor.SetOptions(options);
+
+  const voxelcut::SurfaceField field =
+    MakeSurfaceField(result, image.volume.size, voxelcut::Threads());
   voxelcut::IsosurfaceRequest request;
   request.isovalues = { voxelcut::SurfaceField::Isovalue };
   request.region = voxelcut::WholeRegion(field.region.Size(), true);
@@ -93,130 +239,13 @@ void GrabCutRun::MakeSurface(const voxelcut::GrabCutImage& image,
   const voxelcut::Volume volume = { field.values.data(), voxelcut::ScalarType::UInt8,
     field.region.Size(), 1, { ++this->Surfaces, 0 } };
   const voxelcut::Mesh mesh = this->Extractor.Extract(volume, request);
-  SetMesh(mesh, output);
+  auto surface = vtkSmartPointer<vtkPolyData>::New();
+  SetMesh(mesh, surface);
   this->SurfaceOnDevice = mesh.deviceStorage;
-}
-
-void GrabCutRun::InOnePiece(const Inputs& inputs, voxelcut::ExecutionOptions options,
-  const voxelcut::Progress& progress, Outputs& outputs)
-{
-  vtkGPUGrabCut* filter = this->Filter;
-  this->SurfaceOnDevice.reset();
-  this->Input.Set(
-    filter, inputs.Image, inputs.Array, inputs.Association, filter->GetArrayComponent());
-  voxelcut::GrabCutImage image = { this->Input.Volume, 1, this->Input.Geometry,
-    TransferFunctionOf(filter) };
-  const int components = image.volume.stride;
-  if (filter->GetComponentsAsColor() && filter->GetArrayComponent() == 0 &&
-    image.transfer.rgba.empty() && (components == 3 || components == 4))
-  {
-    image.channels = components;
-  }
-  options.otherDevices.clear();
-  this->Cutter.SetOptions(options);
-  const voxelcut::Segmentation result = this->Cutter.Segment(
-    image, this->MakeRequest(this->Input, inputs.Trimap), progress.Part(0, 0.95));
-
-  voxelcut::ExecutionReport& report = outputs.Report = this->Cutter.Report();
-  voxelcut::StageClock clock(report.stages);
-  const voxelcut::Threads threads(options.threads);
-  outputs.Image->ShallowCopy(inputs.Image);
-  this->AddMask(image, result, threads, outputs.Image);
-  clock.Lap("mask");
-  if (filter->GetComputeSurface())
-  {
-    // The surface gets what the graph has left of the limit, and the CPU if that is too little.
-    const bool onGpu = report.backend == voxelcut::Backend::Cuda;
-    options.backend = onGpu ? voxelcut::Backend::Automatic : voxelcut::Backend::Cpu;
-    options.preferGpu = onGpu;
-    options.deviceMemoryLimit -=
-      options.deviceMemoryLimit > report.memory.volume ? report.memory.volume : 0;
-    this->Extractor.SetOptions(options);
-    this->MakeSurface(image, result, threads, outputs.Surface);
-    const voxelcut::MemoryPeaks& peaks = this->Extractor.Report().memory;
-    report.memory.scratch += peaks.volume + peaks.scratch;
-    report.memory.result += peaks.result;
-    clock.Lap("surface");
-  }
-  const double* spacing = inputs.Image->GetSpacing();
-  const double voxel = std::abs(
-    spacing[0] * spacing[1] * spacing[2] * inputs.Image->GetDirectionMatrix()->Determinant());
-  outputs.Result = { result.objectVoxels, static_cast<double>(result.objectVoxels) * voxel,
-    result.iterations, result.energy };
-}
-
-void GrabCutRun::OnRanks(const Inputs& inputs, vtkInformation* imageInfo,
-  vtkInformation* trimapInfo, const voxelcut::ExecutionOptions& options,
-  const voxelcut::Progress& progress, Outputs& outputs)
-{
-  const Ranks ranks(imageInfo);
-  ImageInput piece;
-  ImageInput trimapPiece;
-  ranks.Together(
-    [&]
-    {
-      const bool hasImage = inputs.Image->GetNumberOfPoints() > 0;
-      if (hasImage)
-      {
-        piece.Set(this->Filter, inputs.Image, inputs.Array, inputs.Association, 0);
-      }
-      this->GatheredInput.SetPiece(imageInfo, hasImage ? &piece : nullptr, ranks);
-    });
-  ranks.Broadcast(&piece.OnCells, sizeof(piece.OnCells));
-
-  // Any voxel of a trimap can widen the region, so the root has to see all of it.
-  vtkImageData* trimap = nullptr;
-  if (inputs.Trimap)
-  {
-    const bool hasTrimap = inputs.Trimap->GetNumberOfPoints() > 0;
-    ranks.Together(
-      [&]
-      {
-        if (hasTrimap)
-        {
-          ReadTrimap(this->Filter, inputs.Trimap, piece.OnCells, trimapPiece);
-        }
-        this->WholeTrimap.SetPiece(trimapInfo, hasTrimap ? &trimapPiece : nullptr, ranks);
-        this->GatheredTrimap.SetPiece(trimapInfo, hasTrimap ? &trimapPiece : nullptr, ranks);
-      });
-    voxelcut::Region all = voxelcut::AllOf(this->WholeTrimap.Whole().Volume.size);
-    ranks.Broadcast(&all, sizeof(all));
-    trimap = this->WholeTrimap.Gather(all, ranks);
-  }
-  voxelcut::Region box;
-  ranks.Together(
-    [&]
-    {
-      if (const ImageInput& whole = this->GatheredInput.Whole(); ranks.IsRoot())
-      {
-        box =
-          SamplesNeeded({ whole.Volume, 1, whole.Geometry, {} }, this->MakeRequest(whole, trimap));
-      }
-    });
-  ranks.Broadcast(&box, sizeof(box));
-  vtkImageData* image = this->GatheredInput.Gather(box, ranks);
-  trimap = inputs.Trimap ? this->GatheredTrimap.Gather(box, ranks) : nullptr;
-
-  const int place = piece.OnCells ? vtkDataObject::CELL : vtkDataObject::POINT;
-  ranks.Together(
-    [&]
-    {
-      if (ranks.IsRoot())
-      {
-        this->InOnePiece({ image, image->GetAttributes(place)->GetScalars(), place, trimap },
-          options, progress, outputs);
-      }
-    });
-  vtkNew<vtkImageData> own;
-  own->ShallowCopy(inputs.Image);
-  vtkDataSetAttributes* found = outputs.Image->GetAttributes(place);
-  if (this->Filter->GetComputeAlpha())
-  {
-    this->GatheredInput.Scatter(found->GetArray("Alpha"), VTK_FLOAT, "Alpha", ranks, own);
-  }
-  this->GatheredInput.Scatter(found->GetArray("Mask"), VTK_UNSIGNED_CHAR, "Mask", ranks, own);
-  outputs.Image->ShallowCopy(own);
-  ranks.Broadcast(&outputs.Result, sizeof(outputs.Result));
+  const voxelcut::MemoryPeaks& peaks = this->Extractor.Report().memory;
+  this->Report.memory.scratch += peaks.volume + peaks.scratch;
+  this->Report.memory.result += peaks.result;
+  return surface;
 }
 
 }

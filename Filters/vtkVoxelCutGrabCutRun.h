@@ -1,13 +1,12 @@
-// One update of vtkGPUGrabCut, in one process or on several ranks, and what is kept for the next.
+// The work of vtkGPUGrabCut on each image, and what is kept for the next update.
 #ifndef vtkVoxelCutGrabCutRun_h
 #define vtkVoxelCutGrabCutRun_h
 
-#include "vtkVoxelCutGatheredImage.h"
+#include "vtkVoxelCutFetcher.h"
 
 #include "Isosurface/Isosurface.h"
 #include "Segmentation/GrabCut.h"
 
-#include <vtkNew.h>
 #include <vtkPolyData.h>
 
 class vtkGPUGrabCut;
@@ -18,14 +17,6 @@ namespace vtkVoxelCut
 class GrabCutRun
 {
 public:
-  struct Inputs
-  {
-    vtkImageData* Image;
-    vtkAbstractArray* Array;
-    int Association;
-    vtkImageData* Trimap; ///< Null for none.
-  };
-
   struct Figures
   {
     std::size_t ObjectVoxels = 0;
@@ -34,49 +25,51 @@ public:
     double Energy = 0;
   };
 
-  struct Outputs
-  {
-    vtkNew<vtkImageData> Image;
-    vtkNew<vtkPolyData> Surface;
-    Figures Result;
-    voxelcut::ExecutionReport Report;
-  };
-
   explicit GrabCutRun(vtkGPUGrabCut* filter)
     : Filter(filter)
   {
   }
 
-  void InOnePiece(const Inputs& inputs, voxelcut::ExecutionOptions options,
-    const voxelcut::Progress& progress, Outputs& outputs);
+  void Start(voxelcut::ExecutionOptions options);
 
-  /// The root gathers what the cut needs, and keeps the surface. Each rank gets its piece's mask.
-  void OnRanks(const Inputs& inputs, vtkInformation* imageInfo, vtkInformation* trimapInfo,
-    const voxelcut::ExecutionOptions& options, const voxelcut::Progress& progress,
-    Outputs& outputs);
+  /// The image's first part gathers what the cut needs, and keeps the surface. Every part gets its
+  /// share of the mask. `trimap` is null for none.
+  void Segment(
+    const SplitImage& image, const SplitImage* trimap, const voxelcut::Progress& progress);
 
   std::vector<voxelcut::Seed> Seeds;
-  bool OnSeveralRanks = false;
+  Figures Result; ///< Of all images since Start, on every rank.
+  voxelcut::ExecutionReport Report;
 
 private:
-  voxelcut::GrabCutRequest MakeRequest(const ImageInput& input, vtkImageData* trimap);
-  /// Of the whole volume, counted from the first sample of `input`.
-  voxelcut::Region MiddleBox(const ImageInput& input) const;
-  void AddMask(const voxelcut::GrabCutImage& image, const voxelcut::Segmentation& result,
-    const voxelcut::Threads& threads, vtkImageData* output) const;
-  void MakeSurface(const voxelcut::GrabCutImage& image, const voxelcut::Segmentation& result,
-    const voxelcut::Threads& threads, vtkPolyData* output);
+  /// What the leader has made, on the samples that it gathered.
+  struct Cut
+  {
+    vtkSmartPointer<vtkDataArray> Mask;
+    vtkSmartPointer<vtkDataArray> Alpha;
+    vtkSmartPointer<vtkPolyData> Surface;
+    std::vector<Figures> Result;
+  };
+
+  /// For a volume of these samples.
+  voxelcut::GrabCutRequest MakeRequest(
+    const SplitImage& image, const voxelcut::Region& samples, bool hasTrimap) const;
+  voxelcut::Region PointsNeeded(const SplitImage& image, bool hasTrimap) const;
+  Cut RunCut(const Samples& samples, const voxelcut::GrabCutRequest& request,
+    const voxelcut::Progress& progress);
+  vtkSmartPointer<vtkPolyData> MakeSurface(
+    const voxelcut::GrabCutImage& image, const voxelcut::Segmentation& result);
 
   vtkGPUGrabCut* Filter;
+  voxelcut::ExecutionOptions Options;
+  Fetcher ImageFetcher;
+  Fetcher TrimapFetcher;
   ImageInput Input;
   ImageInput Trimap;
   voxelcut::GrabCut Cutter;
   voxelcut::IsosurfaceExtractor Extractor;
   voxelcut::Block SurfaceOnDevice; // The last one, for views to draw from.
   std::uint64_t Surfaces = 0;
-  GatheredImage GatheredInput;
-  GatheredImage WholeTrimap;
-  GatheredImage GatheredTrimap;
 };
 
 }

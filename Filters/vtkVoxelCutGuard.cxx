@@ -1,5 +1,7 @@
 #include "vtkVoxelCutGuard.h"
 
+#include "Core/JobScope.h"
+
 #include <vtkAlgorithm.h>
 #include <vtkErrorCode.h>
 #include <vtkVersionMacros.h>
@@ -8,48 +10,77 @@
 
 namespace vtkVoxelCut
 {
+namespace
+{
+std::atomic<voxelcut::FrontEnd> FrontEndInUse = voxelcut::FrontEnd::Filters;
+}
 
-unsigned long Guard(vtkAlgorithm* algorithm, std::string& lastError,
+void SetFrontEnd(voxelcut::FrontEnd frontEnd)
+{
+  FrontEndInUse = frontEnd;
+}
+
+std::string Worded(const voxelcut::Note& note)
+{
+  return note.For(FrontEndInUse);
+}
+
+std::string Worded(const std::exception& error)
+{
+  if (const auto* ours = dynamic_cast<const voxelcut::Error*>(&error))
+  {
+    return Worded(ours->Why());
+  }
+  return dynamic_cast<const std::bad_alloc*>(&error)
+    ? "Main memory ran out. Crop or subsample the volume."
+    : error.what();
+}
+
+void Warn(vtkAlgorithm* algorithm, const voxelcut::Note& note)
+{
+  if (!note.IsEmpty())
+  {
+    vtkWarningWithObjectMacro(algorithm, << Worded(note));
+  }
+}
+
+unsigned long Guard(vtkAlgorithm* algorithm, std::string& lastError, int threads,
   const std::function<void(const voxelcut::Progress&)>& work)
 {
   using Clock = std::chrono::steady_clock;
   double reported = 0;
   Clock::time_point reportedAt = Clock::now();
-  const voxelcut::Progress progress(
-    [&](double fraction)
+  const auto goesOn = [&](double fraction)
+  {
+    // Observers abort from within an event, so a long job needs them more often than each
+    // percent.
+    if (fraction >= reported + 0.01 || Clock::now() - reportedAt > std::chrono::milliseconds(200))
     {
-      // Observers abort from within an event, so a long job needs them more often than each
-      // percent.
-      if (fraction >= reported + 0.01 || Clock::now() - reportedAt > std::chrono::milliseconds(200))
-      {
-        reportedAt = Clock::now();
-        reported = fraction;
-        algorithm->UpdateProgress(fraction);
-      }
+      reportedAt = Clock::now();
+      reported = fraction;
+      algorithm->UpdateProgress(fraction);
+    }
 #if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 3, 0)
-      return !algorithm->CheckAbort();
+    return !algorithm->CheckAbort();
 #else
-      return !algorithm->GetAbortExecute();
+    return !algorithm->GetAbortExecute();
 #endif
-    });
+  };
 
   lastError.clear();
   try
   {
-    work(progress);
+    const voxelcut::JobScope job(goesOn, threads);
+    work(job.Whole());
     return vtkErrorCode::NoError;
   }
   catch (const voxelcut::Aborted&)
   {
     return vtkErrorCode::NoError;
   }
-  catch (const std::bad_alloc&)
-  {
-    lastError = "Main memory ran out. Crop or subsample the volume.";
-  }
   catch (const std::exception& error)
   {
-    lastError = error.what();
+    lastError = Worded(error);
   }
   vtkErrorWithObjectMacro(algorithm, << lastError);
   return vtkErrorCode::UserError;

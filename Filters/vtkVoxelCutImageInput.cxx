@@ -1,6 +1,7 @@
 #include "vtkVoxelCutImageInput.h"
 
 #include "vtkVoxelCutArrays.h"
+#include "vtkVoxelCutExtents.h"
 
 #include <vtkAlgorithm.h>
 #include <vtkCellData.h>
@@ -10,7 +11,6 @@
 #include <vtkPointData.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace vtkVoxelCut
 {
@@ -66,27 +66,22 @@ InvalidInput MissingArray(const std::string& wanted, vtkImageData* image)
 
 }
 
-void ImageInput::SetScalars(vtkAlgorithm* filter, vtkImageData* image, int component)
+voxelcut::Region Samples::Region() const
+{
+  const voxelcut::Region points = ToRegion(this->Image->GetExtent());
+  return this->OnCells ? CellsOf(points) : points;
+}
+
+Samples ScalarsOf(vtkAlgorithm* filter, vtkImageData* image)
 {
   const int place = PlaceOfScalars(image);
-  this->Set(filter, image, image->GetAttributes(place)->GetScalars(), place, component);
+  return CheckedSamples(filter, 0, image, image->GetAttributes(place)->GetScalars(), place);
 }
 
-voxelcut::Region ImageInput::SamplesOf(voxelcut::Region points) const
+Samples CheckedSamples(vtkAlgorithm* filter, int port, vtkImageData* image, vtkAbstractArray* array,
+  int association, unsigned char hidingCells)
 {
-  for (std::size_t axis = 0; axis < 3; ++axis)
-  {
-    points.first[axis] -= static_cast<int>(std::floor(this->Geometry.firstIndex[axis]));
-    points.last[axis] -= static_cast<int>(std::ceil(this->Geometry.firstIndex[axis]));
-  }
-  return points;
-}
-
-void ImageInput::Set(vtkAlgorithm* filter, vtkImageData* image, vtkAbstractArray* array,
-  int association, int component, int port)
-{
-  const int* extent = image->GetExtent();
-  if (extent[0] > extent[1] || extent[2] > extent[3] || extent[4] > extent[5])
+  if (IsEmpty(ToRegion(image->GetExtent())))
   {
     throw InvalidInput("The input image is empty. Check that its file exists and was read whole.");
   }
@@ -101,54 +96,71 @@ void ImageInput::Set(vtkAlgorithm* filter, vtkImageData* image, vtkAbstractArray
   {
     throw MissingArray(name ? name : "", image);
   }
-  this->Array = array;
-  this->OnCells = association == vtkDataObject::FIELD_ASSOCIATION_CELLS;
+  const bool onCells = association == vtkDataObject::FIELD_ASSOCIATION_CELLS;
   vtkDataArray* data = vtkDataArray::SafeDownCast(array);
-  if (!data || !(this->OnCells || association == vtkDataObject::FIELD_ASSOCIATION_POINTS))
+  if (!data || !(onCells || association == vtkDataObject::FIELD_ASSOCIATION_POINTS))
   {
     throw InvalidInput(Message(
       "The array ", Describe(array), " is not numbers on points or cells. Choose another array."));
   }
+  // People write through a pointer, and then call Modified() on the array, the image or the filter.
+  // The filter's own time leaves out its isovalues and seeds.
+  const vtkMTimeType filterTime = filter->vtkObject::GetMTime();
+  Samples samples = { image, data, onCells,
+    { data->GetMTime(), std::max(ImageTime(filter, port, image), filterTime) },
+    FindBlanking(image, hidingCells) };
+  if (const std::size_t count = voxelcut::VoxelCount(samples.Region().Size());
+      static_cast<std::size_t>(data->GetNumberOfTuples()) != count)
+  {
+    throw InvalidInput(Message("The array ", Describe(data), " has ", data->GetNumberOfTuples(),
+      " tuples, but the image has ", count, onCells ? " cells" : " points",
+      ". Correct the image's extent, or the array."));
+  }
+  return samples;
+}
+
+void ImageInput::Set(const Samples& samples, int component)
+{
+  vtkDataArray* data = samples.Array;
   const int components = data->GetNumberOfComponents();
   if (component < 0 || component >= components)
   {
-    throw InvalidInput(Message("ArrayComponent is ", component, ", but the array ", Describe(data),
-      " has ", components, components == 1 ? " component" : " components", ". Choose from 0 to ",
-      components - 1, "."));
+    throw InvalidInput(Message("There is no component ", component, ": the array ", Describe(data),
+                         " has ", components, components == 1 ? " component." : " components."),
+      { { "set ", voxelcut::Setting::ArrayComponent, Message(" from 0 to ", components - 1) } });
   }
-
-  voxelcut::Volume volume;
+  vtkImageData* image = samples.Image;
+  const voxelcut::Region points = ToRegion(image->GetExtent());
   for (std::size_t axis = 0; axis < 3; ++axis)
   {
-    const int cells = extent[2 * axis + 1] - extent[2 * axis];
-    const bool centred = this->OnCells && cells > 0;
-    volume.size[axis] = centred ? cells : cells + 1;
-    this->Geometry.firstIndex[axis] = extent[2 * axis] + (centred ? 0.5 : 0);
+    const bool centred = samples.OnCells && points.last[axis] > points.first[axis];
+    this->Geometry.firstIndex[axis] = points.first[axis] + (centred ? 0.5 : 0);
   }
   image->GetOrigin(this->Geometry.origin.data());
   image->GetSpacing(this->Geometry.spacing.data());
   std::copy_n(image->GetDirectionMatrix()->GetData(), 9, this->Geometry.direction.begin());
-  if (static_cast<std::size_t>(data->GetNumberOfTuples()) != volume.SampleCount())
-  {
-    throw InvalidInput(Message("The array ", Describe(data), " has ", data->GetNumberOfTuples(),
-      " tuples, but the image has ", volume.SampleCount(), this->OnCells ? " cells" : " points",
-      ". Correct the image's extent, or the array."));
-  }
 
-  // People write through a pointer, and then call Modified() on either one.
-  volume.revision = { data->GetMTime(), ImageTime(filter, port, image) };
-  if (Values(data))
+  voxelcut::Volume volume;
+  volume.size = samples.Region().Size();
+  volume.revision = samples.Revision;
+  if (volume.revision != this->Volume.revision || volume.size != this->Volume.size)
   {
+    this->Volume = {};
     this->Converted = nullptr;
+    this->Blanks = voxelcut::Mask();
   }
-  else
+  if (!Values(data))
   {
-    if (!this->Converted || volume.revision != this->Volume.revision)
-    {
-      this->Converted = nullptr;
-      this->Converted = Contiguous(data);
-    }
+    this->Converted = this->Converted ? this->Converted : Contiguous(data);
     data = this->Converted;
+  }
+  if (samples.Blanks.Any())
+  {
+    if (this->Blanks.empty())
+    {
+      this->Blanks = FindBlanks(image, samples.OnCells, samples.Blanks);
+    }
+    volume.blanks = this->Blanks.data();
   }
   this->VTKType = data->GetDataType();
   volume.type = ToScalarType(this->VTKType);

@@ -123,11 +123,11 @@ vtkSmartPointer<vtkAbstractArray> AtPoints(
 
 /// For each triangle, the image's cell that it lies in. Where cell data was contoured, the cubes
 /// join the cells' centres, and this is the image's point in the middle of the cube.
-void FindCubes(const voxelcut::Mesh& mesh, const ImageInput& input, vtkImageData* image,
-  const voxelcut::Threads& threads, vtkIdList* ids)
+void FindCubes(const voxelcut::Mesh& mesh, const Samples& input, const voxelcut::Threads& threads,
+  vtkIdList* ids)
 {
   int points[3];
-  image->GetDimensions(points);
+  input.Image->GetDimensions(points);
   ids->SetNumberOfIds(static_cast<vtkIdType>(mesh.counts.triangles));
   const int shift = input.OnCells ? 0 : 1;
   threads.Generate(ids->begin(), mesh.counts.triangles,
@@ -138,7 +138,7 @@ void FindCubes(const voxelcut::Mesh& mesh, const ImageInput& input, vtkImageData
       vtkIdType step = 1;
       for (int axis = 0; axis < 3; ++axis)
       {
-        const vtkIdType cubes = input.Volume.size[axis] + 1;
+        const vtkIdType cubes = mesh.volumeSize[axis] + 1;
         const vtkIdType size = std::max(points[axis] - shift, 1);
         id += step * std::clamp<vtkIdType>(cube % cubes - shift, 0, size - 1);
         cube /= cubes;
@@ -193,10 +193,11 @@ void SetScalars(const voxelcut::Mesh& mesh, int vtkType, const char* name, vtkPo
     PointArray(mesh, Attribute::Scalars, vtkType, taken ? "Isovalue" : name));
 }
 
-void AddAttributes(const voxelcut::Mesh& mesh, const ImageInput& input, vtkImageData* image,
+void AddAttributes(const voxelcut::Mesh& mesh, const Samples& input,
   const voxelcut::Threads& threads, vtkPolyData* output)
 {
-  const int besideType = input.OnCells ? vtkDataObject::CELL : vtkDataObject::POINT;
+  vtkImageData* image = input.Image;
+  const int besideType = input.Place();
   vtkDataSetAttributes* beside = image->GetAttributes(besideType);
   for (int i = 0; i < beside->GetNumberOfArrays(); ++i)
   {
@@ -213,7 +214,7 @@ void AddAttributes(const voxelcut::Mesh& mesh, const ImageInput& input, vtkImage
   vtkNew<vtkIdList> cubes;
   if (between->GetNumberOfArrays() > 0)
   {
-    FindCubes(mesh, input, image, threads, cubes);
+    FindCubes(mesh, input, threads, cubes);
   }
   for (int i = 0; i < between->GetNumberOfArrays(); ++i)
   {

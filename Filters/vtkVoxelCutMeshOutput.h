@@ -5,13 +5,12 @@
 #include "Core/Threads.h"
 #include "Isosurface/Isosurface.h"
 
-class vtkImageData;
 class vtkPolyData;
 
 namespace vtkVoxelCut
 {
 
-class ImageInput;
+struct Samples;
 
 /// Adds what an output needs to a request: ids and offsets as this VTK takes them, the ranges, and
 /// a copy on the GPU to draw from.
@@ -25,7 +24,7 @@ void SetScalars(const voxelcut::Mesh& mesh, int vtkType, const char* name, vtkPo
 
 /// Interpolates the arrays that lie beside the input's to the points, and copies those that lie
 /// between its samples to the triangles. The mesh must have its Sources and Cells.
-void AddAttributes(const voxelcut::Mesh& mesh, const ImageInput& input, vtkImageData* image,
+void AddAttributes(const voxelcut::Mesh& mesh, const Samples& input,
   const voxelcut::Threads& threads, vtkPolyData* output);
 
 }

@@ -47,7 +47,7 @@ void AddReports(const std::vector<voxelcut::MeshReport>& reports,
   vtkIdType row = 0;
   for (std::size_t i = 0; i < reports.size(); ++i)
   {
-    for (const auto& [volume, centre, inside] : reports[i].cavities)
+    for (const auto& [volume, centre] : reports[i].cavities)
     {
       volumes->SetTuple1(row, volume);
       centres->SetTuple3(row, centre.x, centre.y, centre.z);

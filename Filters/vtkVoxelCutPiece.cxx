@@ -1,100 +1,150 @@
 #include "vtkVoxelCutPiece.h"
 
-#include "vtkVoxelCutImageInput.h"
-
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkNew.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkUnsignedCharArray.h>
 
-#include <algorithm>
-
 namespace vtkVoxelCut
+{
+namespace
 {
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
-voxelcut::Region OwnedCells(vtkImageData* image, bool isPiece)
+/// Empty for composite data, whose blocks have extents of their own.
+voxelcut::Region WholeOf(vtkInformation* inInfo)
 {
-  int size[3];
-  image->GetCellDims(size);
-  vtkIdType first = 0;
-  vtkIdType last = image->GetNumberOfCells() - 1;
-  if (vtkUnsignedCharArray* ghosts = isPiece ? image->GetCellGhostArray() : nullptr)
+  return vtkImageData::GetData(inInfo) && inInfo->Has(Pipeline::WHOLE_EXTENT())
+    ? ToRegion(inInfo->Get(Pipeline::WHOLE_EXTENT()))
+    : Nothing;
+}
+
+}
+
+Piece::Piece(vtkInformation* request, vtkInformationVector* outputVector, bool heedsExtent)
+{
+  vtkInformation* info =
+    outputVector->GetInformationObject(std::max(0, request->Get(Pipeline::FROM_OUTPUT_PORT())));
+  *this = Piece(
+    info->Get(Pipeline::UPDATE_PIECE_NUMBER()), info->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()));
+  this->GhostLevels = this->Count > 1 ? info->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()) : 0;
+  if (heedsExtent && info->Has(Pipeline::UPDATE_EXTENT()))
   {
-    const auto isGhost = [&](vtkIdType cell)
-    { return (ghosts->GetValue(cell) & vtkDataSetAttributes::DUPLICATECELL) != 0; };
-    while (first <= last && isGhost(first))
-    {
-      ++first;
-    }
-    while (first <= last && isGhost(last))
-    {
-      --last;
-    }
+    this->Extent = ToRegion(info->Get(Pipeline::UPDATE_EXTENT()));
   }
-  const auto place = [&](vtkIdType cell) -> std::array<int, 3>
-  {
-    return { static_cast<int>(cell % size[0]), static_cast<int>(cell / size[0] % size[1]),
-      static_cast<int>(cell / size[0] / size[1]) };
-  };
-  return { place(first), place(last) };
 }
 
-bool IsPiece(vtkInformation* inInfo)
+Piece::Piece(int number, int count)
+  : Number(std::max(number, 0))
+  , Count(std::max(count, 1))
+  , Processes(number, count)
 {
-  return inInfo->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()) > 1;
 }
 
-void RequestPiece(vtkInformation* inInfo, int more)
+Piece Piece::Agreed() const
+{
+  struct Wish
+  {
+    voxelcut::Region Extent;
+    int GhostLevels;
+  };
+  Piece agreed = *this;
+  for (const auto& [extent, ghostLevels] :
+    this->Processes.Joined(std::vector<Wish>{ { this->Extent, this->GhostLevels } }))
+  {
+    if (!IsEmpty(extent))
+    {
+      agreed.Extent = IsEmpty(agreed.Extent) ? extent : Joined(agreed.Extent, extent);
+    }
+    agreed.GhostLevels = std::max(agreed.GhostLevels, ghostLevels);
+  }
+  return agreed;
+}
+
+voxelcut::Region Piece::Slab(const voxelcut::Region& points, int ghostLevels) const
+{
+  if (IsEmpty(points))
+  {
+    return Nothing;
+  }
+  const std::size_t axis = points.Size()[2] > 1 ? 2 : 1;
+  const std::int64_t cells = points.Size()[axis] - 1;
+  const std::int64_t slabs = std::clamp<std::int64_t>(cells, 1, this->Count);
+  voxelcut::Region slab = points;
+  slab.first[axis] = points.first[axis] + static_cast<int>(cells * this->Number / slabs);
+  slab.last[axis] = points.first[axis] + static_cast<int>(cells * (this->Number + 1) / slabs);
+  return this->Number < slabs ? Shared(Padded(slab, ghostLevels), points) : Nothing;
+}
+
+bool Piece::SplitsItself(vtkInformation* inInfo) const
+{
+  return this->Count > this->Processes.Count() && !IsEmpty(WholeOf(inInfo));
+}
+
+voxelcut::Region Piece::Wanted(vtkInformation* inInfo, int ghostLevels) const
+{
+  const voxelcut::Region whole = WholeOf(inInfo);
+  if (this->SplitsItself(inInfo))
+  {
+    return this->Slab(Shared(whole, this->Extent), ghostLevels);
+  }
+  return Holds(this->Extent, whole) ? Everything : Shared(whole, this->Extent);
+}
+
+voxelcut::Region Piece::WantedInOne(vtkInformation* inInfo) const
+{
+  Piece all(0, 1);
+  all.Extent = this->Extent;
+  return this->SplitsItself(inInfo) && this->Number > 0 ? Nothing : all.Wanted(inInfo);
+}
+
+void Piece::Request(vtkInformation* inInfo, const voxelcut::Region& points, int margin) const
 {
   // An exact extent would make the pipeline crop a copy of the input.
   inInfo->Remove(Pipeline::EXACT_EXTENT());
-  // Cell data needs one layer for the cubes across the seam, and one for their gradients.
-  inInfo->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), IsPiece(inInfo) ? 2 + more : 0);
-}
-
-Regions FindRegions(
-  vtkInformation* inInfo, vtkImageData* image, const ImageInput& input, bool closed)
-{
-  const int* extent = image->GetExtent();
-  const int* whole =
-    inInfo->Has(Pipeline::WHOLE_EXTENT()) ? inInfo->Get(Pipeline::WHOLE_EXTENT()) : extent;
-  const voxelcut::Region cells = OwnedCells(image, IsPiece(inInfo));
-  const int cap = closed ? 1 : 0;
-  Regions regions;
-  for (std::size_t axis = 0; axis < 3; ++axis)
+  if (inInfo->Has(Pipeline::WHOLE_EXTENT()))
   {
-    const int lastSample = input.Volume.size[axis] - 1;
-    const int first = -std::max(0, extent[2 * axis] - whole[2 * axis]);
-    const int last = lastSample + std::max(0, whole[2 * axis + 1] - extent[2 * axis + 1]);
-    regions.Whole.first[axis] = first - cap;
-    regions.Whole.last[axis] = last + cap;
-    // A cell owns the cube that starts at its first point, or for cell data at its centre.
-    const bool ownsLast = cells.last[axis] + (input.OnCells ? 0 : 1) >= last;
-    regions.Owned.first[axis] = cells.first[axis] - (cells.first[axis] == first ? cap : 0);
-    regions.Owned.last[axis] = std::min(cells.last[axis] + 1, lastSample) + (ownsLast ? cap : 0);
+    const voxelcut::Region whole = ToRegion(inInfo->Get(Pipeline::WHOLE_EXTENT()));
+    inInfo->Set(
+      Pipeline::UPDATE_EXTENT(), ToExtent(Shared(Padded(points, margin), whole)).data(), 6);
   }
-  return regions;
+  const bool isSplit = this->Count > 1 && !this->SplitsItself(inInfo);
+  inInfo->Set(Pipeline::UPDATE_PIECE_NUMBER(), isSplit ? this->Number : 0);
+  inInfo->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), isSplit ? this->Count : 1);
+  inInfo->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), isSplit ? margin : 0);
 }
 
-voxelcut::Region WithGhosts(const Regions& regions, const ImageInput& input, int margin)
+void Piece::Crop(vtkInformation* inInfo, const voxelcut::Region& points, vtkImageData* image) const
 {
-  voxelcut::Region region;
-  for (std::size_t axis = 0; axis < 3; ++axis)
+  image->Crop(ToExtent(points).data());
+  if (!this->SplitsItself(inInfo) || this->GhostLevels == 0)
   {
-    const int first = std::max(regions.Owned.first[axis] - margin, regions.Whole.first[axis]);
-    const int last = std::min(regions.Owned.last[axis] + margin, regions.Whole.last[axis]);
-    if (first < -1 || last > input.Volume.size[axis])
+    return;
+  }
+  for (const int place : { vtkDataObject::POINT, vtkDataObject::CELL })
+  {
+    vtkDataSetAttributes* arrays = image->GetAttributes(place);
+    if (vtkDataArray* shared = arrays->GetArray(vtkDataSetAttributes::GhostArrayName()))
     {
-      throw voxelcut::InvalidInput(voxelcut::Message("ImproveTriangles needs ", margin + 2,
-        " layers of ghost cells, and its input has fewer. Read the scan with the Scan Reader."));
+      vtkNew<vtkUnsignedCharArray> own; // The input's blanking must not be written to.
+      own->DeepCopy(shared);
+      arrays->AddArray(own);
     }
-    region.first[axis] = first;
-    region.last[axis] = last;
   }
-  return region;
+  image->GenerateGhostArray(ToExtent(this->Wanted(inInfo)).data());
+}
+
+void Piece::Complete(vtkInformationVector* outputVector) const
+{
+  if (vtkImageData* output = vtkImageData::GetData(outputVector); output && this->Count > 1)
+  {
+    output->GetInformation()->Set(
+      vtkDataObject::ALL_PIECES_EXTENT(), ToExtent(this->Extent).data(), 6);
+  }
 }
 
 }

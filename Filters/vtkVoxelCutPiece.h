@@ -1,48 +1,61 @@
-// Which cubes a filter's input stands for, when the pipeline runs in pieces.
+// What the pipeline asks of a filter in this process, and what the filter asks of its input.
 #ifndef vtkVoxelCutPiece_h
 #define vtkVoxelCutPiece_h
 
-#include "Core/Volume.h"
+#include "vtkVoxelCutExtents.h"
+#include "vtkVoxelCutRanks.h"
 
 class vtkImageData;
 class vtkInformation;
+class vtkInformationVector;
 
 namespace vtkVoxelCut
 {
 
-class ImageInput;
-
-inline voxelcut::Region ToRegion(const int* extent)
+/// With one piece for each rank, the input is split as its source likes, and the ranks send each
+/// other what they lack. For any other piece there is nobody to ask, so the filter takes a slab of
+/// the image, and requests an extent with all that the slab needs.
+class Piece
 {
-  return { { extent[0], extent[2], extent[4] }, { extent[1], extent[3], extent[5] } };
-}
+public:
+  /// For a filter or a source. The requested extent counts only if it `heedsExtent`.
+  Piece(vtkInformation* request, vtkInformationVector* outputVector, bool heedsExtent);
 
-inline std::array<int, 6> ToExtent(const voxelcut::Region& region)
-{
-  const auto& [first, last] = region;
-  return { first[0], last[0], first[1], last[1], first[2], last[2] };
-}
+  /// For a writer.
+  Piece(int number, int count);
 
-bool IsPiece(vtkInformation* inInfo);
+  /// For RequestData. Ranks that planned for different extents would wait for each other for ever.
+  Piece Agreed() const;
 
-/// The box of cells that are no ghosts, counted from the image's first.
-voxelcut::Region OwnedCells(vtkImageData* image, bool isPiece);
+  /// Of an extent of points: whole slices, and as many ghost levels.
+  voxelcut::Region Slab(const voxelcut::Region& points, int ghostLevels) const;
 
-/// Asks for the ghost cells that the cubes and the gradients at a seam need, and `more`.
-void RequestPiece(vtkInformation* inInfo, int more);
+  /// The points of an input that this process answers for, or Everything.
+  voxelcut::Region Wanted(vtkInformation* inInfo, int ghostLevels = 0) const;
 
-/// Both count from the input's first sample, and if `closed` include the caps of the whole extent.
-struct Regions
-{
-  voxelcut::Region Whole;
-  voxelcut::Region Owned; ///< No other piece has its cubes.
+  /// The same for a result that cannot be shared out: where the filter splits, the first piece has
+  /// all of it.
+  voxelcut::Region WantedInOne(vtkInformation* inInfo) const;
+
+  /// Whether the filter splits this input itself.
+  bool SplitsItself(vtkInformation* inInfo) const;
+
+  /// Asks for `points` and a margin around them, which between ranks becomes ghost levels.
+  void Request(vtkInformation* inInfo, const voxelcut::Region& points, int margin) const;
+
+  /// Crops an image of the filter's own, and marks the ghost cells of a slab.
+  void Crop(vtkInformation* inInfo, const voxelcut::Region& points, vtkImageData* image) const;
+
+  /// For an image output, last of all. Otherwise the pipeline takes a piece for too little, and
+  /// updates some ranks again while the others do not join in.
+  void Complete(vtkInformationVector* outputVector) const;
+
+  int Number = 0;
+  int Count = 1;
+  int GhostLevels = 0;
+  voxelcut::Region Extent = Everything;
+  Ranks Processes;
 };
-
-Regions FindRegions(
-  vtkInformation* inInfo, vtkImageData* image, const ImageInput& input, bool closed);
-
-/// The owned region, and `margin` samples around it. Throws InvalidInput if the input lacks them.
-voxelcut::Region WithGhosts(const Regions& regions, const ImageInput& input, int margin);
 
 }
 

@@ -1,36 +1,56 @@
-// The processes that each hold a piece of an image. All of them make each call, in the same order.
+// The processes that share an update. All of them make each call, in the same order.
 #ifndef vtkVoxelCutRanks_h
 #define vtkVoxelCutRanks_h
 
 #include "Core/Grid.h"
 
-class vtkInformation;
 class vtkMultiProcessController;
 
 namespace vtkVoxelCut
 {
 
+/// A dense box of voxels on one rank. On the others, `Data` is not looked at.
+struct PlacedVoxels
+{
+  int Rank;
+  void* Data;
+  voxelcut::Region Region;
+};
+
 class Ranks
 {
 public:
-  /// Throws InvalidInput unless there is one process for each piece.
-  explicit Ranks(vtkInformation* inInfo);
+  /// This process alone.
+  Ranks() = default;
 
-  bool IsRoot() const;
+  /// All processes, if the request is for one piece on each. Otherwise this one alone.
+  Ranks(int piece, int pieces);
+
+  int Count() const;
+  int Own() const;
 
   /// Runs `work` here, and throws on every rank if it threw on any, so that none waits for ever.
   void Together(const std::function<void()>& work) const;
 
-  /// From the root to the others.
-  void Broadcast(void* data, std::size_t bytes) const;
+  /// The items of all ranks, in their order.
+  template <class T>
+  std::vector<T> Joined(const std::vector<T>& own) const
+  {
+    static_assert(std::is_trivially_copyable_v<T>);
+    const std::vector<char> bytes = this->JoinedBytes(own.data(), own.size() * sizeof(T));
+    std::vector<T> all(bytes.size() / sizeof(T));
+    std::copy(bytes.begin(), bytes.end(), reinterpret_cast<char*>(all.data()));
+    return all;
+  }
 
-  /// Fills `target`, on the root alone, with `wanted` from the ranks that hold it. `held` is the
-  /// region of this rank's `samples`, and may be empty. Throws if some of it is on no rank.
-  void Gather(const void* samples, const voxelcut::Region& held, const voxelcut::Region& wanted,
-    std::size_t voxelBytes, void* target) const;
+  /// Copies a box that lies in both.
+  void Copy(const PlacedVoxels& from, const PlacedVoxels& to, const voxelcut::Region& box,
+    std::size_t voxelBytes) const;
 
 private:
-  vtkMultiProcessController* Controller;
+  std::vector<char> JoinedBytes(const void* own, std::size_t bytes) const;
+
+  vtkMultiProcessController* Controller = nullptr;
 };
 
 }

@@ -1,5 +1,7 @@
 #include "vtkVoxelCutRuntime.h"
 
+#include "vtkVoxelCutGuard.h"
+
 #include "Core/Devices.h"
 #include "Core/Errors.h"
 #include "Core/HostMemory.h"
@@ -42,6 +44,11 @@ std::string vtkVoxelCutRuntime::GetDeviceDescription(int device)
 const char* vtkVoxelCutRuntime::GetCUDAProblem()
 {
   return voxelcut::GetCudaStatus().problem.c_str();
+}
+
+void vtkVoxelCutRuntime::SetCommandWording(bool on)
+{
+  vtkVoxelCut::SetFrontEnd(on ? voxelcut::FrontEnd::Command : voxelcut::FrontEnd::Filters);
 }
 
 void vtkVoxelCutRuntime::TrimMemoryPools()

@@ -1,8 +1,55 @@
 #include "vtkVoxelCutWriter.h"
 
+#include "vtkScanReader.h"
 #include "vtkVoxelCutGuard.h"
 
-#include <vtkDataObject.h>
+#include "Formats/Scan.h"
+
+#include <vtkImageReader2.h>
+#include <vtkInformationVector.h>
+#include <vtkStringArray.h>
+
+#include <set>
+
+namespace
+{
+
+bool Reads(vtkAlgorithm* source, const char* path)
+{
+  if (auto* scan = vtkScanReader::SafeDownCast(source))
+  {
+    return scan->UsesFile(path);
+  }
+  auto* reader = vtkImageReader2::SafeDownCast(source);
+  vtkStringArray* slices = reader ? reader->GetFileNames() : nullptr;
+  for (vtkIdType i = 0; slices && i < slices->GetNumberOfValues(); ++i)
+  {
+    if (voxelcut::IsSameFile(slices->GetValue(i), path))
+    {
+      return true;
+    }
+  }
+  return reader && reader->GetFileName() && voxelcut::IsSameFile(reader->GetFileName(), path);
+}
+
+bool IsReadUpstream(vtkAlgorithm* algorithm, const char* path, std::set<vtkAlgorithm*>& seen)
+{
+  if (!algorithm || !seen.insert(algorithm).second)
+  {
+    return false;
+  }
+  bool found = Reads(algorithm, path);
+  for (int port = 0; port < algorithm->GetNumberOfInputPorts(); ++port)
+  {
+    for (int i = 0; i < algorithm->GetNumberOfInputConnections(port); ++i)
+    {
+      found = found || IsReadUpstream(algorithm->GetInputAlgorithm(port, i), path, seen);
+    }
+  }
+  return found;
+}
+
+}
 
 vtkVoxelCutWriter::vtkVoxelCutWriter()
 {
@@ -17,9 +64,26 @@ vtkVoxelCutWriter::~vtkVoxelCutWriter()
 int vtkVoxelCutWriter::Write()
 {
   this->ErrorCode = 1; // Stays if the pipeline never gets as far as RequestData.
+  this->Written = false;
   this->Modified();
   this->UpdateWholeExtent();
-  return this->ErrorCode == 0 ? 1 : 0;
+  return this->Written ? 1 : 0;
+}
+
+void vtkVoxelCutWriter::CheckFileName()
+{
+  if (!this->FileName || !*this->FileName)
+  {
+    throw voxelcut::FileError("No file is named. Call SetFileName.");
+  }
+  const auto isTarget = [&](const std::string& path)
+  { return voxelcut::IsSameFile(path, this->FileName); };
+  if (std::set<vtkAlgorithm*> seen; IsReadUpstream(this, this->FileName, seen) ||
+      std::any_of(this->SourceFiles.begin(), this->SourceFiles.end(), isTarget))
+  {
+    throw voxelcut::InvalidInput(voxelcut::Message(
+      "\"", this->FileName, "\" is the scan itself. Give the result another name."));
+  }
 }
 
 int vtkVoxelCutWriter::RequestData(
@@ -27,13 +91,12 @@ int vtkVoxelCutWriter::RequestData(
 {
   const auto work = [&](const voxelcut::Progress& progress)
   {
-    if (!this->FileName)
-    {
-      throw voxelcut::FileError("No file is named. Call SetFileName.");
-    }
-    this->WriteFile(vtkDataObject::GetData(inputVector[0]), progress);
+    this->WriteFile(
+      this->GetNumberOfInputPorts() > 0 ? inputVector[0]->GetInformationObject(0) : nullptr,
+      progress);
+    this->Written = true;
   };
-  this->ErrorCode = vtkVoxelCut::Guard(this, this->LastError, work);
+  this->ErrorCode = vtkVoxelCut::Guard(this, this->LastError, this->NumberOfThreads, work);
   return 1;
 }
 
@@ -41,4 +104,5 @@ void vtkVoxelCutWriter::PrintSelf(ostream& os, vtkIndent indent)
 {
   this->Superclass::PrintSelf(os, indent);
   os << indent << "FileName: " << (this->FileName ? this->FileName : "(none)") << "\n";
+  os << indent << "NumberOfThreads: " << this->NumberOfThreads << "\n";
 }

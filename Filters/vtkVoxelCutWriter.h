@@ -2,8 +2,12 @@
  * @class vtkVoxelCutWriter
  * @brief The base of VoxelCut's writers.
  *
- * A file gets its name only once it is complete, so a failure leaves the old one as it was. It does
- * not derive from vtkWriter, whose virtual methods differ between the supported versions of VTK.
+ * A file gets its name only once it is complete, so a failure leaves the old one as it was. Modes,
+ * links and special files are treated as by a shell's `>`, and a file that a reader upstream uses
+ * is refused.
+ *
+ * It does not derive from vtkWriter, whose virtual methods differ between the supported versions of
+ * VTK.
  */
 #ifndef vtkVoxelCutWriter_h
 #define vtkVoxelCutWriter_h
@@ -12,6 +16,7 @@
 #include "vtkVoxelCutFiltersModule.h"
 
 #include <string>
+#include <vector>
 
 #ifndef __VTK_WRAP__
 namespace voxelcut
@@ -32,7 +37,22 @@ public:
   vtkGetFilePathMacro(FileName);
   ///@}
 
-  /// Returns 1 on success, and 0 after an error.
+  ///@{
+  /// The most CPU threads. 0, the default, means every core.
+  vtkSetClampMacro(NumberOfThreads, int, 0, VTK_INT_MAX);
+  vtkGetMacro(NumberOfThreads, int);
+  ///@}
+
+  ///@{
+  /// More files that the input was read from, and that must not be replaced.
+  void AddSourceFile(VTK_FILEPATH const char* path)
+  {
+    this->SourceFiles.emplace_back(path ? path : "");
+  }
+  void RemoveAllSourceFiles() { this->SourceFiles.clear(); }
+  ///@}
+
+  /// Returns 1 if the file was written, and 0 after an error or an abort.
   int Write();
 
   /// The message of the last write's error, or empty.
@@ -47,11 +67,17 @@ protected:
 
   int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
 
+  /// Throws if there is no name, or if it is that of a file that the input was read from.
+  void CheckFileName();
+
   /// Fails by throwing.
-  virtual void WriteFile(vtkDataObject* input, const voxelcut::Progress& progress) = 0;
+  virtual void WriteFile(vtkInformation* inInfo, const voxelcut::Progress& progress) = 0;
 
 private:
   char* FileName = nullptr;
+  int NumberOfThreads = 0;
+  std::vector<std::string> SourceFiles;
+  bool Written = false;
   std::string LastError;
 };
 

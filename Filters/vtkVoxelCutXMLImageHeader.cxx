@@ -1,10 +1,12 @@
 #include "vtkVoxelCutXMLImageHeader.h"
 
+#include "vtkVoxelCutXMLArrays.h"
+
 #include "Core/Errors.h"
-#include "Core/HostMemory.h"
 
 #include <vtkAbstractArray.h>
 #include <vtkXMLDataElement.h>
+#include <vtkXMLDataParser.h>
 
 #include <algorithm>
 #include <array>
@@ -44,36 +46,60 @@ double SharedCells(const Extent& part, const Extent& whole)
   return cells;
 }
 
-/// Zero if an array makes no sense.
-double BytesPerSample(vtkXMLDataElement* piece)
+double Elements(const Extent& extent, bool cells)
 {
-  double bytes = 1;
-  for (const char* place : { "PointData", "CellData" })
+  double count = 1;
+  for (std::size_t low = 0; low < 6; low += 2)
   {
-    for (vtkXMLDataElement* arrays : Children(piece, place))
+    const double points = std::max(0.0, 1.0 + extent[low + 1] - extent[low]);
+    count *= cells && points > 1 ? points - 1 : points;
+  }
+  return count;
+}
+
+/// Calls visit(array, whether it is on cells).
+template <class Visit>
+void ForArrays(
+  vtkXMLDataElement* parent, std::initializer_list<const char*> places, const Visit& visit)
+{
+  for (const std::string place : places)
+  {
+    for (vtkXMLDataElement* arrays : Children(parent, place))
     {
-      for (vtkXMLDataElement* array : Children(arrays, "DataArray"))
+      for (int i = 0; i < arrays->GetNumberOfNestedElements(); ++i)
       {
-        int components = 1;
-        int type = VTK_CHAR;
-        array->GetScalarAttribute("NumberOfComponents", components);
-        array->GetWordTypeAttribute("type", type);
-        if (components < 1)
-        {
-          return 0;
-        }
-        bytes += static_cast<double>(components) * vtkAbstractArray::GetDataTypeSize(type);
+        visit(arrays->GetNestedElement(i), place == "CellData");
       }
     }
   }
-  return bytes;
 }
 
 }
 
-std::string FindXMLImageProblem(vtkXMLDataElement* root)
+std::size_t BytesOfXMLImage(vtkXMLDataParser* parser, const int* extent)
 {
-  vtkXMLDataElement* image = root->FindNestedElementWithName("ImageData");
+  Extent wanted{};
+  std::copy_n(extent, 6, wanted.begin());
+  double bytes = 0;
+  ForArrays(parser->GetRootElement()->LookupElementWithName("Piece"), { "PointData", "CellData" },
+    [&](vtkXMLDataElement* array, bool cells)
+    {
+      int components = 1;
+      int type = VTK_CHAR;
+      array->GetScalarAttribute("NumberOfComponents", components);
+      array->GetWordTypeAttribute("type", type);
+      bytes += Elements(wanted, cells) * components * vtkAbstractArray::GetDataTypeSize(type);
+    });
+  return static_cast<std::size_t>(std::min(bytes, 0x1p62));
+}
+
+std::string FindXMLImageProblem(const char* fileName, vtkXMLDataParser* parser)
+{
+  vtkXMLDataElement* image = parser->GetRootElement()->FindNestedElementWithName("ImageData");
+  if (!image)
+  {
+    return "it has no ImageData";
+  }
   for (const auto& [name, count] :
     { std::pair{ "Origin", 3 }, { "Spacing", 3 }, { "Direction", 9 } })
   {
@@ -89,22 +115,30 @@ std::string FindXMLImageProblem(vtkXMLDataElement* root)
 
   Extent whole{};
   image->GetVectorAttribute("WholeExtent", 6, whole.data());
+  XMLArrayCheck arrays(fileName, parser);
+  std::string problem;
+  const auto check = [&](vtkXMLDataElement* array, double tuples)
+  { problem = problem.empty() ? arrays.FindProblem(array, tuples) : problem; };
+  ForArrays(image, { "FieldData" },
+    [&](vtkXMLDataElement* array, bool /*cells*/)
+    {
+      double tuples = 0;
+      array->GetScalarAttribute("NumberOfTuples", tuples);
+      problem = tuples < 0 ? "an array has a negative size" : problem;
+      check(array, tuples);
+    });
   double covered = 0;
   for (vtkXMLDataElement* piece : Children(image, "Piece"))
   {
     Extent extent{};
     piece->GetVectorAttribute("Extent", 6, extent.data());
     covered += SharedCells(extent, whole);
-    const double bytes = BytesPerSample(piece);
-    if (bytes == 0)
-    {
-      return "an array has no components";
-    }
-    if ((bytes - 1) * SharedCells(whole, whole) >
-      static_cast<double>(voxelcut::PhysicalMemoryBytes()))
-    {
-      return "its extent needs more memory than this machine has";
-    }
+    ForArrays(piece, { "PointData", "CellData" },
+      [&](vtkXMLDataElement* array, bool cells) { check(array, Elements(extent, cells)); });
+  }
+  if (!problem.empty())
+  {
+    return problem;
   }
   if (SharedCells(whole, whole) == 0)
   {

@@ -4,13 +4,16 @@
 
 #include <string>
 
-class vtkXMLDataElement;
+class vtkXMLDataParser;
 
 namespace vtkVoxelCut
 {
 
 /// What would make VTK misread the image, or run out of memory; empty if nothing would.
-std::string FindXMLImageProblem(vtkXMLDataElement* root);
+std::string FindXMLImageProblem(const char* fileName, vtkXMLDataParser* parser);
+
+/// What the arrays take within an extent of points.
+std::size_t BytesOfXMLImage(vtkXMLDataParser* parser, const int* extent);
 
 }
 

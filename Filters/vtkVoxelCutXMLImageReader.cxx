@@ -5,6 +5,7 @@
 #include "vtkVoxelCutXMLImageHeader.h"
 
 #include "Core/Errors.h"
+#include "Core/HostMemory.h"
 
 #include <vtkAbstractArray.h>
 #include <vtkCommand.h>
@@ -102,16 +103,24 @@ public:
     require(EndsWithClosingTag(fileName) ? "" : "it does not end with </VTKFile>");
     this->UpdateInformation();
     require(this->Complaint->Text);
-    require(FindXMLImageProblem(this->XMLParser->GetRootElement()));
     if (extent)
     {
+      // Where memory runs out, this throws, and VTK would abort.
+      voxelcut::HostBlock(BytesOfXMLImage(this->XMLParser, extent));
       this->vtkAlgorithm::UpdateExtent(extent);
       require(this->Complaint->Text);
     }
   }
 
 protected:
-  /// VTK takes the first values of an array that is too long, which shears the volume.
+  int ReadVTKFile(vtkXMLDataElement* root) override
+  {
+    const std::string problem = FindXMLImageProblem(this->FileName, this->XMLParser);
+    this->Complaint->Text = problem.empty() ? this->Complaint->Text : problem;
+    return problem.empty() ? this->Superclass::ReadVTKFile(root) : 0;
+  }
+
+  /// VTK takes the first values of a text that has too many, which shears the volume.
   int ReadArrayForPoints(vtkXMLDataElement* element, vtkAbstractArray* array) override
   {
     return this->Superclass::ReadArrayForPoints(element, array) &&
@@ -127,19 +136,15 @@ protected:
   bool EndsAfter(vtkXMLDataElement* element, vtkAbstractArray* array, const int* size)
   {
     const int type = array->GetDataType();
-    if (!array->IsNumeric() || type == VTK_BIT)
+    const char* format = element->GetAttribute("format");
+    if (!array->IsNumeric() || type == VTK_BIT || !format || std::string(format) != "ascii")
     {
       return true;
     }
     const vtkTypeUInt64 count =
       static_cast<vtkTypeUInt64>(array->GetNumberOfComponents()) * size[0] * size[1] * size[2];
-    const char* format = element->GetAttribute("format");
-    const bool ascii = format && std::string(format) == "ascii";
-    vtkTypeInt64 offset = 0;
     vtkTypeUInt64 value = 0;
-    const std::size_t more = element->GetScalarAttribute("offset", offset)
-      ? this->XMLParser->ReadAppendedData(offset, &value, count, 1, type)
-      : this->XMLParser->ReadInlineData(element, ascii, &value, count, 1, type);
+    const std::size_t more = this->XMLParser->ReadInlineData(element, 1, &value, count, 1, type);
     if (more > 0)
     {
       this->Complaint->Text = "an array has more values than its extent";

@@ -15,13 +15,18 @@ add_library(VoxelCutKernels STATIC
   Core/Geometry.cxx
   Core/GreyLevels.cxx
   Core/HostMemory.cxx
+  Core/JobScope.cxx
+  Core/Machine.cxx
+  Core/Note.cxx
   Core/Ranges.cxx
   Core/Slabs.cxx
   Core/Threads.cxx
+  Denoise/Blanking.cxx
   Denoise/CpuMedian.cxx
   Denoise/Keys.cxx
   Denoise/Median.cxx
   Isosurface/Attributes.cxx
+  Isosurface/Blanking.cxx
   Isosurface/CaseTable.cxx
   Isosurface/CpuClassify.cxx
   Isosurface/CpuDelivery.cxx
@@ -32,6 +37,7 @@ add_library(VoxelCutKernels STATIC
   Isosurface/CpuTriangles.cxx
   Isosurface/Isosurface.cxx
   Isosurface/MeshLayout.cxx
+  Isosurface/SampleSurvey.cxx
   Isosurface/SlabJoin.cxx
   Isosurface/SlabPlan.cxx
   Isosurface/SlabbedEngine.cxx
@@ -87,6 +93,7 @@ if(NOT SKBUILD)
     Formats/NiftiWriter.cxx
     Formats/Nrrd.cxx
     Formats/NrrdFields.cxx
+    Formats/OutputFile.cxx
     Formats/Scan.cxx
     Formats/ScanWriter.cxx
     Formats/SliceNames.cxx
@@ -96,15 +103,16 @@ if(NOT SKBUILD)
     Formats/TiffFile.cxx
     Formats/TiffScan.cxx
     Formats/VolumeScan.cxx
+    Mesh/Welding.cxx
     Meshing/Budget.cxx
     Meshing/MeshCollector.cxx
     Meshing/MeshFiles.cxx
     Meshing/MeshReport.cxx
     Meshing/MeshSurvey.cxx
-    Meshing/SampleSurvey.cxx
     Meshing/ScanMesher.cxx
     Meshing/SliceFeed.cxx
     Meshing/Topology.cxx
+    Meshing/VolumeMesher.cxx
     Phantom/ConcretePhantom.cxx)
   target_link_libraries(VoxelCutKernels PRIVATE TIFF::TIFF ZLIB::ZLIB)
 endif()
@@ -113,6 +121,7 @@ if(VOXELCUT_HAS_CUDA)
   target_sources(VoxelCutKernels PRIVATE
     Core/CudaArrays.cu
     Core/CudaContext.cxx
+    Core/CudaDevice.cxx
     Core/CudaExecutor.cu
     Core/CudaTransfers.cxx
     Denoise/CudaMedian.cu
@@ -126,7 +135,8 @@ if(VOXELCUT_HAS_CUDA)
     Mesh/CudaDrawing.cu
     Mesh/CudaIdDownload.cxx
     Mesh/CudaVectorRanges.cu
+    Mesh/WideIds.cxx
     Segmentation/Cut/CudaRounds.cu)
   target_compile_definitions(VoxelCutKernels PRIVATE VOXELCUT_HAS_CUDA)
-  target_link_libraries(VoxelCutKernels PRIVATE CUDA::cudart_static)
+  target_link_libraries(VoxelCutKernels PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 endif()

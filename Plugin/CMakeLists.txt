@@ -2,7 +2,8 @@
 file(READ Execution.xml execution)
 string(REGEX REPLACE "</?Properties>" "" EXECUTION_PROPERTIES "${execution}")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Execution.xml)
-set(proxies ConcretePhantom.xml MaskSlice.xml Representation.xml ScanReader.xml ScanWriter.xml)
+set(proxies ConcretePhantom.xml MaskSlice.xml Representation.xml ScanReader.xml ScanWriter.xml
+  SurfaceWriters.xml)
 foreach(filter GPUGrabCut GPUMarchingCubes GPUMedian)
   configure_file(${filter}.xml ${filter}.xml @ONLY)
   list(APPEND proxies "${CMAKE_CURRENT_BINARY_DIR}/${filter}.xml")

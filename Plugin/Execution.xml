@@ -23,8 +23,8 @@
                      default_values="0" panel_visibility="advanced">
     <IntRangeDomain name="range" min="0"/>
     <Documentation>
-      The most memory to hold on each GPU, in MiB. A larger volume goes through in slabs. 0 sets no
-      limit.
+      The most memory to work in, beside input and output, in MiB: on each GPU, or in main memory on
+      the CPU. A larger volume goes through in slabs, or is refused. 0 sets no limit.
     </Documentation>
   </IntVectorProperty>
   <IntVectorProperty name="NumberOfThreads" command="SetNumberOfThreads" number_of_elements="1"

@@ -54,6 +54,11 @@
         <SimpleStringInformationHelper/>
         <Documentation>What the reader assumed or left out.</Documentation>
       </StringVectorProperty>
+      <IntVectorProperty name="NumberOfThreads" command="SetNumberOfThreads" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>The most CPU threads to use. 0 means every core.</Documentation>
+      </IntVectorProperty>
       <PropertyGroup label="Raw File">
         <Property name="RawDimensions"/>
         <Property name="RawScalarType"/>

@@ -10,7 +10,7 @@
           <Group name="sources"/>
           <Group name="filters"/>
         </ProxyGroupDomain>
-        <DataTypeDomain name="input_type" composite_data_supported="0">
+        <DataTypeDomain name="input_type">
           <DataType value="vtkImageData"/>
         </DataTypeDomain>
         <InputArrayDomain name="input_array" attribute_type="any"/>
@@ -29,8 +29,19 @@
         </ArrayListDomain>
         <Documentation>The array to write. The default is Mask, if there is one.</Documentation>
       </StringVectorProperty>
+      <StringVectorProperty name="SourceFiles" command="AddSourceFile" repeat_command="1"
+                            clean_command="RemoveAllSourceFiles" number_of_elements_per_command="1"
+                            number_of_elements="0" is_internal="1" panel_visibility="never">
+        <Documentation>The files that the input was read from, which are not replaced.</Documentation>
+      </StringVectorProperty>
+      <IntVectorProperty name="NumberOfThreads" command="SetNumberOfThreads" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>The most CPU threads to use. 0 means every core.</Documentation>
+      </IntVectorProperty>
       <Hints>
         <WriterFactory extensions="nii nrrd tif tiff" file_description="Mask or scan (VoxelCut)"/>
+        <InitializationHelper class="vtkSMVoxelCutSourceFiles"/>
       </Hints>
     </WriterProxy>
     <!-- ParaView sees only the last ending of .nii.gz, and gives a bare name its type's first. -->
@@ -41,6 +52,7 @@
       </Documentation>
       <Hints>
         <WriterFactory extensions="gz" file_description="Mask or scan as .nii.gz (VoxelCut)"/>
+        <InitializationHelper class="vtkSMVoxelCutSourceFiles"/>
       </Hints>
     </WriterProxy>
   </ProxyGroup>

@@ -3,6 +3,7 @@
 #include "Core/CudaArrays.h"
 #include "Core/Devices.h"
 #include "Core/HostMemory.h"
+#include "Core/JobScope.h"
 #include "Core/Threads.h"
 
 namespace voxelcut
@@ -23,7 +24,8 @@ bool IsPacked(const StridedArray& array)
   }
   // A GPU reads several values at once.
   const std::size_t alignment = array.device == OnHost ? array.valueBytes : 16;
-  return !array.byteSwapped && reinterpret_cast<std::uintptr_t>(array.data) % alignment == 0;
+  return !array.byteSwapped && !array.booleans &&
+    reinterpret_cast<std::uintptr_t>(array.data) % alignment == 0;
 }
 
 /// In tiles, so that the cache serves a transposed array too.
@@ -38,6 +40,7 @@ void PackOnHost(const StridedArray& array, Bits* packed)
     const StridedArray source = array; // The stores below cannot change a local copy.
     for (std::int64_t firstK = 0; firstK < shape[2]; firstK += Tile)
     {
+      JobScope::Pulse();
       const std::int64_t endK = std::min(shape[2], firstK + Tile);
       for (std::int64_t j = firstJ; j < std::min(shape[1], firstJ + Tile); ++j)
       {

@@ -20,7 +20,8 @@ struct StridedArray
   std::int64_t shape[Axes];
   std::int64_t strides[Axes]; ///< In bytes.
   bool byteSwapped;
-  int device; ///< Or OnHost.
+  int device;    ///< Or OnHost.
+  bool booleans; ///< Any byte but 0 is then read as 1.
 
   std::size_t Count() const { return shape[0] * shape[1] * shape[2] * shape[3]; }
 
@@ -36,7 +37,7 @@ struct StridedArray
     {
       swapped = static_cast<Bits>(std::uint64_t{ swapped } << 8 | (bits >> 8 * byte & 0xffU));
     }
-    return byteSwapped ? swapped : bits;
+    return booleans ? Bits{ bits != 0 } : byteSwapped ? swapped : bits;
   }
 };
 

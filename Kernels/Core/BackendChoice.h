@@ -24,13 +24,13 @@ struct Forecast
 };
 
 /// For Automatic, whether the GPU would be quicker. Starting its context takes 0.2 to 0.5 s, so
-/// shorter jobs go to the CPU until it is up, and once they add up it is started in the background.
-/// True where a GPU is plainly absent, so that the attempt gives the reason.
+/// jobs go to the CPU until they have lost that much. The driver is not touched before, so that the
+/// process stays safe to fork. True where a GPU is plainly absent, so that the attempt says why.
 bool ShouldTryGpu(const ExecutionOptions& options, const Forecast& forecast);
 
 /// The options for the calls that make up one job, with this forecast for them all.
 ExecutionOptions ChooseOnce(ExecutionOptions options, const Forecast& forecast);
 
-void NoteContextIsUp(int device);
+void NoteContextIsUp();
 
 }

@@ -3,6 +3,7 @@
 #include "Core/Errors.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <string_view>
 #include <utility>
@@ -23,6 +24,32 @@ bool ExactAllocations()
     return value != nullptr && std::string_view(value) == "1";
   }();
   return exact;
+}
+
+BlockPool::Source Limited(const BlockPool::Source& source, std::size_t limit, const char* owner)
+{
+  if (limit == 0)
+  {
+    return source;
+  }
+  // A block may be freed by another thread than made it.
+  const auto held = std::make_shared<std::atomic<std::size_t>>(0);
+  const auto allocate = [=](std::size_t bytes)
+  {
+    if (*held + bytes > limit)
+    {
+      throw OverTheLimit(Message("The ", owner), *held + bytes, limit);
+    }
+    std::byte* data = source.allocate(bytes);
+    *held += bytes;
+    return data;
+  };
+  const auto release = [=](std::byte* data, std::size_t bytes)
+  {
+    source.release(data, bytes);
+    *held -= bytes;
+  };
+  return { allocate, release };
 }
 
 BlockPool::BlockPool(Source source, double headroom, std::size_t idleLimit)

@@ -62,6 +62,9 @@ private:
   std::size_t peakBytes_ = 0;
 };
 
+/// Copies of the result share one limit, or none if it is 0. `owner` is "CPU" or "GPU".
+BlockPool::Source Limited(const BlockPool::Source& source, std::size_t limit, const char* owner);
+
 /// Whether VOXELCUT_EXACT_ALLOCATIONS is set.
 bool ExactAllocations();
 

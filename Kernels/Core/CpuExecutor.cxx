@@ -10,9 +10,10 @@ namespace voxelcut
 
 CpuExecutor::CpuExecutor(const ExecutionOptions& options)
   : threads_(options.threads)
-  , resident_(std::make_shared<BlockPool>(HostSource(), 0, 0))
-  , scratch_(std::make_shared<BlockPool>(HostSource(), 0.125))
 {
+  const BlockPool::Source source = Limited(HostSource(), options.memoryLimit, "CPU");
+  resident_ = std::make_shared<BlockPool>(source, 0, 0);
+  scratch_ = std::make_shared<BlockPool>(source, 0.125);
 }
 
 std::shared_ptr<const void> CpuExecutor::Load(const Volume& volume, const Progress& progress)

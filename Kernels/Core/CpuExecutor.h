@@ -5,6 +5,7 @@
 #include "Core/Execution.h"
 #include "Core/Threads.h"
 
+#include <cstring>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -129,6 +130,8 @@ public:
   {
     std::copy_n(values, count, host);
   }
+
+  static void Copy(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
 
   void Wait() const {}
 

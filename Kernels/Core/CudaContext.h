@@ -2,19 +2,12 @@
 #pragma once
 
 #include "Core/BlockPool.h"
+#include "Core/CudaDevice.h"
 #include "Core/Execution.h"
 #include "Core/Threads.h"
 
-#include <cuda_runtime_api.h>
-
 namespace voxelcut
 {
-
-/// Throws DeviceError unless `status` is a success.
-void CheckCuda(cudaError_t status, const char* action);
-
-/// Keeps a failure that was handled from being blamed on the next launch.
-void Tolerate(cudaError_t status);
 
 /// The members shared with CpuExecutor are described there. Device memory is freed with the
 /// context, or with the last block of it. Blocks are reused without waiting, which is safe because
@@ -27,24 +20,19 @@ public:
   CudaContext(const CudaContext&) = delete;
   CudaContext& operator=(const CudaContext&) = delete;
 
-  /// Makes the device current, and gives the thread its former one back.
-  class Scope
+  struct Scope : CudaDevice::Scope
   {
-  public:
-    explicit Scope(const CudaContext& context);
-    ~Scope();
-    Scope(const Scope&) = delete;
-    Scope& operator=(const Scope&) = delete;
-
-  private:
-    int device_;
-    int former_ = 0;
+    explicit Scope(const CudaContext& context)
+      : CudaDevice::Scope(context.device_)
+    {
+    }
   };
 
   const Threads& HostThreads() const { return threads_; }
-  int Device() const { return device_; }
+  int Device() const { return device_.Number(); }
+  const CudaDevice& Primary() const { return device_; }
   cudaStream_t Stream() const { return stream_; }
-  cudaStream_t DownloadStream() const { return downloads_.get(); }
+  cudaStream_t DownloadStream() const { return downloads_; }
 
   std::shared_ptr<const void> Load(const Volume& volume, const Progress& progress);
 
@@ -107,10 +95,10 @@ public:
     return reinterpret_cast<T*>(mailbox_.get());
   }
 
-protected:
   /// Queues a copy in any direction.
   void Copy(void* to, const void* from, std::size_t bytes) const;
 
+protected:
   template <class T>
   T Collect() const
   {
@@ -123,11 +111,10 @@ private:
 
   Block Acquire(BlockPool& pool, std::size_t bytes);
 
-  int device_;
+  CudaDevice device_;
   Threads threads_;
   cudaStream_t stream_ = nullptr;
-  std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)> downloads_ = { nullptr,
-    cudaStreamDestroy };
+  cudaStream_t downloads_ = nullptr;
   Block mailbox_;
   std::shared_ptr<BlockPool> volume_;
   std::shared_ptr<BlockPool> scratch_;

@@ -3,6 +3,7 @@
 #include "Core/HostMemory.h"
 
 #include <array>
+#include <cstring>
 
 namespace voxelcut
 {
@@ -10,24 +11,31 @@ namespace
 {
 
 /// Ordinary memory, registered afterwards. That is several times faster than cudaMallocHost, and
-/// the memory stays readable after the CUDA runtime has shut down.
+/// the memory stays readable after the CUDA runtime has shut down. The device that registered a
+/// block is noted behind it.
 BlockPool& PinnedPool()
 {
   const auto allocate = [](std::size_t bytes)
   {
     constexpr std::size_t PageBytes = 4096;
-    std::byte* data = HostSource().allocate(bytes);
+    const CudaDevice device = CudaDevice::Current();
+    std::unique_ptr<std::byte, std::function<void(std::byte*)>> block(
+      HostSource().allocate(bytes + sizeof(device)),
+      [=](std::byte* data) { HostSource().release(data, bytes + sizeof(device)); });
     // Registering would fault the pages in on one thread.
     Threads().ForEach((bytes + PageBytes - 1) / PageBytes, 512,
-      [=](std::size_t page) { data[page * PageBytes] = std::byte{}; });
+      [data = block.get()](std::size_t page) { data[page * PageBytes] = std::byte{}; });
+    std::memcpy(block.get() + bytes, &device, sizeof(device));
     // Where the system refuses to pin, copies are slower but still right.
-    Tolerate(cudaHostRegister(data, bytes, cudaHostRegisterPortable));
-    return data;
+    Tolerate(cudaHostRegister(block.get(), bytes, cudaHostRegisterPortable));
+    return block.release();
   };
   const auto release = [](std::byte* data, std::size_t bytes)
   {
-    Tolerate(cudaHostUnregister(data));
-    HostSource().release(data, bytes);
+    CudaDevice device;
+    std::memcpy(&device, data + bytes, sizeof(device));
+    device.IfAlive([=] { Tolerate(cudaHostUnregister(data)); });
+    HostSource().release(data, bytes + sizeof(device));
   };
   static BlockPool& pool = MakeResultPool({ allocate, release });
   return pool;

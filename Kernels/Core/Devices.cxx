@@ -93,19 +93,12 @@ bool MayHaveDevice()
   return hasDriver;
 }
 
-void StartContext(int device) noexcept
-{
-  cudaSetDevice(device);
-}
-
 #else
 
 bool MayHaveDevice()
 {
   return false;
 }
-
-void StartContext(int /*device*/) noexcept {}
 
 #endif
 
@@ -118,8 +111,9 @@ void RequireDevice(int device)
   }
   if (device < 0 || device >= static_cast<int>(status.devices.size()))
   {
-    throw DeviceError(Message("There is no GPU ", device, ". Set Devices to a number from 0 to ",
-      status.devices.size() - 1, "."));
+    throw DeviceError(Message("There is no GPU ", device, "."),
+      { { "set ", Setting::Devices,
+        Message(" to a number from 0 to ", status.devices.size() - 1) } });
   }
 }
 

@@ -30,9 +30,6 @@ const CudaStatus& GetCudaStatus();
 /// False if there is plainly no GPU. Unlike GetCudaStatus, it does not start the driver.
 bool MayHaveDevice();
 
-/// Starts a device's context ahead of its use. A failure shows at that use.
-void StartContext(int device) noexcept;
-
 /// Throws DeviceError, with the reason, unless the device exists.
 void RequireDevice(int device);
 

@@ -8,6 +8,7 @@
 
 #include <functional>
 #include <memory>
+#include <utility>
 
 namespace voxelcut
 {
@@ -36,6 +37,8 @@ public:
     }
   }
 
+  const ExecutionOptions& Options() const { return options_; }
+
   /// Whether the GPU holds what the last call left.
   bool IsOnGpu() const { return cuda_ != nullptr; }
 
@@ -52,6 +55,10 @@ public:
       {
         ExecutionOptions chosen = options_;
         chosen.backend = backend;
+        if (const int turn = std::exchange(chosen.turn, 0); backend == Backend::Cuda && turn != 0)
+        {
+          chosen.device = (chosen.device + turn) % static_cast<int>(GetCudaStatus().devices.size());
+        }
         engine = make_(chosen);
       }
       work(*engine, clock);
@@ -61,17 +68,28 @@ public:
     const auto mayFallBack = [&](const Error& error)
     {
       cuda_.reset();
-      report.fallbackReason = options_.backend == Backend::Automatic ? error.what() : "";
+      report.fallbackReason = options_.backend == Backend::Automatic ? error.Why() : Note();
       return options_.backend == Backend::Automatic;
     };
-    const char* const alternative = " Or set Backend to CPU or Automatic.";
+    const auto runOnGpu = [&]
+    {
+      try
+      {
+        runOn(Backend::Cuda, cuda_);
+      }
+      catch (const DeviceWasReset&)
+      {
+        cuda_.reset();
+        runOn(Backend::Cuda, cuda_);
+      }
+    };
 
     if (ShouldTryGpu(options_, forecast))
     {
       try
       {
         RequireDevice(options_.device);
-        runOn(Backend::Cuda, cuda_);
+        runOnGpu();
         cpu_.reset();
         return;
       }
@@ -79,14 +97,15 @@ public:
       {
         if (!mayFallBack(error))
         {
-          throw DeviceError(Message("The CUDA back end cannot run. ", error.what(), alternative));
+          throw DeviceError(
+            error.Why().After("The CUDA back end cannot run.").Or({ "", Setting::CpuBackend }));
         }
       }
       catch (const OutOfMemory& error)
       {
         if (!mayFallBack(error))
         {
-          throw OutOfMemory(Message(error.what(), alternative));
+          throw OutOfMemory(error.Why().Or({ "", Setting::CpuBackend }));
         }
       }
     }

@@ -1,7 +1,10 @@
 // Everything Kernels throws. Each message names the cause and the remedy.
 #pragma once
 
+#include "Core/Note.h"
+
 #include <locale>
+#include <memory>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -9,10 +12,24 @@
 namespace voxelcut
 {
 
+/// what() has the filters' names for settings. To throw it again as another type, pass on Why().
 class Error : public std::runtime_error
 {
 public:
-  using std::runtime_error::runtime_error;
+  explicit Error(const Note& note)
+    : std::runtime_error(note.For(FrontEnd::Filters))
+    , note_(std::make_shared<Note>(note))
+  {
+  }
+  explicit Error(std::string cause, std::vector<Remedy> remedies = {})
+    : Error(Note(std::move(cause), std::move(remedies)))
+  {
+  }
+
+  const Note& Why() const { return *note_; }
+
+private:
+  std::shared_ptr<const Note> note_;
 };
 
 /// The data or a setting cannot be used, on any back end.
@@ -34,6 +51,13 @@ class DeviceError : public Error
 {
 public:
   using Error::Error;
+};
+
+/// The host program has reset the GPU, which freed all that was kept there.
+class DeviceWasReset : public DeviceError
+{
+public:
+  using DeviceError::DeviceError;
 };
 
 /// Host or device memory ran out.
@@ -77,6 +101,13 @@ inline void CheckChoice(const char* what, int chosen, int count)
 inline std::size_t Mebibytes(std::size_t bytes)
 {
   return (bytes >> 20) + ((bytes & 0xfffffU) != 0 ? 1 : 0);
+}
+
+inline OutOfMemory OverTheLimit(const std::string& subject, std::size_t needed, std::size_t limit)
+{
+  return OutOfMemory(Message(subject, " needs at least ", Mebibytes(needed),
+                       " MiB, but may use only ", Mebibytes(limit), " MiB."),
+    { { "raise ", Setting::MemoryLimit } });
 }
 
 }

@@ -1,6 +1,8 @@
 // Where an algorithm runs, and the account it gives afterwards.
 #pragma once
 
+#include "Core/Note.h"
+
 #include <chrono>
 #include <cstddef>
 #include <string>
@@ -20,10 +22,14 @@ struct ExecutionOptions
 {
   Backend backend = Backend::Automatic;
   int device = 0;
-  std::size_t deviceMemoryLimit = 0;  ///< In bytes; 0 for none.
+  /// On the memory to work in, beside input and output: each GPU's, or main memory for the CPU. In
+  /// bytes; 0 for none.
+  std::size_t memoryLimit = 0;
   int threads = 0;                    ///< 0 for every core.
   std::vector<int> otherDevices = {}; ///< Slabs are spread over these too. One may come twice.
   bool preferGpu = false;             ///< Automatic tries the GPU, however small the call.
+  /// Is added to `device`, and counts round the GPUs that there are. Ranks take turns this way.
+  int turn = 0;
 
   std::vector<int> Devices() const
   {
@@ -34,9 +40,9 @@ struct ExecutionOptions
 
   bool operator==(const ExecutionOptions& other) const
   {
-    return backend == other.backend && device == other.device &&
-      deviceMemoryLimit == other.deviceMemoryLimit && threads == other.threads &&
-      otherDevices == other.otherDevices && preferGpu == other.preferGpu;
+    return backend == other.backend && device == other.device && memoryLimit == other.memoryLimit &&
+      threads == other.threads && otherDevices == other.otherDevices &&
+      preferGpu == other.preferGpu && turn == other.turn;
   }
 };
 
@@ -62,10 +68,37 @@ struct Stage
 struct ExecutionReport
 {
   Backend backend = Backend::Automatic; ///< The one that ran; Automatic if none did.
-  std::string fallbackReason;           ///< Why Automatic did not use the GPU.
+  Note fallbackReason;                  ///< Why Automatic did not use the GPU.
   std::vector<Stage> stages;            ///< Those that ran, in order.
   MemoryPeaks memory;
+
+  /// For a later call of the same job, on the same engines.
+  void Include(const ExecutionReport& later);
 };
+
+inline void Charge(std::vector<Stage>& stages, const std::string& name, double seconds)
+{
+  for (Stage& stage : stages)
+  {
+    if (stage.name == name)
+    {
+      stage.seconds += seconds;
+      return;
+    }
+  }
+  stages.push_back({ name, seconds });
+}
+
+inline void ExecutionReport::Include(const ExecutionReport& later)
+{
+  backend = later.backend;
+  fallbackReason = later.fallbackReason.IsEmpty() ? fallbackReason : later.fallbackReason;
+  memory = later.memory;
+  for (const Stage& stage : later.stages)
+  {
+    Charge(stages, stage.name, stage.seconds);
+  }
+}
 
 /// Charges the time since its last lap to a stage.
 class StageClock
@@ -79,17 +112,8 @@ public:
   void Lap(const char* name)
   {
     const auto now = std::chrono::steady_clock::now();
-    const double seconds = std::chrono::duration<double>(now - last_).count();
+    Charge(stages_, name, std::chrono::duration<double>(now - last_).count());
     last_ = now;
-    for (Stage& stage : stages_)
-    {
-      if (stage.name == name)
-      {
-        stage.seconds += seconds;
-        return;
-      }
-    }
-    stages_.push_back({ name, seconds });
   }
 
 private:

@@ -1,9 +1,10 @@
 #include "Core/HostMemory.h"
 
 #include "Core/Errors.h"
+#include "Core/Machine.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <vector>
@@ -19,6 +20,17 @@ constexpr std::size_t LeastPooledBytes = std::size_t{ 256 } << 10;
 /// Pooled memory has the Block that owns it in front.
 constexpr std::size_t OwnerBytes = 64;
 
+/// The system would grant more than there is, and kill the process on first touch.
+bool MakeRoomFor(std::size_t bytes)
+{
+  if (bytes <= SpareMemoryBytes())
+  {
+    return true;
+  }
+  ReturnIdleMemory();
+  return bytes <= SpareMemoryBytes();
+}
+
 std::byte* Allocate(std::size_t bytes)
 {
   const bool huge = bytes >= HugePageBytes / 2;
@@ -26,8 +38,7 @@ std::byte* Allocate(std::size_t bytes)
   const std::size_t rounded =
     ExactAllocations() ? bytes : (bytes + alignment - 1) / alignment * alignment;
   void* data = nullptr;
-  // An overcommitting system would grant more than it has, and kill the process on first touch.
-  if (bytes > PhysicalMemoryBytes() || posix_memalign(&data, alignment, rounded) != 0)
+  if ((huge && !MakeRoomFor(bytes)) || posix_memalign(&data, alignment, rounded) != 0)
   {
     throw OutOfMemory(Message("Could not allocate ", Mebibytes(bytes),
       " MiB of main memory. Use a smaller volume, or for a surface an isovalue clear of the "
@@ -67,18 +78,12 @@ Block HostBlock(std::size_t bytes)
   return std::make_shared<BlockPool>(HostSource(), 0, 0)->Acquire(bytes);
 }
 
-std::size_t PhysicalMemoryBytes()
-{
-  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) *
-    static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-}
-
 BlockPool& MakeResultPool(BlockPool::Source source)
 {
   ResultPools& all = AllResultPools();
   const std::lock_guard lock(all.mutex);
   all.pools.push_back(
-    std::make_shared<BlockPool>(std::move(source), 0.25, PhysicalMemoryBytes() / 8));
+    std::make_shared<BlockPool>(std::move(source), 0.25, UsableMemoryBytes() / 8));
   return *all.pools.back();
 }
 
@@ -96,6 +101,14 @@ void TrimResultPools()
   {
     pool->Trim();
   }
+}
+
+void ReturnIdleMemory()
+{
+  TrimResultPools();
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 void* AllocatePooled(std::size_t bytes)

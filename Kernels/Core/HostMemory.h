@@ -18,10 +18,8 @@ Buffer<T> HostArray(std::size_t count)
   return Buffer<T>(HostBlock(count * sizeof(T)));
 }
 
-std::size_t PhysicalMemoryBytes();
-
 /// A pool for results, which may outlive every filter and even main(). It is never destroyed, and
-/// keeps at most an eighth of the machine's memory idle.
+/// keeps at most an eighth of the usable memory idle.
 BlockPool& MakeResultPool(BlockPool::Source source);
 
 /// The pool of the CPU back end's results.
@@ -35,6 +33,9 @@ Buffer<T> PooledArray(std::size_t count)
 
 /// Frees the idle memory of all result pools.
 void TrimResultPools();
+
+/// The same, and has the allocator give the system what it keeps of freed blocks.
+void ReturnIdleMemory();
 
 /// Large sizes come from HostResultPool.
 void* AllocatePooled(std::size_t bytes);

@@ -30,6 +30,13 @@ public:
     return part;
   }
 
+  /// One of `count` equal parts.
+  Progress Share(std::size_t number, std::size_t count) const
+  {
+    const double step = 1 / static_cast<double>(count);
+    return Part(step * static_cast<double>(number), step * static_cast<double>(number + 1));
+  }
+
   /// Throws Aborted if the callback says so.
   void Report(std::size_t done = 1, std::size_t total = 1) const
   {

@@ -1,7 +1,8 @@
 #include "Core/Slabs.h"
 
+#include "Core/JobScope.h"
+
 #include <atomic>
-#include <future>
 
 namespace voxelcut
 {
@@ -32,7 +33,7 @@ std::vector<ExecutionOptions> WorkerOptions(const ExecutionOptions& options, int
     worker.device = devices[i % devices.size()];
     worker.otherDevices.clear();
     const auto sharers = perDevice * std::count(devices.begin(), devices.end(), worker.device);
-    worker.deviceMemoryLimit = (options.deviceMemoryLimit + sharers - 1) / sharers;
+    worker.memoryLimit = (options.memoryLimit + sharers - 1) / sharers;
   }
   return workers;
 }
@@ -93,12 +94,12 @@ void ForSlabs(std::size_t workers, const std::vector<Slab>& slabs,
   std::vector<std::future<void>> others;
   for (std::size_t worker = 1; worker < std::min(workers, slabs.size()); ++worker)
   {
-    others.push_back(std::async(std::launch::async, run, worker));
+    others.push_back(JobScope::Start([&run, worker] { run(worker); }));
   }
   run(0);
   for (std::future<void>& other : others)
   {
-    other.get();
+    JobScope::Await(other);
   }
 }
 

@@ -1,5 +1,8 @@
 #include "Core/Threads.h"
 
+#include "Core/JobScope.h"
+#include "Core/Machine.h"
+
 #include <tbb/blocked_range.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
@@ -13,6 +16,13 @@ namespace
 {
 // Long enough to keep every core busy, short enough for an abort to feel prompt.
 constexpr std::size_t GrainsBetweenReports = 4096;
+
+int AllowedByTbb()
+{
+  return static_cast<int>(
+    tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+}
+
 }
 
 struct Threads::Arena : tbb::task_arena
@@ -22,7 +32,7 @@ struct Threads::Arena : tbb::task_arena
 
 Threads::Threads(int count)
 {
-  if (count > 0)
+  if (count > 0 || CountFor(0) < AllowedByTbb())
   {
     arena_ = std::make_unique<Arena>(CountFor(count));
   }
@@ -30,23 +40,31 @@ Threads::Threads(int count)
 
 int Threads::CountFor(int limit)
 {
-  const auto allowed = static_cast<int>(
-    tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
-  return limit > 0 ? std::min(limit, allowed) : allowed;
+  return std::min({ limit > 0 ? limit : INT_MAX, AllowedByTbb(), OwnCgroupLimits().cores });
 }
 
 int Threads::Count() const
 {
-  return arena_ ? arena_->max_concurrency() : CountFor(0);
+  const Threads& threads = InForce();
+  return threads.arena_ ? threads.arena_->max_concurrency() : CountFor(0);
+}
+
+const Threads& Threads::InForce() const
+{
+  const JobScope* job = JobScope::Current();
+  const Threads* shared = job != nullptr ? job->LimitedThreads() : nullptr;
+  const bool isTighter =
+    shared == nullptr || (arena_ && arena_->max_concurrency() < shared->arena_->max_concurrency());
+  return isTighter ? *this : *shared;
 }
 
 Threads::~Threads() = default;
 
 void Threads::Run(const std::function<void()>& function) const
 {
-  if (arena_)
+  if (Arena* arena = InForce().arena_.get())
   {
-    arena_->execute(function);
+    arena->execute(function);
   }
   else
   {
@@ -59,21 +77,22 @@ void Threads::ForRanges(std::size_t count, std::size_t grain, const RangeFunctio
   const Progress& progress) const
 {
   using Range = tbb::blocked_range<std::size_t>;
+  const auto runRange = [&function, job = JobScope::Current()](const Range& range)
+  {
+    const JobScope::Member member(job);
+    JobScope::Pulse();
+    function(range.begin(), range.end());
+  };
   for (std::size_t begin = 0; begin < count;)
   {
     const std::size_t end = std::min(count, begin + grain * GrainsBetweenReports);
     if (end - begin <= grain)
     {
-      function(begin, end);
+      runRange(Range(begin, end));
     }
     else
     {
-      Run(
-        [&]
-        {
-          tbb::parallel_for(Range(begin, end, grain),
-            [&](const Range& range) { function(range.begin(), range.end()); });
-        });
+      Run([&] { tbb::parallel_for(Range(begin, end, grain), runRange); });
     }
     progress.Report(end, count);
     begin = end;

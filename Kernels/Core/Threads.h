@@ -18,7 +18,8 @@ void PackSamples(const Volume& volume, std::size_t begin, std::size_t end, void*
 class Threads
 {
 public:
-  /// At most `count` threads, or every core if it is 0.
+  /// At most `count` threads, or every core if it is 0. The limits of the cgroup and of the current
+  /// job hold too.
   explicit Threads(int count = 0);
   ~Threads();
   Threads(const Threads&) = delete;
@@ -34,7 +35,7 @@ public:
   using FillFunction = std::function<void(std::size_t begin, std::size_t end, void* target)>;
 
   /// Covers [0, count) with ranges of about `grain` items or more. A grain should be worth some
-  /// tens of microseconds.
+  /// tens of microseconds. Throws Aborted, between ranges, if the current job should stop.
   void ForRanges(std::size_t count, std::size_t grain, const RangeFunction& function,
     const Progress& progress = {}) const;
 
@@ -83,6 +84,9 @@ public:
   void PackSamples(const Volume& volume, std::size_t first, std::size_t count, void* target) const;
 
 private:
+  /// These, or the current job's.
+  const Threads& InForce() const;
+
   struct Arena;
   std::unique_ptr<Arena> arena_;
 };

@@ -32,6 +32,10 @@ inline std::size_t VoxelCount(const std::array<int, 3>& size)
 /// In place of the number of a GPU.
 constexpr int OnHost = -1;
 
+/// The bits of Volume::blanks. A cube is named by its first sample, and counts only for surfaces.
+constexpr std::uint8_t BlankedSample = 1;
+constexpr std::uint8_t BlankedCube = 2;
+
 /// One component of a 3D array, with x running fastest.
 struct Volume
 {
@@ -45,14 +49,21 @@ struct Volume
   /// The GPU that holds the samples, side by side. An isosurface or a median must then run on that
   /// one, and a median leaves its result there.
   int device = OnHost;
+  /// Null, or a byte for each sample in main memory. A blanked sample is treated as absent.
+  const std::uint8_t* blanks = nullptr;
 
+  bool IsBlanked(std::size_t i) const
+  {
+    return blanks != nullptr && (blanks[i] & BlankedSample) != 0;
+  }
   std::size_t SampleCount() const { return VoxelCount(size); }
   std::size_t PackedBytes() const { return SampleCount() * SizeOf(type); }
 
   bool operator==(const Volume& other) const
   {
     return data == other.data && type == other.type && size == other.size &&
-      stride == other.stride && revision == other.revision && device == other.device;
+      stride == other.stride && revision == other.revision && device == other.device &&
+      blanks == other.blanks;
   }
 };
 

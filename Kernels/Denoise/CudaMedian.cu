@@ -160,7 +160,7 @@ private:
     {
       workers_.push_back(std::make_unique<CudaExecutor>(options));
     }
-    limit_ = workers.front().deviceMemoryLimit;
+    limit_ = workers.front().memoryLimit;
   }
 
   void Run(const MedianJob& job, const Progress& progress)

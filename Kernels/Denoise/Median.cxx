@@ -1,5 +1,6 @@
 #include "Denoise/Median.h"
 
+#include "Denoise/Blanking.h"
 #include "Denoise/Engine.h"
 
 namespace voxelcut
@@ -59,11 +60,16 @@ void MedianFilter::Apply(const Volume& volume, const MedianRequest& request, voi
     throw InvalidInput(Message("The volume (", SizeText(volume.size),
       ") does not have the samples to filter. Check its source."));
   }
-  const MedianJob job = { volume, region, request.Reach(), output, outputStride, request.ranges };
+  const MedianJob job = { volume, region, request.Reach(), output, outputStride,
+    volume.blanks == nullptr ? request.ranges : nullptr };
   engines_.Run(report_, request.ForecastFor(VoxelCount(region.Size()), volume.type),
     [&](MedianEngine& engine, StageClock& clock)
     {
       engine.Apply(job, progress);
+      if (volume.blanks != nullptr)
+      {
+        MendAroundBlanks(job, Threads(engines_.Options().threads));
+      }
       clock.Lap("median");
     });
 }

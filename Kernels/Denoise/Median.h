@@ -16,7 +16,7 @@ struct MedianRequest
   bool perSlice = false; ///< A square within each z slice, and no cube.
   /// The samples to filter. The default is the whole volume.
   std::optional<Region> region = std::nullopt;
-  /// Is shown the medians, if they are written side by side in main memory.
+  /// Is shown the medians, if they are written side by side in main memory and none is blanked.
   RangeFinder* ranges = nullptr;
 
   Index3 Reach() const { return { size / 2, size / 2, perSlice ? 0 : size / 2 }; }

@@ -1,5 +1,7 @@
 #include "Formats/Decoder.h"
 
+#include "Core/JobScope.h"
+
 #include <charconv>
 #include <iomanip>
 #include <utility>
@@ -9,21 +11,44 @@ namespace voxelcut
 
 using Encoding = ArrayFile::Encoding;
 
-Decoder::Decoder(const ArrayFile& file)
-  : file_(file)
-  , input_(file.dataPath)
+Decoder::Cursor::Cursor(const ArrayFile& file)
+  : inputOffset(file.dataOffset)
 {
   constexpr int GzipOrZlib = 32 + MAX_WBITS;
-  if (inflateInit2(&stream_, GzipOrZlib) != Z_OK)
+  if (inflateInit2(&stream, GzipOrZlib) != Z_OK)
   {
     throw std::bad_alloc();
   }
 }
 
-Decoder::~Decoder()
+Decoder::Cursor::Cursor(const Cursor& other)
+  : position(other.position)
+  , inputOffset(other.inputOffset)
+  , memberEnded(other.memberEnded)
 {
-  inflateEnd(&stream_);
+  if (inflateCopy(&stream, const_cast<z_stream*>(&other.stream)) != Z_OK)
+  {
+    throw std::bad_alloc();
+  }
 }
+
+Decoder::Cursor::~Cursor()
+{
+  inflateEnd(&stream);
+}
+
+Decoder::Decoder(const ArrayFile& file)
+  : file_(file)
+  , input_(file.dataPath)
+{
+  if (file.encoding == Encoding::Text)
+  {
+    text_ = OpenForReading(file.dataPath);
+    text_.imbue(std::locale::classic());
+  }
+}
+
+Decoder::~Decoder() = default;
 
 void Decoder::Read(std::uint64_t offset, void* target, std::size_t bytes)
 {
@@ -39,48 +64,76 @@ std::size_t Decoder::ReadSome(std::uint64_t offset, void* target, std::size_t by
   {
     return input_.Read(file_.dataOffset + offset, target, bytes);
   }
-  offset += file_.decodedBytesToSkip;
-  if (offset < position_)
+  std::unique_ptr<Cursor> cursor = CursorAt(file_.decodedBytesToSkip + offset);
+  if (!cursor)
   {
-    Rewind();
+    return 0;
   }
-  // After an error, the next read starts again.
-  std::uint64_t position = std::exchange(position_, UINT64_MAX);
-  std::vector<char> skipped(std::min<std::uint64_t>(offset - position, 1 << 20));
-  while (position < offset)
-  {
-    const std::size_t count = std::min<std::uint64_t>(offset - position, skipped.size());
-    if (Continue(skipped.data(), count) < count)
-    {
-      return 0;
-    }
-    position += count;
-  }
-  const std::size_t count = Continue(static_cast<char*>(target), bytes);
-  position_ = position + count;
+  const std::size_t count = Continue(*cursor, static_cast<char*>(target), bytes);
+  cursors_[cursor->position].swap(cursor);
   return count;
+}
+
+std::unique_ptr<Decoder::Cursor> Decoder::CursorBefore(std::uint64_t position)
+{
+  const auto after = cursors_.upper_bound(position);
+  if (after == cursors_.begin())
+  {
+    return std::make_unique<Cursor>(file_);
+  }
+  const auto nearest = std::prev(after);
+  // One that a read leaps from stays behind, for when its own component goes on.
+  constexpr std::size_t MostCursors = 1024;
+  const std::size_t wanted = std::min<std::size_t>(MostCursors, file_.components + 1);
+  if (nearest->first < position && cursors_.size() < wanted)
+  {
+    return std::make_unique<Cursor>(*nearest->second);
+  }
+  return std::move(cursors_.extract(nearest).mapped());
+}
+
+std::unique_ptr<Decoder::Cursor> Decoder::CursorAt(std::uint64_t position)
+{
+  std::unique_ptr<Cursor> cursor = CursorBefore(position);
+  std::vector<char> skipped(std::min<std::uint64_t>(position - cursor->position, 1 << 20));
+  while (cursor->position < position)
+  {
+    const std::size_t count = std::min<std::uint64_t>(position - cursor->position, skipped.size());
+    if (Continue(*cursor, skipped.data(), count) < count)
+    {
+      return nullptr;
+    }
+  }
+  return cursor;
 }
 
 bool Decoder::HasSurplus()
 {
+  std::string rest(4096, '\0');
+  if (file_.encoding == Encoding::Raw)
+  {
+    rest.resize(ReadSome(file_.StoredBytes(), rest.data(), rest.size()));
+    return !rest.empty() && rest != "\n" && rest != "\r\n";
+  }
+  const std::unique_ptr<Cursor> cursor = CursorAt(file_.decodedBytesToSkip + file_.StoredBytes());
+  if (!cursor)
+  {
+    RejectAsTruncated();
+  }
   if (file_.encoding == Encoding::Text)
   {
-    position_ = UINT64_MAX;
+    text_.clear();
+    text_.seekg(static_cast<std::streamoff>(cursor->inputOffset));
     return !NextWord().empty();
   }
-  std::string rest(4096, '\0');
-  rest.resize(ReadSome(file_.StoredBytes(), rest.data(), rest.size()));
-  if (file_.encoding == Encoding::Gzip)
+  rest.resize(Inflate(*cursor, rest.data(), rest.size()));
+  std::string ignored(rest.empty() ? 0 : 1 << 20, '\0');
+  while (Inflate(*cursor, ignored.data(), ignored.size()) > 0)
   {
-    position_ = UINT64_MAX;
-    std::string ignored(rest.size(), '\0');
-    while (!rest.empty() && Inflate(ignored.data(), ignored.size()) > 0)
-    {
-    }
-    if (!memberEnded_)
-    {
-      RejectAsTruncated();
-    }
+  }
+  if (!cursor->memberEnded)
+  {
+    RejectAsTruncated();
   }
   return !rest.empty() && rest != "\n" && rest != "\r\n";
 }
@@ -93,67 +146,59 @@ void Decoder::RejectAsTruncated() const
       "and type."));
 }
 
-void Decoder::Rewind()
+std::size_t Decoder::Continue(Cursor& cursor, char* target, std::size_t bytes)
 {
-  if (file_.encoding == Encoding::Text)
-  {
-    text_ = OpenForReading(file_.dataPath);
-    text_.imbue(std::locale::classic());
-    text_.seekg(static_cast<std::streamoff>(file_.dataOffset));
-  }
-  inflateReset(&stream_);
-  stream_.avail_in = 0;
-  memberEnded_ = false;
-  inputOffset_ = file_.dataOffset;
-  position_ = 0;
+  const std::size_t count = file_.encoding == Encoding::Gzip
+    ? Inflate(cursor, target, bytes)
+    : DispatchScalarType(
+        file_.type, [&](auto zero) { return this->Parse(cursor, zero, target, bytes); });
+  cursor.position += count;
+  return count;
 }
 
-std::size_t Decoder::Continue(char* target, std::size_t bytes)
+std::size_t Decoder::Inflate(Cursor& cursor, char* target, std::size_t bytes)
 {
-  return file_.encoding == Encoding::Gzip
-    ? Inflate(target, bytes)
-    : DispatchScalarType(file_.type, [&](auto zero) { return this->Parse(zero, target, bytes); });
-}
-
-std::size_t Decoder::Inflate(char* target, std::size_t bytes)
-{
+  z_stream& stream = cursor.stream;
+  stream.avail_in = 0; // The cursors share one buffer.
   std::size_t done = 0;
   while (done < bytes)
   {
-    if (stream_.avail_in == 0)
+    if (stream.avail_in == 0)
     {
-      compressed_.resize(std::size_t{ 1 } << 18);
-      stream_.next_in = reinterpret_cast<Bytef*>(compressed_.data());
-      stream_.avail_in =
-        static_cast<uInt>(input_.Read(inputOffset_, compressed_.data(), compressed_.size()));
-      inputOffset_ += stream_.avail_in;
+      JobScope::Pulse();
+      compressed_.resize(std::size_t{ 1 } << 16);
+      stream.next_in = reinterpret_cast<Bytef*>(compressed_.data());
+      stream.avail_in = static_cast<uInt>(input_.Read(
+        cursor.inputOffset, compressed_.data(), std::min(compressed_.size(), 256 + bytes - done)));
+      cursor.inputOffset += stream.avail_in;
     }
     constexpr Bytef GzipMagic = 0x1f;
-    if (memberEnded_ && (stream_.avail_in == 0 || *stream_.next_in != GzipMagic))
+    if (cursor.memberEnded && (stream.avail_in == 0 || *stream.next_in != GzipMagic))
     {
       break;
     }
-    if (memberEnded_)
+    if (cursor.memberEnded)
     {
-      inflateReset(&stream_); // Parallel compressors write several members.
+      inflateReset(&stream); // Parallel compressors write several members.
     }
     const auto room = static_cast<uInt>(std::min<std::size_t>(bytes - done, 1 << 30));
-    stream_.next_out = reinterpret_cast<Bytef*>(target + done);
-    stream_.avail_out = room;
-    const int status = inflate(&stream_, Z_NO_FLUSH);
-    done += room - stream_.avail_out;
-    memberEnded_ = status == Z_STREAM_END;
+    stream.next_out = reinterpret_cast<Bytef*>(target + done);
+    stream.avail_out = room;
+    const int status = inflate(&stream, Z_NO_FLUSH);
+    done += room - stream.avail_out;
+    cursor.memberEnded = status == Z_STREAM_END;
     if (status == Z_BUF_ERROR)
     {
       break;
     }
-    if (status != Z_OK && !memberEnded_)
+    if (status != Z_OK && !cursor.memberEnded)
     {
       throw FileError(Message("The gzip data of \"", file_.dataPath, "\" is damaged (",
-        stream_.msg != nullptr ? stream_.msg : zError(status),
+        stream.msg != nullptr ? stream.msg : zError(status),
         "). Copy the file again, or correct its encoding."));
     }
   }
+  cursor.inputOffset -= stream.avail_in;
   return done;
 }
 
@@ -165,13 +210,17 @@ std::string Decoder::NextWord()
 }
 
 template <class T>
-std::size_t Decoder::Parse(T value, char* target, std::size_t bytes)
+std::size_t Decoder::Parse(Cursor& cursor, T value, char* target, std::size_t bytes)
 {
+  text_.clear();
+  text_.seekg(static_cast<std::streamoff>(cursor.inputOffset));
   for (std::size_t done = 0; done < bytes; done += sizeof(T))
   {
+    JobScope::PulseAt(done);
     const std::string word = NextWord();
     if (word.empty())
     {
+      cursor.inputOffset = input_.Size();
       return done;
     }
     const char* end = word.data() + word.size();
@@ -186,6 +235,7 @@ std::size_t Decoder::Parse(T value, char* target, std::size_t bytes)
     }
     std::memcpy(target + done, &value, sizeof(T));
   }
+  cursor.inputOffset = text_.eof() ? input_.Size() : static_cast<std::uint64_t>(text_.tellg());
   return bytes;
 }
 

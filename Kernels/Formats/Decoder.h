@@ -6,13 +6,15 @@
 
 #include <zlib.h>
 
+#include <map>
+
 namespace voxelcut
 {
 
 constexpr std::uint64_t BestDeflateRatio = 1032;
 
-/// Raw data can be read in any order and by several threads. Gzip and text continue where the last
-/// read ended, and start again to go back.
+/// Raw data can be read in any order and by several threads. Gzip and text continue where a read
+/// has ended. Where components lie far apart, each has a cursor of its own.
 class Decoder
 {
 public:
@@ -32,22 +34,37 @@ public:
   bool HasSurplus();
 
 private:
+  /// A place in gzip or text data.
+  struct Cursor
+  {
+    /// At the start of the data.
+    explicit Cursor(const ArrayFile& file);
+    Cursor(const Cursor& other);
+    ~Cursor();
+    Cursor& operator=(const Cursor&) = delete;
+
+    std::uint64_t position = 0; ///< In the decoded data.
+    std::uint64_t inputOffset;
+    z_stream stream{};
+    bool memberEnded = false;
+  };
+
   [[noreturn]] void RejectAsTruncated() const;
-  void Rewind();
-  std::size_t Continue(char* target, std::size_t bytes);
-  std::size_t Inflate(char* target, std::size_t bytes);
+  /// Takes it from the kept ones, so that it is lost after an error.
+  std::unique_ptr<Cursor> CursorBefore(std::uint64_t position);
+  /// Null if the data ends before.
+  std::unique_ptr<Cursor> CursorAt(std::uint64_t position);
+  std::size_t Continue(Cursor& cursor, char* target, std::size_t bytes);
+  std::size_t Inflate(Cursor& cursor, char* target, std::size_t bytes);
   std::string NextWord();
   template <class T>
-  std::size_t Parse(T value, char* target, std::size_t bytes);
+  std::size_t Parse(Cursor& cursor, T value, char* target, std::size_t bytes);
 
   const ArrayFile& file_;
   InputFile input_;
   std::ifstream text_;
-  std::uint64_t position_ = UINT64_MAX; // In the decoded data; this while it is unknown.
-  std::uint64_t inputOffset_ = 0;
   std::vector<char> compressed_;
-  z_stream stream_{};
-  bool memberEnded_ = false;
+  std::map<std::uint64_t, std::unique_ptr<Cursor>> cursors_; // By position.
 };
 
 }

@@ -1,4 +1,4 @@
-// Files that several threads can use at once, and that fail with the system's reason.
+// Files that several threads can read at once, and that fail with the system's reason.
 #pragma once
 
 #include "Core/Errors.h"
@@ -31,28 +31,5 @@ private:
 
 /// For reading by lines. Fails like InputFile.
 std::ifstream OpenForReading(const std::string& path);
-
-/// Has a temporary name until Commit, and is removed without it. Throws FileError.
-class OutputFile
-{
-public:
-  explicit OutputFile(const std::string& path);
-  ~OutputFile();
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-
-  const std::string& TemporaryPath() const { return temporary_; }
-
-  void Write(std::uint64_t offset, const void* data, std::size_t bytes) const;
-  void Commit();
-
-  [[noreturn]] void Fail(const std::string& reason) const;
-
-private:
-  std::string path_;
-  std::string target_;
-  std::string temporary_;
-  int descriptor_ = -1;
-};
 
 }

@@ -76,7 +76,7 @@ Axes ReadAxes(const HeaderFields& fields, ArrayFile& header)
     const bool firstIsShort = fields.Integer("sizes", sizes[0]) <= 4 &&
       fields.Integer("sizes", sizes[0]) < fields.Integer("sizes", sizes[1]);
     kinds[firstIsShort ? 0 : 3] = "list";
-    header.notes.push_back(Message("The header does not say which axis is not in space, so the ",
+    header.notes.emplace_back(Message("The header does not say which axis is not in space, so the ",
       firstIsShort ? "first is taken for components" : "last is taken for time",
       ". To change that, add a field such as \"kinds: vector domain domain domain\"."));
   }

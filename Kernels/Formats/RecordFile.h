@@ -1,10 +1,11 @@
 // A file of records that several threads encode, while earlier ones are written.
 #pragma once
 
+#include "Core/JobScope.h"
 #include "Core/Threads.h"
 #include "Formats/Files.h"
+#include "Formats/OutputFile.h"
 
-#include <future>
 #include <vector>
 
 namespace voxelcut
@@ -48,13 +49,38 @@ public:
         [&](std::size_t i) { encode(first + i, &buffer[i * recordBytes]); });
       if (writing.valid())
       {
-        writing.get();
+        JobScope::Await(writing);
       }
-      writing = std::async(std::launch::async, [&] { Append(buffer.data(), buffer.size()); });
+      writing = JobScope::Start([&] { Append(buffer.data(), buffer.size()); });
     }
     if (writing.valid())
     {
-      writing.get();
+      JobScope::Await(writing);
+    }
+  }
+
+  /// `encode(i, text)` appends record i, of any length.
+  template <class Encode>
+  void AppendText(std::size_t count, const Threads& threads, const Encode& encode)
+  {
+    constexpr std::size_t PerPart = 1024;
+    std::vector<std::string> parts(64);
+    for (std::size_t first = 0; first < count; first += PerPart * parts.size())
+    {
+      threads.ForEach(parts.size(), 1,
+        [&](std::size_t part)
+        {
+          parts[part].clear();
+          for (std::size_t i = first + part * PerPart;
+               i < std::min(count, first + (part + 1) * PerPart); ++i)
+          {
+            encode(i, parts[part]);
+          }
+        });
+      for (const std::string& part : parts)
+      {
+        Append(part);
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 #include "Formats/Scan.h"
 
 #include "Core/HostMemory.h"
+#include "Core/JobScope.h"
 #include "Formats/Files.h"
 #include "Formats/MetaImage.h"
 #include "Formats/Nifti.h"
@@ -31,9 +32,10 @@ ArrayFile DescribeRaw(const std::string& path, const RawFormat& raw)
   const std::uint64_t wanted = file.ValueCount() * SizeOf(file.type);
   if (found < raw.headerBytes || found - raw.headerBytes != wanted)
   {
-    throw FileError(Message("\"", path, "\" has ", found, " bytes, but ", SizeText(raw.size),
-      " samples of ", 8 * SizeOf(raw.type), " bits take ", wanted, ", after a header of ",
-      raw.headerBytes, ". Correct RawDimensions, RawScalarType or RawHeaderSize."));
+    throw FileError(
+      Message("\"", path, "\" has ", found, " bytes, but ", SizeText(raw.size), " samples of ",
+        8 * SizeOf(raw.type), " bits take ", wanted, ", after a header of ", raw.headerBytes, "."),
+      { { "correct ", Setting::RawFormat } });
   }
   return file;
 }
@@ -64,9 +66,9 @@ std::unique_ptr<Scan> OpenByName(const std::string& path)
     return OpenArrayFile(ReadMetaImageHeader(path), path);
   }
   RefuseDicom(path);
-  throw FileError(Message("\"", path,
-    "\" is not of a format that VoxelCut reads. Convert it to TIFF, NIfTI, NRRD, MetaImage or VTI. "
-    "If it holds bare samples, set RawDimensions and RawScalarType."));
+  throw FileError(Message("\"", path, "\" is not of a format that VoxelCut reads."),
+    { "convert it to TIFF, NIfTI, NRRD, MetaImage or VTI",
+      { "if it holds bare samples, describe them with ", Setting::RawFormat } });
 }
 
 }
@@ -91,9 +93,11 @@ void SettleSpacing(ScanLayout& layout, const std::array<double, 3>& given)
   spacing[2] = z ? spacing[2] : std::abs(spacing[0]);
   if (!x || !y || !z)
   {
-    layout.notes.push_back(Message("The scan does not give its ",
-      x && y ? "slice distance" : "pixel size", ", so the spacing is taken to be ", spacing[0],
-      " x ", spacing[1], " x ", spacing[2], " mm. To change that, set Spacing."));
+    layout.notes.emplace_back(
+      Message("The scan does not give its ", x && y ? "slice distance" : "pixel size",
+        ", so the spacing is taken to be ", spacing[0], " x ", spacing[1], " x ", spacing[2],
+        " mm."),
+      std::vector<Remedy>{ { "to change that, ", Setting::Spacing } });
   }
 }
 
@@ -119,6 +123,7 @@ void Scan::ReadBySlices(const Region& region, const Destination& destination,
     const Block spare = HostBlock(wholeSlices ? 0 : layout_.SliceBytes());
     for (int z = begin; z < end; ++z)
     {
+      JobScope::Pulse();
       std::byte* part = static_cast<std::byte*>(destination.values) +
         (z - region.first[2]) * partVoxels * layout_.VoxelBytes();
       readSlice(z, wholeSlices ? part : spare.get());
@@ -161,7 +166,7 @@ void CheckLayout(const ScanLayout& layout, const std::string& path)
   }
   catch (const InvalidInput& error)
   {
-    throw FileError(Message("The header of \"", path, "\" is unusable. ", error.what()));
+    throw FileError(error.Why().After(Message("The header of \"", path, "\" is unusable.")));
   }
 }
 

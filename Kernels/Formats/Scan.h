@@ -18,7 +18,7 @@ struct ScanLayout
   Geometry geometry; ///< In LPS and millimetres.
   /// False along an axis whose spacing the file does not give.
   std::array<bool, 3> hasSpacing{ true, true, true };
-  std::vector<std::string> notes; ///< What was assumed or left out.
+  std::vector<Note> notes; ///< What was assumed or left out.
 
   std::size_t VoxelBytes() const { return components * SizeOf(type); }
   std::size_t SliceBytes() const { return VoxelBytes() * size[0] * size[1]; }

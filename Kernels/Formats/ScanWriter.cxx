@@ -2,6 +2,7 @@
 
 #include "Core/HostMemory.h"
 #include "Formats/Nifti.h"
+#include "Formats/OutputFile.h"
 #include "Formats/SliceSeries.h"
 #include "Formats/Text.h"
 #include "Formats/TiffFile.h"
@@ -33,7 +34,7 @@ public:
 
   void Append(const void* data, std::size_t bytes, const Progress& progress = {})
   {
-    constexpr std::size_t Chunk = std::size_t{ 4 } << 20;
+    constexpr std::size_t Chunk = std::size_t{ 1 } << 20;
     for (std::size_t done = 0; done < bytes; done += Chunk)
     {
       const auto* chunk = static_cast<const Bytef*>(data) + done;

@@ -155,8 +155,9 @@ SliceSeries FindSeries(const std::string& path)
   }
   if (const std::uint64_t step = CheckNumbers(folder.string(), *chosen); step > 1)
   {
-    found.notes.push_back(Message("The slices are numbered in steps of ", step,
-      ". If those between were left out, set Spacing to the larger distance."));
+    found.notes.emplace_back(Message("The slices are numbered in steps of ", step, "."),
+      std::vector<Remedy>{
+        { "if those between were left out, ", Setting::Spacing, " to give the larger distance" } });
   }
   all.erase(chosen);
   const auto isLone = [](const Series& series) { return series.size() == 1; };
@@ -166,7 +167,7 @@ SliceSeries FindSeries(const std::string& path)
   }
   if (!all.empty())
   {
-    found.notes.push_back(Message("Left out, as no part of the series: ", Quote(all), "."));
+    found.notes.emplace_back(Message("Left out, as no part of the series: ", Quote(all), "."));
   }
   return found;
 }

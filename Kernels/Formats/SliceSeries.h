@@ -1,6 +1,8 @@
 // Finds, by their names, the slices that form a stack, and their order.
 #pragma once
 
+#include "Core/Note.h"
+
 #include <string>
 #include <vector>
 
@@ -10,7 +12,7 @@ namespace voxelcut
 struct SliceSeries
 {
   std::vector<std::string> paths;
-  std::vector<std::string> notes;
+  std::vector<Note> notes;
 };
 
 bool IsTiffName(const std::string& path);

@@ -96,7 +96,7 @@ double Unit(const std::string& unit, TiffDescription& description)
   if (!millimetres && !unit.empty() && !IsOneOf(unit, "pixel pixels px") &&
     description.notes.empty())
   {
-    description.notes.push_back(note);
+    description.notes.emplace_back(note);
   }
   return millimetres.value_or(0);
 }

@@ -22,7 +22,7 @@ struct TiffDescription
   double frameInterval = 1;
   std::array<double, 3> spacing{}; ///< In millimetres; 0 where unknown.
   double intercept = 0;            ///< ImageJ stores signed 16-bit samples with an offset.
-  std::vector<std::string> notes;
+  std::vector<Note> notes;
 
   double Pages() const { return static_cast<double>(channels.count) * slices.count * frames.count; }
 };

@@ -30,7 +30,7 @@ public:
     }
     else if (found > description_.Pages())
     {
-      description_.notes.push_back(
+      description_.notes.emplace_back(
         Message("The file holds more than one volume. The first is read: ", NumberOfPages(),
           " of its ", pages_.size(), " pages."));
     }

@@ -1,4 +1,5 @@
 #include "Core/CpuExecutor.h"
+#include "Core/JobScope.h"
 #include "Isosurface/Improve/Improver.h"
 
 namespace voxelcut
@@ -17,6 +18,7 @@ void ImproveTriangles(CpuExecutor& executor, const BrickedVolume& volume,
         NearTriangles near;
         for (std::size_t item = begin; item < end; ++item)
         {
+          JobScope::PulseAt(item, 256);
           ImproveBlock<Alone>(surface, item, turn, 0, workspace, near);
         }
       });

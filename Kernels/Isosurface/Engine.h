@@ -15,6 +15,7 @@ struct IsosurfaceJob
   WorldMap map;
   Structure structure;
   bool doublePoints;
+  ScalarType scalarType; ///< Of Attribute::Scalars.
 };
 
 class IsosurfaceEngine

@@ -24,9 +24,9 @@ Region CheckedRegion(const std::array<int, 3>& size, const IsosurfaceRequest& re
     }
     if (region.first[axis] >= region.last[axis])
     {
-      throw InvalidInput(
-        Message("The volume (", SizeText(size), ") is a single slice along ", "xyz"[axis],
-          ", so it has no cubes to contour. Turn CloseSurface on to get a slab one voxel thick."));
+      throw InvalidInput(Message("The volume (", SizeText(size), ") is a single slice along ",
+                           "xyz"[axis], ", so it has no cubes to contour."),
+        { { "", Setting::CloseSurfaceOn, " to get a slab one voxel thick" } });
     }
     bricks *= std::ceil(size[axis] / double{ BrickCells }) + 1;
   }
@@ -83,7 +83,7 @@ IsosurfaceJob MakeJob(const Volume& volume, const IsosurfaceRequest& request)
   // The flat list is the quickest to build, and its scan is lost in the rest of an update.
   const Structure structure =
     request.structure == Structure::Automatic ? Structure::BrickList : request.structure;
-  return { volume, request, region, map, structure, doublePoints };
+  return { volume, request, region, map, structure, doublePoints, volume.type };
 }
 
 double SamplesToContour(const IsosurfaceJob& job)
@@ -158,12 +158,46 @@ Mesh IsosurfaceExtractor::Extract(
   const Volume& volume, const IsosurfaceRequest& request, const Progress& progress)
 {
   report_ = {};
-  const IsosurfaceJob job = MakeJob(volume, request);
+  if (volume.blanks != nullptr)
+  {
+    return ExtractVisible(volume, request, progress);
+  }
+  visible_ = {};
+  return Run(MakeJob(volume, request), progress);
+}
+
+Mesh IsosurfaceExtractor::ExtractVisible(
+  const Volume& volume, IsosurfaceRequest request, const Progress& progress)
+{
+  const Threads threads(engines_.Options().threads);
+  if (!(visible_.source == volume))
+  {
+    visible_ = {};
+    visible_ = CopyVisible(volume, engines_.Options().memoryLimit, threads);
+  }
+  request.attributes.Set(
+    Attribute::Cells, request.attributes.Has(Attribute::Cells) || !request.capBlanks);
+  IsosurfaceJob job = MakeJob(visible_.volume, request);
+  job.scalarType = volume.type;
+  Mesh mesh = Run(job, progress);
+  if (request.capBlanks)
+  {
+    DropBlankedSources(mesh, volume, threads);
+  }
+  else
+  {
+    DropBlankedCubes(mesh, volume);
+  }
+  return mesh;
+}
+
+Mesh IsosurfaceExtractor::Run(const IsosurfaceJob& job, const Progress& progress)
+{
   Mesh mesh;
   engines_.Run(report_, ForecastOf(job),
     [&](IsosurfaceEngine& engine, StageClock& clock)
     { mesh = engine.Extract(job, clock, progress); });
-  last_ = volume;
+  last_ = job.volume;
   trianglesPerSample_ = static_cast<double>(mesh.counts.triangles) / SamplesToContour(job);
   return mesh;
 }

@@ -7,6 +7,7 @@
 
 #include "Core/Engines.h"
 #include "Core/Progress.h"
+#include "Isosurface/Blanking.h"
 #include "Mesh/Mesh.h"
 
 #include <optional>
@@ -74,6 +75,8 @@ struct IsosurfaceRequest
   bool wideIds = false; ///< 64-bit ids on the host, even where 32 bits would do.
   /// Moves points, but joins them no differently, to rid the surface of slivers.
   bool improve = false;
+  /// Closes the surface against blanked samples. Otherwise it ends before their cubes.
+  bool capBlanks = false;
 
   AttributeSet attributes = { Attribute::Normals }; ///< Beside the points and the triangles.
   Residence residence = Residence::Host;
@@ -123,11 +126,14 @@ public:
   const ExecutionReport& Report() const { return report_; }
 
 private:
+  Mesh ExtractVisible(const Volume& volume, IsosurfaceRequest request, const Progress& progress);
+  Mesh Run(const IsosurfaceJob& job, const Progress& progress);
   Forecast ForecastOf(const IsosurfaceJob& job) const;
 
   Engines<IsosurfaceEngine> engines_;
   ExecutionReport report_;
   Volume last_;
+  VisibleCopy visible_;
   double trianglesPerSample_ = TypicalTrianglesPerSample; // Of the last call.
 };
 

@@ -15,12 +15,13 @@ ScalarType TypeOf(Attribute attribute, const IsosurfaceJob& job, bool wideIds)
     case Attribute::Offsets:
       return wideIds ? ScalarType::Int64 : ScalarType::Int32;
     case Attribute::Points:
+    case Attribute::PlainPoints:
       return job.doublePoints ? ScalarType::Float64 : ScalarType::Float32;
     case Attribute::Normals:
     case Attribute::Gradients:
       return ScalarType::Float32;
     case Attribute::Scalars:
-      return job.volume.type;
+      return job.scalarType;
     default:
       return ScalarType::Int64;
   }

@@ -39,7 +39,7 @@ public:
   {
     for (std::size_t i = 0; scalars != nullptr && i + 1 < firsts_.size(); ++i)
     {
-      DispatchScalarType(job_.volume.type,
+      DispatchScalarType(job_.scalarType,
         [&](auto zero)
         {
           using T = decltype(zero);

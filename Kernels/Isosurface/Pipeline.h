@@ -58,6 +58,8 @@ public:
       EmitTriangles(executor_, volume.grid, sweeps[i].Active(), table_.Data(),
         layout.Target(mesh, i), share(0.5, middle, i));
     }
+    const MeshArray& plain = mesh[Attribute::PlainPoints];
+    std::byte* plainPoints = mesh.device == OnHost ? plain.host : plain.device;
     const auto placePoints = [&](HostVectorRanges* ranges)
     {
       for (std::size_t i = 0; i < sweeps.size(); ++i)
@@ -65,7 +67,8 @@ public:
         MeshTarget target = layout.Target(mesh, i);
         target.ranges = ranges;
         PlacePoints(volume, sweeps[i].Active(), target,
-          job.request.improve ? counts[i].total : Counts{}, clock, share(middle, 0.95, i));
+          job.request.improve ? counts[i].total : Counts{}, plainPoints, clock,
+          share(middle, 0.95, i));
       }
     };
     Deliver(executor_, job.request, layout, placePoints, clock, mesh);
@@ -95,13 +98,13 @@ public:
 private:
   /// `toImprove` are the surface's counts, or zero to leave it as it is.
   void PlacePoints(const BrickedVolume& volume, const ActiveBricks& active, MeshTarget target,
-    const Counts& toImprove, StageClock& clock, const Progress& progress)
+    const Counts& toImprove, std::byte* plainPoints, StageClock& clock, const Progress& progress)
   {
     if (toImprove.triangles > UINT32_MAX)
     {
       throw InvalidInput(Message("A surface of ", toImprove.triangles,
-        " triangles is too large to improve at once. Set MemoryLimit, so that it is done in "
-        "slabs."));
+                           " triangles is too large to improve at once."),
+        { { "set ", Setting::MemoryLimit, " so that it is done in slabs" }, "crop the volume" });
     }
     const auto vertices = executor_.template Scratch<Vertex>(toImprove.points);
     const auto edges = executor_.template Scratch<HomeEdge>(toImprove.points);
@@ -111,6 +114,13 @@ private:
     EmitPoints(executor_, volume, active, target, progress.Part(0, share));
     if (toImprove.points > 0)
     {
+      if (plainPoints != nullptr)
+      {
+        const std::size_t pointBytes = target.doublePoints ? 24 : 12;
+        const std::size_t start = target.first.points * pointBytes;
+        executor_.Copy(plainPoints + start, static_cast<std::byte*>(target.points) + start,
+          toImprove.points * pointBytes);
+      }
       executor_.Wait();
       clock.Lap("emit");
       ImproveTriangles(

@@ -29,7 +29,8 @@ void CopyStretch(const SlabMesh& slab, const Stretch& stretch, const Mesh& whole
           std::size_t i) { return change(first[i]); });
     }
   };
-  for (const Attribute attribute : VectorAttributes)
+  for (const Attribute attribute :
+    { Attribute::Points, Attribute::PlainPoints, Attribute::Normals, Attribute::Gradients })
   {
     copy(attribute, std::byte{}, [](std::byte value) { return value; });
   }

@@ -43,7 +43,7 @@ public:
       }
       catch (const OutOfMemory&)
       {
-        if (!onGpu || job.volume.device != OnHost)
+        if ((!onGpu && options_.memoryLimit == 0) || job.volume.device != OnHost)
         {
           throw;
         }
@@ -84,7 +84,7 @@ private:
     std::size_t room = SIZE_MAX;
     for (const ExecutionOptions& worker : workers)
     {
-      room = std::min(room, worker.deviceMemoryLimit == 0 ? SIZE_MAX : worker.deviceMemoryLimit);
+      room = std::min(room, worker.memoryLimit == 0 ? SIZE_MAX : worker.memoryLimit);
     }
     return room;
   }
@@ -138,7 +138,7 @@ private:
       StageClock unused(stages);
       Mesh mesh = workers_[worker]->Extract(
         { part, request, request.region.value_or(Region()), MakeWorldMap(request.geometry),
-          job.structure, job.doublePoints },
+          job.structure, job.doublePoints, job.scalarType },
         unused, {});
       const std::lock_guard lock(mutex);
       meshes.push_back({ slab, slices.first, std::move(mesh) });

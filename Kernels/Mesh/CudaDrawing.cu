@@ -57,8 +57,10 @@ private:
   {
     void operator()(cudaGraphicsResource* resource) const
     {
-      Tolerate(cudaGraphicsUnregisterResource(resource));
+      device.IfAlive([=] { Tolerate(cudaGraphicsUnregisterResource(resource)); });
     }
+
+    CudaDevice device;
   };
 
   /// All at once, because each mapping waits for OpenGL.
@@ -91,7 +93,7 @@ private:
       cudaGraphicsResource* fresh = nullptr;
       CheckCuda(cudaGraphicsGLRegisterBuffer(&fresh, buffer, cudaGraphicsRegisterFlagsWriteDiscard),
         Action);
-      resource.reset(fresh);
+      resource = { fresh, Unregister{ executor_.Primary() } };
     }
     return resource.get();
   }
@@ -104,6 +106,7 @@ private:
 
 std::unique_ptr<SharedBuffers> SharedBuffers::On(int device)
 {
+  const CudaDevice::Scope scope{ CudaDevice(device) };
   constexpr unsigned Most = 16;
   int devices[Most];
   unsigned count = 0;

@@ -1,6 +1,6 @@
 #include "Mesh/CudaIdDownload.h"
 
-#include <cstring>
+#include "Mesh/WideIds.h"
 
 namespace voxelcut
 {
@@ -8,29 +8,9 @@ namespace
 {
 
 constexpr std::size_t ChunkIds = 16384;
-constexpr std::size_t StageIds = 256 * ChunkIds;
-
-/// The narrow ids are the upper half of the chunk, and the writing never overtakes the reading.
-void Spread(std::byte* chunk, std::size_t count)
-{
-  const std::byte* narrow = chunk + 4 * count;
-  const auto spread = [&](std::size_t first, auto size)
-  {
-    std::uint32_t ids[size];
-    std::memcpy(ids, narrow + 4 * first, sizeof(ids));
-    std::copy_n(ids, size(), reinterpret_cast<std::int64_t*>(chunk) + first);
-  };
-  constexpr std::integral_constant<std::size_t, 16> AtOnce;
-  std::size_t done = 0;
-  for (; done + AtOnce <= count; done += AtOnce)
-  {
-    spread(done, AtOnce);
-  }
-  for (; done < count; ++done)
-  {
-    spread(done, std::integral_constant<std::size_t, 1>());
-  }
-}
+// Stages start small, so that the threads soon have work, and grow, so that they seldom meet.
+constexpr std::size_t FirstStageIds = 48 * ChunkIds;
+constexpr std::size_t LastStageIds = 384 * ChunkIds;
 
 }
 
@@ -44,9 +24,9 @@ CudaIdDownload::CudaIdDownload(const CudaDownloads& downloads, const Mesh& mesh)
     return;
   }
   const std::size_t count = 3 * mesh.counts.triangles;
-  for (std::size_t first = 0; first < count; first += StageIds)
+  for (std::size_t first = 0; first < count; first = stages_.back().endOfIds)
   {
-    const std::size_t end = std::min(count, first + StageIds);
+    const std::size_t end = std::min(count, first + std::min(FirstStageIds + first, LastStageIds));
     const std::size_t left = (end - first) % ChunkIds;
     downloads.CopyRows(host_ + 8 * first + 4 * ChunkIds, 8 * ChunkIds, triangles.device + 4 * first,
       4 * ChunkIds, (end - first) / ChunkIds);
@@ -61,11 +41,11 @@ void CudaIdDownload::Widen(const Threads& threads) const
   for (const Stage& stage : stages_)
   {
     CudaDownloads::Await(stage.arrived);
-    threads.ForEach((stage.endOfIds - first + ChunkIds - 1) / ChunkIds, 3,
+    threads.ForEach((stage.endOfIds - first + ChunkIds - 1) / ChunkIds, 1,
       [&](std::size_t chunk)
       {
         const std::size_t begin = first + chunk * ChunkIds;
-        Spread(host_ + 8 * begin, std::min(ChunkIds, stage.endOfIds - begin));
+        WidenInPlace(host_ + 8 * begin, std::min(ChunkIds, stage.endOfIds - begin));
       });
     first = stage.endOfIds;
   }

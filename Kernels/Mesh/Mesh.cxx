@@ -11,6 +11,7 @@ int ComponentsOf(Attribute attribute)
   {
     case Attribute::Triangles:
     case Attribute::Points:
+    case Attribute::PlainPoints:
     case Attribute::Normals:
     case Attribute::Gradients:
       return 3;

@@ -58,6 +58,8 @@ enum class Attribute
   /// Each point's edge: four times the cell that starts where it does, plus its axis.
   Edges,
   Points, ///< x, y and z, as float or double.
+  /// Where the points lay before they were improved, in the same type.
+  PlainPoints,
   Normals,
   Gradients,
   Scalars, ///< Each point's isovalue, in the volume's type.
@@ -66,8 +68,8 @@ enum class Attribute
 };
 
 inline constexpr std::array AllAttributes = { Attribute::Triangles, Attribute::Sources,
-  Attribute::Cells, Attribute::Edges, Attribute::Points, Attribute::Normals, Attribute::Gradients,
-  Attribute::Scalars, Attribute::Offsets };
+  Attribute::Cells, Attribute::Edges, Attribute::Points, Attribute::PlainPoints, Attribute::Normals,
+  Attribute::Gradients, Attribute::Scalars, Attribute::Offsets };
 
 /// Those of three reals for each point.
 inline constexpr std::array VectorAttributes = { Attribute::Points, Attribute::Normals,
@@ -171,13 +173,12 @@ struct Mesh
       [=](const auto* ids) -> std::size_t { return ids[3 * triangle + corner]; });
   }
 
-  Vector3 Position(std::size_t point) const
+  Vector3 Position(std::size_t point, Attribute points = Attribute::Points) const
   {
     const auto at = [=](const auto* all) {
       return Vector3{ all[3 * point], all[3 * point + 1], all[3 * point + 2] };
     };
-    return HasDoublePoints() ? at(Host<double>(Attribute::Points))
-                             : at(Host<float>(Attribute::Points));
+    return HasDoublePoints() ? at(Host<double>(points)) : at(Host<float>(points));
   }
 
   /// Finds the ranges of the host's vectors and scalars, where they are not known yet.

@@ -1,6 +1,7 @@
 #include "Mesh/Subset.h"
 
 #include "Core/Grid.h"
+#include "Core/JobScope.h"
 
 namespace voxelcut
 {
@@ -23,10 +24,30 @@ void Compact(void* items, std::size_t itemBytes, const std::vector<bool>& keep)
   }
 }
 
-std::uint64_t KeptBefore(const std::vector<bool>& keep, std::uint64_t end)
+/// Counts the kept items before positions that never go down.
+class KeptCounter
 {
-  return std::count(keep.begin(), keep.begin() + static_cast<std::ptrdiff_t>(end), true);
-}
+public:
+  explicit KeptCounter(const std::vector<bool>& keep)
+    : keep_(keep)
+  {
+  }
+
+  std::uint64_t Before(std::uint64_t end)
+  {
+    for (; position_ < end; ++position_)
+    {
+      JobScope::PulseAt(position_);
+      kept_ += keep_[position_] ? 1 : 0;
+    }
+    return kept_;
+  }
+
+private:
+  const std::vector<bool>& keep_;
+  std::uint64_t position_ = 0;
+  std::uint64_t kept_ = 0;
+};
 
 /// Moves what is kept to the front of each array, in its order. A kept triangle's points must be
 /// kept.
@@ -38,11 +59,14 @@ void KeepOnly(Mesh& mesh, const std::vector<bool>& keepPoint, const std::vector<
     // The first offsets serve any number of triangles.
     if (const MeshArray& array = mesh[attribute]; attribute != Attribute::Offsets)
     {
+      JobScope::Pulse();
       Compact(array.host, array.TupleBytes(), array.perTriangle ? keepTriangle : keepPoint);
     }
   }
+  KeptCounter points(keepPoint);
+  KeptCounter triangles(keepTriangle);
   const auto kept = [&](const Counts& end) -> Counts {
-    return { KeptBefore(keepPoint, end.points), KeptBefore(keepTriangle, end.triangles) };
+    return { points.Before(end.points), triangles.Before(end.triangles) };
   };
   for (Stretch& stretch : mesh.owned)
   {
@@ -64,21 +88,15 @@ void KeepOnly(Mesh& mesh, const std::vector<bool>& keepPoint, const std::vector<
 
 }
 
-void KeepCells(Mesh& mesh, const Region& region)
+void KeepTriangles(Mesh& mesh, const std::function<bool(std::size_t)>& keeps)
 {
   std::vector<bool> keepPoint(mesh.counts.points);
   std::vector<bool> keepTriangle(mesh.counts.triangles);
   for (std::size_t triangle = 0; triangle < mesh.counts.triangles; ++triangle)
   {
-    bool inside = true;
-    std::int64_t cell = mesh.Host<std::int64_t>(Attribute::Cells)[triangle];
-    for (std::size_t axis = 0; axis < 3; cell /= mesh.volumeSize[axis++] + 1)
-    {
-      const std::int64_t start = cell % (mesh.volumeSize[axis] + 1) - 1;
-      inside = inside && start >= region.first[axis] && start < region.last[axis];
-    }
-    keepTriangle[triangle] = inside;
-    for (std::size_t corner = 0; inside && corner < 3; ++corner)
+    JobScope::PulseAt(triangle);
+    const bool kept = keepTriangle[triangle] = keeps(triangle);
+    for (std::size_t corner = 0; kept && corner < 3; ++corner)
     {
       keepPoint[mesh.PointOf(triangle, corner)] = true;
     }
@@ -86,11 +104,22 @@ void KeepCells(Mesh& mesh, const Region& region)
   KeepOnly(mesh, keepPoint, keepTriangle);
 }
 
+Index3 CellStart(const Mesh& mesh, std::int64_t cell)
+{
+  Index3 start{};
+  for (std::size_t axis = 0; axis < 3; cell /= mesh.volumeSize[axis++] + 1)
+  {
+    start[axis] = static_cast<int>(cell % (mesh.volumeSize[axis] + 1)) - 1;
+  }
+  return start;
+}
+
 void KeepComponents(Mesh& mesh, const std::vector<bool>& keepPoint)
 {
   std::vector<bool> keepTriangle(mesh.counts.triangles);
   for (std::size_t triangle = 0; triangle < mesh.counts.triangles; ++triangle)
   {
+    JobScope::PulseAt(triangle);
     keepTriangle[triangle] = keepPoint[mesh.PointOf(triangle, 0)] &&
       keepPoint[mesh.PointOf(triangle, 1)] && keepPoint[mesh.PointOf(triangle, 2)];
   }

@@ -48,10 +48,16 @@ OutOfMemory TooLittleMemory(const ScanLayout& layout, const MeshingRequest& requ
     const Budget budget = MakeBudget(layout, request, plan, limit);
     enough = budget.layers == 0 || budget.meshBytes < meshBytes ? limit + limit / 32 : enough;
   }
+  std::vector<Remedy> remedies = { request.memoryLimit != 0 ? Remedy("raise ", Setting::MemoryLimit)
+                                                            : Remedy("crop the scan") };
+  if (meshBytes > 0 && !request.median)
+  {
+    remedies.emplace_back("filter the noise out with ", Setting::Median);
+  }
   return OutOfMemory(Message("Slices of ", layout.size[0], " x ", layout.size[1], " samples",
-    meshBytes > 0 ? ", with the surface in them," : "", " need at least ", Mebibytes(enough),
-    " MiB. ", request.memoryLimit != 0 ? "Raise MemoryLimit" : "Crop the scan",
-    meshBytes > 0 && !request.median ? ", or filter the noise out with a median." : "."));
+                       meshBytes > 0 ? ", with the surface in them," : "", " need at least ",
+                       Mebibytes(enough), " MiB."),
+    remedies);
 }
 
 }

@@ -12,7 +12,7 @@ public:
   bool WantsNormals() const override { return true; }
   void Start(bool doublePoints) override;
   void Append(const Mesh& mesh, const Stretch& stretch, const Threads& threads) override;
-  void Finish(const std::vector<Cavity>& /*cavities*/) override {}
+  void Finish(const std::vector<Vector3>& /*holes*/) override {}
 
   /// With normals, offsets and 64-bit ids.
   Mesh Take();

@@ -20,11 +20,23 @@ void CheckCount(std::uint64_t count, std::uint64_t most, const char* what)
   }
 }
 
+/// Each with a space after it, and with the fewest digits that read back the same.
+template <class Number>
+void PrintNumbers(std::string& text, const Number* numbers, std::size_t count)
+{
+  for (std::size_t i = 0; i < count; ++i)
+  {
+    char digits[32];
+    text.append(digits, std::to_chars(digits, std::end(digits), +numbers[i]).ptr) += ' ';
+  }
+}
+
 class StlFile : public MeshSink
 {
 public:
-  explicit StlFile(const std::string& path)
+  StlFile(const std::string& path, bool text)
     : file_(path)
+    , text_(text)
   {
   }
 
@@ -34,52 +46,75 @@ public:
   {
     if (doublePoints)
     {
-      throw InvalidInput(
-        "STL holds single precision, which would merge points of this scan: it lies far from the "
-        "origin for its spacing. Write PLY (.ply) or VTP (.vtp), which hold double precision, or "
-        "turn Recenter on to move the mesh to the origin.");
+      throw StlIsTooCoarse();
     }
-    std::string header = "VoxelCut";
-    header.resize(84, ' ');
-    file_.Append(header);
+    file_.Append(text_ ? "solid VoxelCut\n" : "VoxelCut" + std::string(76, ' '));
   }
 
   void Append(const Mesh& mesh, const Stretch& stretch, const Threads& threads) override
   {
-    triangles_ += stretch.Size().triangles;
+    const std::size_t count = stretch.Size().triangles;
+    triangles_ += count;
     CheckCount(triangles_, UINT32_MAX, "triangles");
     const auto* points = mesh.Host<float>(Attribute::Points);
     mesh.WithTriangles(
-      [&](const auto* ids)
+      [&](const auto* all)
       {
-        file_.Append(stretch.Size().triangles, 50, threads,
-          [=, first = ids + 3 * stretch.begin.triangles](std::size_t i, char* record)
+        const auto* ids = all + 3 * stretch.begin.triangles;
+        if (text_)
+        {
+          file_.AppendText(count, threads,
+            [=](std::size_t i, std::string& text) { Print(FacetOf(points, ids + 3 * i), text); });
+          return;
+        }
+        file_.Append(count, 50, threads,
+          [=](std::size_t i, char* record)
           {
-            float facet[4][3];
-            for (std::size_t corner = 0; corner < 3; ++corner)
-            {
-              std::copy_n(points + std::int64_t{ 3 } * first[3 * i + corner], 3, facet[1 + corner]);
-            }
-            const auto at = [&](int row) {
-              return Vector3{ facet[row][0], facet[row][1], facet[row][2] };
-            };
-            Vector3 normal = Cross(at(2) - at(1), at(3) - at(1));
-            StoreVector<float>(facet, 0, Normalize(normal) ? normal : Vector3{});
-            std::memcpy(record, facet, sizeof(facet));
+            const Facet facet = FacetOf(points, ids + 3 * i);
+            std::memcpy(record, facet.data(), sizeof(facet));
             record[48] = record[49] = 0;
           });
       });
   }
 
-  void Finish(const std::vector<Cavity>& /*cavities*/) override
+  void Finish(const std::vector<Vector3>& /*holes*/) override
   {
     const auto count = static_cast<std::uint32_t>(triangles_);
-    file_.Write(80, &count, sizeof(count));
+    text_ ? file_.Append("endsolid VoxelCut\n") : file_.Write(80, &count, sizeof(count));
     file_.Commit();
   }
 
 private:
+  /// The normal, and the three corners.
+  using Facet = std::array<float, 12>;
+
+  template <class Id>
+  static Facet FacetOf(const float* points, const Id* ids)
+  {
+    Facet facet;
+    for (std::size_t corner = 0; corner < 3; ++corner)
+    {
+      std::copy_n(points + std::int64_t{ 3 } * ids[corner], 3, &facet[3 + 3 * corner]);
+    }
+    const auto at = [&](std::size_t i) { return Vector3{ facet[i], facet[i + 1], facet[i + 2] }; };
+    Vector3 normal = Cross(at(6) - at(3), at(9) - at(3));
+    StoreVector<float>(facet.data(), 0, Normalize(normal) ? normal : Vector3{});
+    return facet;
+  }
+
+  static void Print(const Facet& facet, std::string& text)
+  {
+    for (std::size_t row = 0; row < 4; ++row)
+    {
+      text += row == 0 ? " facet normal " : row == 1 ? "  outer loop\n   vertex " : "   vertex ";
+      PrintNumbers(text, &facet[3 * row], 3);
+      text.back() = '\n';
+    }
+    text += "  endloop\n endfacet\n";
+  }
+
   RecordFile file_;
+  bool text_;
   std::uint64_t triangles_ = 0;
 };
 
@@ -87,13 +122,14 @@ private:
 class PlyFile : public MeshSink
 {
 public:
-  explicit PlyFile(const std::string& path)
+  PlyFile(const std::string& path, const MeshFileOptions& options)
     : file_(path)
     , faces_(path)
+    , options_(options)
   {
   }
 
-  bool WantsNormals() const override { return true; }
+  bool WantsNormals() const override { return options_.normals; }
 
   void Start(bool doublePoints) override
   {
@@ -106,28 +142,34 @@ public:
     const std::uint64_t shift = written_.points - stretch.begin.points;
     written_ = written_ + stretch.Size();
     CheckCount(written_.points, INT32_MAX, "points");
-    const std::size_t positionBytes = doublePoints_ ? 24 : 12;
-    file_.Append(stretch.Size().points, positionBytes + 12, threads,
-      [&](std::size_t i, char* record)
+    const std::size_t normals = options_.normals ? 3 : 0;
+    const std::uint8_t* colours = options_.colours.values;
+    AppendRecords(file_, stretch.Size().points,
+      (doublePoints_ ? 24 : 12) + 4 * normals + Channels(false), threads,
+      [&](std::size_t i, const auto& put)
       {
         const std::size_t point = stretch.begin.points + i;
-        std::memcpy(record, mesh[Attribute::Points].host + point * positionBytes, positionBytes);
-        std::memcpy(record + positionBytes, mesh.Host<float>(Attribute::Normals) + 3 * point, 12);
+        doublePoints_ ? put(mesh.Host<double>(Attribute::Points) + 3 * point, 3)
+                      : put(mesh.Host<float>(Attribute::Points) + 3 * point, 3);
+        put(mesh.Host<float>(Attribute::Normals) + normals * point, normals);
+        put(colours + Channels(false) * point, Channels(false));
       });
-    faces_.Append(stretch.Size().triangles, 13, threads,
-      [&](std::size_t i, char* record)
+    AppendRecords(faces_, stretch.Size().triangles, 13 + Channels(true), threads,
+      [&](std::size_t i, const auto& put)
       {
-        record[0] = 3;
-        for (std::size_t corner = 0; corner < 3; ++corner)
+        const std::size_t triangle = stretch.begin.triangles + i;
+        const std::uint8_t corners = 3;
+        put(&corners, 1);
+        for (std::size_t corner = 0; corner < corners; ++corner)
         {
-          const auto id =
-            static_cast<std::int32_t>(mesh.PointOf(stretch.begin.triangles + i, corner) + shift);
-          std::memcpy(record + 1 + 4 * corner, &id, 4);
+          const auto id = static_cast<std::int32_t>(mesh.PointOf(triangle, corner) + shift);
+          put(&id, 1);
         }
+        put(colours + Channels(true) * triangle, Channels(true));
       });
   }
 
-  void Finish(const std::vector<Cavity>& /*cavities*/) override
+  void Finish(const std::vector<Vector3>& /*holes*/) override
   {
     file_.Append(faces_);
     file_.Write(0, Header().data(), Header().size());
@@ -135,20 +177,64 @@ public:
   }
 
 private:
+  std::size_t Channels(bool onTriangles) const
+  {
+    return options_.colours.onTriangles == onTriangles ? options_.colours.channels : 0;
+  }
+
+  /// `encode(i, put)` calls put(numbers, count) for the fields of record i.
+  template <class Encode>
+  void AppendRecords(RecordFile& file, std::size_t count, std::size_t recordBytes,
+    const Threads& threads, const Encode& encode) const
+  {
+    if (options_.text)
+    {
+      file.AppendText(count, threads,
+        [&](std::size_t i, std::string& text)
+        {
+          encode(i, [&](const auto* numbers, std::size_t n) { PrintNumbers(text, numbers, n); });
+          text.back() = '\n';
+        });
+      return;
+    }
+    file.Append(count, recordBytes, threads,
+      [&](std::size_t i, char* record)
+      {
+        encode(i,
+          [&](const auto* numbers, std::size_t n) {
+            record =
+              std::copy_n(reinterpret_cast<const char*>(numbers), n * sizeof(*numbers), record);
+          });
+      });
+  }
+
+  std::string ColourProperties(bool onTriangles) const
+  {
+    const char* const names[] = { "red", "green", "blue", "alpha" };
+    std::string text;
+    for (std::size_t channel = 0; channel < Channels(onTriangles); ++channel)
+    {
+      text += Message("property uchar ", names[channel], "\n");
+    }
+    return text;
+  }
+
   /// A comment takes up the digits that the counts leave, so that its length never changes.
   std::string Header() const
   {
     const char* real = doublePoints_ ? "double" : "float";
     const std::size_t digits = Message(written_.points, written_.triangles).size();
-    return Message("ply\nformat binary_little_endian 1.0\ncomment VoxelCut",
-      std::string(40 - digits, ' '), "\nelement vertex ", written_.points, "\nproperty ", real,
-      " x\nproperty ", real, " y\nproperty ", real,
-      " z\nproperty float nx\nproperty float ny\nproperty float nz\nelement face ",
-      written_.triangles, "\nproperty list uchar int vertex_indices\nend_header\n");
+    return Message("ply\nformat ", options_.text ? "ascii" : "binary_little_endian",
+      " 1.0\ncomment VoxelCut", std::string(40 - digits, ' '), "\nelement vertex ", written_.points,
+      "\nproperty ", real, " x\nproperty ", real, " y\nproperty ", real, " z\n",
+      options_.normals ? "property float nx\nproperty float ny\nproperty float nz\n" : "",
+      ColourProperties(false), "element face ", written_.triangles,
+      "\nproperty list uchar int vertex_indices\n", ColourProperties(true), "end_header\n");
   }
 
   RecordFile file_;
   RecordFile faces_;
+  MeshFileOptions options_;
   bool doublePoints_ = false;
   Counts written_{};
 };
@@ -189,15 +275,15 @@ public:
       });
   }
 
-  void Finish(const std::vector<Cavity>& cavities) override
+  void Finish(const std::vector<Vector3>& holes) override
   {
     file_.Append(Message(written_.triangles, " 0\n"));
     file_.Append(faces_);
-    file_.Append(Message(cavities.size(), "\n"));
-    file_.Append(cavities.size(), PointBytes, Threads(1),
+    file_.Append(Message(holes.size(), "\n"));
+    file_.Append(holes.size(), PointBytes, Threads(1),
       [&](std::size_t i, char* line)
       {
-        const auto [x, y, z] = cavities[i].inside;
+        const auto [x, y, z] = holes[i];
         Print(line, PointBytes, i, x, y, z);
       });
     file_.Append("0\n");
@@ -232,15 +318,24 @@ private:
 
 }
 
-std::unique_ptr<MeshSink> OpenMeshFile(const std::string& path)
+InvalidInput StlIsTooCoarse()
+{
+  return InvalidInput(
+    "STL holds single precision, which would merge points of this surface: it lies far from the "
+    "origin for its spacing.",
+    { "write PLY (.ply) or VTP (.vtp), which hold double precision",
+      { "", Setting::RecenterOn, " to move the mesh to the origin" } });
+}
+
+std::unique_ptr<MeshSink> OpenMeshFile(const std::string& path, const MeshFileOptions& options)
 {
   if (EndsWith(path, ".stl"))
   {
-    return std::make_unique<StlFile>(path);
+    return std::make_unique<StlFile>(path, options.text);
   }
   if (EndsWith(path, ".ply"))
   {
-    return std::make_unique<PlyFile>(path);
+    return std::make_unique<PlyFile>(path, options);
   }
   if (EndsWith(path, ".smesh"))
   {

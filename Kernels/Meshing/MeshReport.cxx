@@ -91,14 +91,14 @@ std::vector<bool> Choose(
   return kept;
 }
 
-std::vector<Cavity> ListCavities(const std::vector<Component>& components, const Parents& parents,
-  const std::vector<bool>& kept, const Vector3& origin)
+std::vector<Cavity> ListCavities(
+  const std::vector<Component>& components, const Parents& parents, const Vector3& origin)
 {
   std::vector<std::pair<double, Vector3>> sums(components.size());
   for (std::uint32_t i = 0; i < components.size(); ++i)
   {
     if (const std::uint32_t cavity = IsCavity(components[i]) ? i : parents[i];
-        kept[i] && cavity != Component::None)
+        cavity != Component::None)
     {
       sums[cavity] = { sums[cavity].first - components[i].volume,
         sums[cavity].second - components[i].moment };
@@ -107,10 +107,9 @@ std::vector<Cavity> ListCavities(const std::vector<Component>& components, const
   std::vector<Cavity> cavities;
   for (std::uint32_t i = 0; i < components.size(); ++i)
   {
-    if (kept[i] && IsCavity(components[i]))
+    if (IsCavity(components[i]))
     {
-      cavities.push_back(
-        { sums[i].first, origin + sums[i].second * (1 / sums[i].first), components[i].beside });
+      cavities.push_back({ sums[i].first, origin + sums[i].second * (1 / sums[i].first) });
     }
   }
   std::stable_sort(cavities.begin(), cavities.end(),
@@ -128,10 +127,23 @@ void SpeckFilter::Check() const
   }
 }
 
+Note SpeckFilter::WhyNothingIsLeft() const
+{
+  if (minimumVolume > 0)
+  {
+    return Note(Message("No part has a volume of ", minimumVolume, " or more."),
+      { { "lower ", Setting::MinimumVolume } });
+  }
+  return Note("Filling the cavities leaves no surface, because the material meets the border all "
+              "round.",
+    { { "", Setting::CloseSurfaceOn } });
+}
+
 void Component::Include(const Component& other)
 {
   triangles += other.triangles;
   area += other.area;
+  meshVolume += other.meshVolume;
   volume += other.volume;
   moment = moment + other.moment;
   ratioSum += other.ratioSum;
@@ -150,13 +162,22 @@ void Component::Include(const Component& other)
 MeshReport Summarise(const std::vector<Component>& components, const Vector3& origin,
   const SpeckFilter& filter, std::vector<bool>& kept)
 {
-  if ((filter.keepLargest > 0 || filter.minimumVolume > 0) &&
-    std::any_of(components.begin(), components.end(), IsOpen))
-  {
-    throw InvalidInput("The surface is open at the border, so its parts have no volume to be "
-                       "chosen by. Turn CloseSurface on to drop specks.");
-  }
   const Parents parents = FindParents(components);
+  // A cavity with nothing around it lies in material that reaches the border.
+  bool enclosed = true;
+  double material = 0;
+  for (std::size_t i = 0; i < components.size(); ++i)
+  {
+    enclosed = enclosed && !IsOpen(components[i]) &&
+      !(IsCavity(components[i]) && parents[i] == Component::None);
+    material += components[i].volume;
+  }
+  if ((filter.keepLargest > 0 || filter.minimumVolume > 0) && !enclosed)
+  {
+    throw InvalidInput(
+      "The surface is open at the border, so its parts have no volume to be chosen by.",
+      { { "", Setting::CloseSurfaceOn, " to drop specks" } });
+  }
   kept = Choose(components, parents, filter);
   Component all;
   MeshReport report;
@@ -164,22 +185,26 @@ MeshReport Summarise(const std::vector<Component>& components, const Vector3& or
   {
     all.Include(kept[i] ? components[i] : Component());
     report.components += kept[i] ? 1 : 0;
+    if (kept[i] && IsCavity(components[i]))
+    {
+      report.holes.push_back(components[i].beside);
+    }
   }
   report.triangles = all.triangles;
   report.area = all.area;
   report.closed = !IsOpen(all);
   report.manifold = (all.faults & Topology::NotManifold) == 0;
-  report.volume = report.closed ? all.volume : std::nan("");
+  report.volume = enclosed ? all.meshVolume : std::nan("");
   report.worstRatio = all.triangles > 0 ? all.worstRatio : std::nan("");
   report.meanRatio =
     all.triangles > 0 ? all.ratioSum / static_cast<double>(all.triangles) : std::nan("");
-  report.cavities = ListCavities(components, parents, kept, origin);
+  report.cavities = ListCavities(components, parents, origin);
   double voids = 0;
   for (const Cavity& cavity : report.cavities)
   {
     voids += cavity.volume;
   }
-  report.closedPorosity = report.volume > 0 ? voids / (report.volume + voids) : std::nan("");
+  report.closedPorosity = enclosed && material > 0 ? voids / (material + voids) : std::nan("");
   return report;
 }
 

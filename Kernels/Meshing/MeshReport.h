@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Core/Geometry.h"
+#include "Core/Note.h"
 
 #include <cstdint>
 #include <vector>
@@ -21,6 +22,9 @@ struct SpeckFilter
 
   /// Throws InvalidInput.
   void Check() const;
+
+  /// For a surface of which it has kept nothing.
+  Note WhyNothingIsLeft() const;
 };
 
 /// Without the parts that lie loose in it.
@@ -28,7 +32,6 @@ struct Cavity
 {
   double volume;
   Vector3 centre;
-  Vector3 inside; ///< A point in the void, which the centre need not be.
 };
 
 /// In world units. What is not defined, such as the volume within an open surface, is NaN.
@@ -42,6 +45,9 @@ struct MeshReport
   bool manifold = true;
   double worstRatio = 0;
   double meanRatio = 0;
+  std::vector<Vector3> holes; ///< A point in the void of each cavity that is kept.
+
+  // These are the scan's: neither improving nor dropping specks changes them.
   double closedPorosity = 0;    ///< The cavities' share of the material and the cavities.
   std::vector<Cavity> cavities; ///< The largest first.
 };
@@ -53,8 +59,9 @@ struct Component
 
   std::uint64_t triangles = 0;
   double area = 0;
-  double volume = 0; ///< Negative for a cavity.
-  Vector3 moment{};  ///< The volume times its centre, counted from a point that all share.
+  double meshVolume = 0; ///< Within the triangles as they are.
+  double volume = 0;     ///< Before improving. Negative for a cavity.
+  Vector3 moment{};      ///< The volume times its centre, counted from a point that all share.
   double ratioSum = 0;
   double worstRatio = 1;
   double largestArea = 0;  ///< Of one triangle,

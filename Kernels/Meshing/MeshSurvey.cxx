@@ -1,5 +1,6 @@
 #include "Meshing/MeshSurvey.h"
 
+#include "Core/JobScope.h"
 #include "Isosurface/Improve/Float3.h"
 #include "Mesh/Subset.h"
 
@@ -15,22 +16,37 @@ double Length(const Vector3& v)
   return std::sqrt(Dot(v, v));
 }
 
+/// A corner, and the two sides that start there.
+std::array<Vector3, 3> TriangleAt(const Mesh& mesh, std::size_t triangle, Attribute points)
+{
+  const Vector3 a = mesh.Position(mesh.PointOf(triangle, 0), points);
+  return { a, mesh.Position(mesh.PointOf(triangle, 1), points) - a,
+    mesh.Position(mesh.PointOf(triangle, 2), points) - a };
+}
+
 /// As the base of a tetrahedron whose tip is `origin`.
 Component MeasureTriangle(const Mesh& mesh, std::size_t triangle, const Vector3& origin)
 {
-  const Vector3 a = mesh.Position(mesh.PointOf(triangle, 0));
-  const Vector3 u = mesh.Position(mesh.PointOf(triangle, 1)) - a;
-  const Vector3 v = mesh.Position(mesh.PointOf(triangle, 2)) - a;
+  const auto [a, u, v] = TriangleAt(mesh, triangle, Attribute::Points);
   const Vector3 normal = Cross(u, v);
-  const double volume = Dot(normal, a - origin) / 6;
   const double ratio = RadiiRatio(Length(u), Length(v), Length(u - v));
   const double twiceArea = Length(normal);
   // Closer than any other triangle comes.
   const Vector3 beside = a + (u + v) * (1.0 / 3) + normal * (1e-4 / std::sqrt(twiceArea));
-  return { 1, twiceArea / 2, volume, ((a - origin) * 3 + u + v) * (volume / 4), ratio, ratio,
-    twiceArea / 2, beside };
+  const auto [plainA, plainU, plainV] = mesh.Has(Attribute::PlainPoints)
+    ? TriangleAt(mesh, triangle, Attribute::PlainPoints)
+    : std::array{ a, u, v };
+  const double volume = Dot(Cross(plainU, plainV), plainA - origin) / 6;
+  return { 1, twiceArea / 2, Dot(normal, a - origin) / 6, volume,
+    ((plainA - origin) * 3 + plainU + plainV) * (volume / 4), ratio, ratio, twiceArea / 2, beside };
 }
 
+}
+
+void AskForSurvey(IsosurfaceRequest& request)
+{
+  request.attributes.Set(Attribute::Edges, true);
+  request.attributes.Set(Attribute::PlainPoints, request.improve);
 }
 
 MeshSurvey::MeshSurvey(const SpeckFilter& filter)
@@ -54,6 +70,7 @@ std::vector<std::uint32_t> MeshSurvey::Label(std::size_t ownPoints)
   std::vector<std::uint32_t> labels(roots.size(), Component::None);
   for (std::size_t point = 0; point < roots.size(); ++point)
   {
+    JobScope::PulseAt(point);
     if (roots[point] == point && point < ownPoints)
     {
       labels[point] = static_cast<std::uint32_t>(labelled_.size());
@@ -82,6 +99,7 @@ void MeshSurvey::Measure(const Mesh& mesh, const Stretch& stretch,
     (stretch.Size().triangles + Chunk - 1) / Chunk);
   const auto measure = [&](std::size_t chunk)
   {
+    JobScope::Pulse();
     const std::size_t first = stretch.begin.triangles + chunk * Chunk;
     std::uint32_t current = Component::None;
     Component* sum = nullptr;
@@ -97,6 +115,7 @@ void MeshSurvey::Measure(const Mesh& mesh, const Stretch& stretch,
   threads.ForEach(sums.size(), 1, measure);
   for (const auto& chunk : sums)
   {
+    JobScope::Pulse();
     for (const auto& [label, sum] : chunk)
     {
       labelled_[label].Include(sum);
@@ -113,6 +132,7 @@ void MeshSurvey::NoteNeighbours(
   const std::int64_t* edges = mesh.Host<std::int64_t>(Attribute::Edges) + stretch.begin.points;
   for (std::size_t point = 0; point < stretch.Size().points; ++point)
   {
+    JobScope::PulseAt(point);
     const std::uint32_t label = labels[point];
     Component& component = labelled_[label];
     component.faults |= topology_.Faults()[point];
@@ -131,7 +151,8 @@ void MeshSurvey::Append(const Mesh& mesh, const Stretch& stretch, const Threads&
   const std::size_t points = stretch.Size().points;
   if (!origin_ && points > 0)
   {
-    origin_ = mesh.Position(stretch.begin.points);
+    origin_ = mesh.Position(stretch.begin.points,
+      mesh.Has(Attribute::PlainPoints) ? Attribute::PlainPoints : Attribute::Points);
   }
   topology_.Append(mesh, stretch, threads);
   const std::vector<std::uint32_t> labels = Label(points);

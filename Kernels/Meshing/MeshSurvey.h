@@ -1,11 +1,15 @@
 // Finds and measures the components of one isovalue's surface, a part at a time.
 #pragma once
 
+#include "Isosurface/Isosurface.h"
 #include "Meshing/MeshReport.h"
 #include "Meshing/Topology.h"
 
 namespace voxelcut
 {
+
+/// Adds the attributes that a survey needs.
+void AskForSurvey(IsosurfaceRequest& request);
 
 class MeshSurvey
 {
@@ -13,7 +17,7 @@ public:
   /// Throws InvalidInput.
   explicit MeshSurvey(const SpeckFilter& filter);
 
-  /// As MeshSink::Append. The mesh must have its Edges.
+  /// As MeshSink::Append.
   void Append(const Mesh& mesh, const Stretch& stretch, const Threads& threads);
 
   /// Reports on what the filter keeps. If that drops any, appends an entry for each point to

@@ -1,42 +1,18 @@
 #include "Meshing/ScanMesher.h"
 
 #include "Core/HostMemory.h"
+#include "Core/JobScope.h"
+#include "Core/Machine.h"
+#include "Isosurface/SampleSurvey.h"
 #include "Mesh/Subset.h"
 #include "Meshing/Budget.h"
 #include "Meshing/MeshSurvey.h"
-#include "Meshing/SampleSurvey.h"
 #include "Meshing/SliceWindow.h"
 
 namespace voxelcut
 {
 namespace
 {
-
-IsosurfaceRequest WholeRequest(
-  const ScanLayout& layout, const MeshingRequest& request, bool normals)
-{
-  CheckChoice("component", request.component, layout.components);
-  CheckChoice("time step", request.time, layout.timeSteps);
-  if (request.median)
-  {
-    request.median->Check();
-  }
-  IsosurfaceRequest whole;
-  whole.isovalues = { request.isovalue };
-  const Region region = WholeRegion(layout.size, request.closed);
-  whole.region = region;
-  whole.geometry = layout.geometry;
-  for (std::size_t axis = 0; axis < 3; ++axis)
-  {
-    whole.geometry.origin[axis] += request.shift[axis];
-  }
-  CheckRequest(layout.size, whole);
-  whole.precision =
-    SinglePrecisionSuffices(whole.geometry, region) ? Precision::Single : Precision::Double;
-  whole.attributes.Set(Attribute::Normals, normals);
-  whole.improve = request.improve;
-  return whole;
-}
 
 Forecast ForecastScan(
   const ScanLayout& layout, const MeshingRequest& request, const IsosurfaceRequest& whole)
@@ -87,12 +63,15 @@ public:
       }
       catch (const OutOfMemory& error)
       {
-        throw Error(error.what());
+        throw Error(error.Why());
       }
     };
     ForSlabs(1, EvenSlabs(plan_.Layers(), budget_.layers), contourOrShrink, {});
     AwaitTaking();
-    result.undividedSamples = samples_.SawBothSides() ? std::vector<double>() : samples_.Samples();
+    if (!samples_.SawBothSides())
+    {
+      throw InvalidInput(samples_.Verdict());
+    }
     result.report = extractor_.Report();
     result.report.memory = result.report.memory + feed_.Report().memory;
   }
@@ -100,8 +79,9 @@ public:
 private:
   Budget CheckedBudget() const
   {
+    const std::size_t spare = SpareMemoryBytes() / 4 * 3;
     const Budget budget = MakeBudget(layout_, request_, plan_,
-      request_.memoryLimit != 0 ? request_.memoryLimit : PhysicalMemoryBytes() / 4 * 3);
+      request_.memoryLimit != 0 ? std::min(request_.memoryLimit, spare) : spare);
     if (budget.layers == 0)
     {
       throw TooLittleMemory(layout_, request_, plan_, 0);
@@ -137,7 +117,7 @@ private:
     }
     AwaitTaking();
     bytesBeingTaken_ = mesh.storageBytes;
-    taking_ = std::async(std::launch::async,
+    taking_ = JobScope::Start(
       [&take, own = std::move(mesh)]() mutable
       {
         Mesh part = std::move(own);
@@ -149,12 +129,12 @@ private:
   {
     if (taking_.valid())
     {
-      taking_.get();
+      JobScope::Await(taking_);
     }
     bytesBeingTaken_ = 0;
-    if (request_.memoryLimit != 0)
+    if (request_.memoryLimit != 0 || OwnCgroupLimits().memoryBytes == UsableMemoryBytes())
     {
-      TrimResultPools(); // An idle block would count against the limit.
+      ReturnIdleMemory(); // An idle block would count against the limit.
     }
     clock_.Lap("write");
   }
@@ -188,6 +168,32 @@ void DropSpecks(Mesh& mesh, const std::vector<bool>& keepInWhole, std::size_t fi
 
 }
 
+IsosurfaceRequest WholeRequest(
+  const ScanLayout& layout, const MeshingRequest& request, bool normals)
+{
+  CheckChoice("component", request.component, layout.components);
+  CheckChoice("time step", request.time, layout.timeSteps);
+  if (request.median)
+  {
+    request.median->Check();
+  }
+  IsosurfaceRequest whole;
+  whole.isovalues = { request.isovalue };
+  const Region region = WholeRegion(layout.size, request.closed);
+  whole.region = region;
+  whole.geometry = layout.geometry;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+  {
+    whole.geometry.origin[axis] += request.shift[axis];
+  }
+  CheckRequest(layout.size, whole);
+  whole.precision =
+    SinglePrecisionSuffices(whole.geometry, region) ? Precision::Single : Precision::Double;
+  whole.attributes.Set(Attribute::Normals, normals);
+  whole.improve = request.improve;
+  return whole;
+}
+
 MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink,
   const ExecutionOptions& given, const Progress& progress)
 {
@@ -206,13 +212,21 @@ MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink
   if (twice)
   {
     IsosurfaceRequest bare = whole;
-    bare.attributes = { Attribute::Edges };
+    bare.attributes = {};
+    AskForSurvey(bare);
     const Pass::Take examine = [&](Mesh& mesh) { survey.Append(mesh, mesh.owned[0], threads); };
     Pass(scan, request, bare, options, clock).Run(examine, result, progress.Part(0, 0.45));
     result.mesh = survey.Finish(keepPoint);
+    if (result.mesh.triangles == 0)
+    {
+      throw InvalidInput(request.specks.WhyNothingIsLeft());
+    }
   }
   const bool surveyToo = (request.report || sink.WantsCavities()) && !twice;
-  whole.attributes.Set(Attribute::Edges, surveyToo);
+  if (surveyToo)
+  {
+    AskForSurvey(whole);
+  }
   std::size_t pointsSeen = 0;
   const Pass::Take write = [&](Mesh& mesh)
   {
@@ -224,33 +238,20 @@ MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink
     std::future<void> examining;
     if (surveyToo)
     {
-      examining =
-        std::async(std::launch::async, [&] { survey.Append(mesh, mesh.owned[0], threads); });
+      examining = JobScope::Start([&] { survey.Append(mesh, mesh.owned[0], threads); });
     }
     sink.Append(mesh, mesh.owned[0], threads);
     if (examining.valid())
     {
-      examining.get();
+      JobScope::Await(examining);
     }
     result.counts = result.counts + mesh.owned[0].Size();
   };
-  if (result.undividedSamples.empty())
-  {
-    Pass(scan, request, whole, options, clock)
-      .Run(write, result, progress.Part(twice ? 0.45 : 0, 0.95));
-  }
-  if (!result.undividedSamples.empty())
-  {
-    return result;
-  }
-  if (twice && result.counts.triangles == 0)
-  {
-    throw InvalidInput(Message(
-      "No part has a volume of ", request.specks.minimumVolume, " or more. Lower MinimumVolume."));
-  }
+  Pass(scan, request, whole, options, clock)
+    .Run(write, result, progress.Part(twice ? 0.45 : 0, 0.95));
   result.mesh = surveyToo ? survey.Finish(keepPoint) : result.mesh;
   progress.Report(19, 20);
-  sink.Finish(result.mesh.cavities);
+  sink.Finish(result.mesh.holes);
   clock.Lap("write");
   result.report.stages = std::move(stages);
   return result;

@@ -31,14 +31,15 @@ struct MeshingRequest
 struct MeshingResult
 {
   Counts counts{};
-  MeshReport mesh; ///< If it was asked for.
-  /// Not empty if all samples lie on one side of the isovalue. It then holds some of them, with the
-  /// extremes and any NaN, and the sink was not finished.
-  std::vector<double> undividedSamples;
+  MeshReport mesh;        ///< If it was asked for.
   ExecutionReport report; ///< Its stages are the times that the calling thread spent or waited.
 };
 
-/// Throws the types in Core/Errors.h.
+/// The surface of the whole scan. Throws InvalidInput.
+IsosurfaceRequest WholeRequest(
+  const ScanLayout& layout, const MeshingRequest& request, bool normals);
+
+/// Throws the types in Core/Errors.h, also if there is no surface.
 MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink,
   const ExecutionOptions& given, const Progress& progress = {});
 

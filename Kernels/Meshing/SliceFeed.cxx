@@ -1,6 +1,7 @@
 #include "Meshing/SliceFeed.h"
 
 #include "Core/HostMemory.h"
+#include "Core/JobScope.h"
 
 namespace voxelcut
 {
@@ -29,16 +30,16 @@ void SliceFeed::ReadAhead()
   while (requested_ < scan_.Layout().size[2] &&
     chunks_.size() <= static_cast<std::size_t>(settings_.chunksAhead))
   {
-    const auto read = [this, first = requested_](std::shared_future<Chunk> previous)
-    {
-      if (previous.valid())
+    chunks_.emplace_back(JobScope::Start(
+      [this, first = requested_,
+        previous = chunks_.empty() ? std::shared_future<Chunk>() : chunks_.back()]() mutable
       {
-        std::exchange(previous, {}).get();
-      }
-      return ReadChunk(first);
-    };
-    chunks_.push_back(std::async(
-      std::launch::async, read, chunks_.empty() ? std::shared_future<Chunk>() : chunks_.back()));
+        if (previous.valid())
+        {
+          std::exchange(previous, {}).get();
+        }
+        return ReadChunk(first);
+      }));
     requested_ += settings_.chunkSlices;
   }
 }
@@ -83,7 +84,7 @@ void SliceFeed::Take(int count, std::byte* target, StageClock& clock, const Prog
   const std::size_t width = SizeOf(layout.type);
   for (const int end = taken_ + count; taken_ < end;)
   {
-    const Chunk& chunk = chunks_.front().get();
+    const Chunk& chunk = JobScope::Await(chunks_.front());
     clock.Lap("read");
     const int chunkEnd = (taken_ / settings_.chunkSlices + 1) * settings_.chunkSlices;
     const Volume volume = { chunk.samples.get() + settings_.component * width, layout.type,

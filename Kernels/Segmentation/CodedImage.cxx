@@ -87,6 +87,11 @@ void ReadScaledRow(const GrabCutImage& image, int channel, double low, double hi
           std::clamp(static_cast<double>(samples[x * stride + 3]) / opaque, 0.0, 1.0));
       }
     });
+  const std::size_t start = OffsetIn(image.volume.size, first);
+  for (int x = 0; image.volume.blanks != nullptr && x < count; ++x)
+  {
+    row[x] = image.volume.IsBlanked(start + x) ? std::nanf("") : row[x];
+  }
 }
 
 /// Appends one channel, smoothed, as the lowest digit of the codes.

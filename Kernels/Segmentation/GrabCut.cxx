@@ -1,6 +1,6 @@
 #include "Segmentation/GrabCut.h"
 
-#include "Core/HostMemory.h"
+#include "Core/Machine.h"
 #include "Segmentation/Stages.h"
 
 #include <cmath>
@@ -22,15 +22,19 @@ public:
     const std::vector<PlacedSeed>& seeds, const Region& region, StageClock& clock,
     const Progress& progress)
   {
-    if (!stages_ || !stages_->Serves(image, request, region))
+    // A stop can leave the flow half updated, so the stages are kept only after a success.
+    std::unique_ptr<Stages> stages = std::move(stages_);
+    if (!stages || !stages->Serves(image, request, region))
     {
-      stages_.reset();
+      stages.reset();
       CheckMemory(region);
       cut_->Reserve(region.Size());
-      stages_ = std::make_unique<Stages>(
+      stages = std::make_unique<Stages>(
         image, request, region, *cut_, threads_, clock, progress.Part(0, seeds.empty() ? 1 : 0.7));
     }
-    return stages_->Finish(seeds, clock, progress.Part(seeds.empty() ? 1 : 0.7, 1));
+    Segmentation result = stages->Finish(seeds, clock, progress.Part(seeds.empty() ? 1 : 0.7, 1));
+    stages_ = std::move(stages);
+    return result;
   }
 
   MemoryPeaks Peaks() const { return cut_->Peaks(); }
@@ -40,13 +44,21 @@ private:
   {
     const Index3 size = region.Size();
     constexpr std::size_t HostBytesPerVoxel = 14;
+    const bool onCpu = options_.backend == Backend::Cpu;
     const std::size_t graph = GridCut::BytesNeeded(size);
-    const std::size_t host =
-      HostBytesPerVoxel * VoxelCount(size) + (options_.backend == Backend::Cpu ? graph : 0);
-    if (host > PhysicalMemoryBytes())
+    const std::size_t host = HostBytesPerVoxel * VoxelCount(size) + (onCpu ? graph : 0);
+    const std::string subject = Message("A region of ", SizeText(size), " voxels");
+    if (const std::size_t needed = onCpu ? host : graph;
+        options_.memoryLimit != 0 && needed > options_.memoryLimit)
     {
-      throw OutOfMemory(Message("A region of ", SizeText(size), " voxels needs ", Mebibytes(host),
-        " MiB of main memory, and this machine has ", Mebibytes(PhysicalMemoryBytes()),
+      throw OutOfMemory(OverTheLimit(subject, needed, options_.memoryLimit)
+                          .Why()
+                          .Or({ "make the region smaller with ", Setting::Box }));
+    }
+    if (host > UsableMemoryBytes())
+    {
+      throw OutOfMemory(Message(subject, " needs ", Mebibytes(host),
+        " MiB of main memory, and this process can have ", Mebibytes(UsableMemoryBytes()),
         " MiB. Give a smaller box, or subsample the volume."));
     }
   }
@@ -92,6 +104,23 @@ void Check(const GrabCutImage& image, const GrabCutRequest& request)
   }
 }
 
+}
+
+Note JudgeMask(const Segmentation& segmentation)
+{
+  if (segmentation.objectVoxels == 0)
+  {
+    return Note("No object was found.",
+      { { "put ", Setting::Box, " more tightly around it" },
+        { "mark it with ", Setting::ObjectSeed }, { "lower ", Setting::Smoothness } });
+  }
+  if (segmentation.objectVoxels == VoxelCount(segmentation.region.Size()))
+  {
+    return Note("The object fills its whole box.",
+      { { "give ", Setting::Box, " that has some background on every side" },
+        "add a background seed" });
+  }
+  return {};
 }
 
 Region SamplesNeeded(const GrabCutImage& image, const GrabCutRequest& request)

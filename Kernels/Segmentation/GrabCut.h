@@ -83,6 +83,9 @@ struct Segmentation
   double energy = 0; ///< The value of the last cut, in nats.
 };
 
+/// What to tell the user of a mask that is empty, or that fills its region. Otherwise it is empty.
+Note JudgeMask(const Segmentation& segmentation);
+
 /// The part of a volume that gives the same mask, alpha and surface as all of it. Reads no sample.
 Region SamplesNeeded(const GrabCutImage& image, const GrabCutRequest& request);
 

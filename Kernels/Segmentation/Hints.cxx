@@ -1,5 +1,7 @@
 #include "Segmentation/Hints.h"
 
+#include "Core/JobScope.h"
+
 #include <cmath>
 
 namespace voxelcut
@@ -35,7 +37,10 @@ void ForTrimap(const Volume& trimap, const Region& region, const Visit& visit)
       ForVoxels(region,
         [&](const Index3& voxel)
         {
-          const auto value = values[OffsetIn(trimap.size, voxel) * trimap.stride];
+          JobScope::PulseAt(OffsetIn(trimap.size, voxel));
+          const auto value = trimap.IsBlanked(OffsetIn(trimap.size, voxel))
+            ? zero
+            : values[OffsetIn(trimap.size, voxel) * trimap.stride];
           if (value != 0 && value != 1 && value != 2)
           {
             throw InvalidInput(Message("The trimap holds the value ", +value,
@@ -136,7 +141,8 @@ Region ChooseRegion(
     seeds.begin(), seeds.end(), [](const PlacedSeed& seed) { return seed.hint == Hint::Object; });
   if (!request.box && !request.trimap && !hasObjectSeed)
   {
-    throw InvalidInput("Nothing says where the object is. Give a box, an object seed or a trimap.");
+    throw InvalidInput("Nothing says where the object is.",
+      { { "give ", Setting::Box }, { "", Setting::ObjectSeed }, { "", Setting::Trimap } });
   }
 
   const Region drawn = region.value_or(AllOf(size));
@@ -175,6 +181,24 @@ Mask ReadTrimap(const Volume& trimap, const Region& region)
   ForTrimap(trimap, region,
     [&](const Index3&, Hint hint) { hints.push_back(static_cast<std::uint8_t>(hint)); });
   return hints;
+}
+
+void RuleOutBlanks(const Volume& volume, const Region& region, Mask& hints, const Threads& threads)
+{
+  if (volume.blanks == nullptr)
+  {
+    return;
+  }
+  hints.resize(VoxelCount(region.Size()), UnknownHint);
+  ForVoxels(threads, region,
+    [&](const Index3& voxel)
+    {
+      if (volume.IsBlanked(OffsetIn(volume.size, voxel)))
+      {
+        hints[OffsetIn(region.Size(), Within(region, voxel))] =
+          static_cast<std::uint8_t>(Hint::Background);
+      }
+    });
 }
 
 void StampSeeds(const GrabCutImage& image, const std::vector<PlacedSeed>& seeds,

@@ -30,4 +30,7 @@ Mask ReadTrimap(const Volume& trimap, const Region& region);
 void StampSeeds(const GrabCutImage& image, const std::vector<PlacedSeed>& seeds,
   const Region& region, Mask& hints, const Threads& threads);
 
+/// Makes blanked samples background. Hints that are empty then start as unknown.
+void RuleOutBlanks(const Volume& volume, const Region& region, Mask& hints, const Threads& threads);
+
 }

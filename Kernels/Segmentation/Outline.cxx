@@ -77,8 +77,9 @@ float MatteAt(const GrabCutImage& image, const std::uint8_t* mask,
     [&](const Index3& at)
     {
       const T* samples = samplesAt(at);
-      if (std::all_of(
-            samples, samples + channels, [](T v) { return std::isfinite(static_cast<double>(v)); }))
+      if (!image.volume.IsBlanked(OffsetIn(size, at)) &&
+        std::all_of(
+          samples, samples + channels, [](T v) { return std::isfinite(static_cast<double>(v)); }))
       {
         Mean& mean = means[mask[OffsetIn(size, at)]][onBorder(at) ? 1 : 0];
         std::transform(samples, samples + channels, mean.sum.begin(), mean.sum.begin(),
@@ -165,7 +166,7 @@ void ComputeAlpha(const GrabCutImage& image, const Segmentation& segmentation,
   ForVoxels(threads, near,
     [&](const Index3& voxel)
     {
-      if (onBorder(voxel))
+      if (onBorder(voxel) && !image.volume.IsBlanked(OffsetIn(size, voxel)))
       {
         alpha[OffsetIn(size, voxel)] = matteAt(image, mask, onBorder, voxel);
       }

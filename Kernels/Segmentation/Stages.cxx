@@ -56,6 +56,7 @@ Stages::Stages(const GrabCutImage& image, const GrabCutRequest& request, const R
   , trimap_(request.trimap ? ReadTrimap(*request.trimap, region) : Mask())
 {
   first_.result.region = region;
+  RuleOutBlanks(image.volume, region, trimap_, threads);
   clock.Lap("prepare");
   if (HasStageOne())
   {
@@ -247,6 +248,7 @@ Segmentation Stages::Finish(
       { std::memset(share, UnknownHint, end - begin); });
   }
   StampSeeds(image_, seeds, region_, hints, threads_);
+  RuleOutBlanks(image_.volume, region_, hints, threads_);
   State state;
   state.result.region = region_;
   state.result.iterations = first_.result.iterations;

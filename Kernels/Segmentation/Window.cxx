@@ -30,8 +30,10 @@ std::vector<double> SampleBox(const GrabCutImage& image, const Region& box, bool
             const double offset = (2.0 * point[axis] + 1 - size[axis]) / size[axis];
             radiusSquared += offset * offset;
           }
-          const std::size_t first = OffsetIn(image.volume.size, voxel) * image.volume.stride;
-          for (int channel = 0; channel < std::min(image.channels, 3); ++channel)
+          const std::size_t sample = OffsetIn(image.volume.size, voxel);
+          const std::size_t first = sample * image.volume.stride;
+          const int channels = image.volume.IsBlanked(sample) ? 0 : std::min(image.channels, 3);
+          for (int channel = 0; channel < channels; ++channel)
           {
             const auto value = static_cast<double>(samples[first + channel]);
             if ((withCorners || radiusSquared <= 0.8) && std::isfinite(value))

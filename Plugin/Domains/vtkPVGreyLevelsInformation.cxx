@@ -31,7 +31,7 @@ void vtkPVGreyLevelsInformation::CopyFromObject(vtkObject* object)
   {
     if (vtkDataSetAttributes* arrays = block->GetAttributes(this->Association))
     {
-      this->Levels->AddArray(
+      this->Levels->AddVisible(block, this->Association,
         this->Name.empty() ? arrays->GetScalars() : arrays->GetArray(this->Name.c_str()),
         this->Component);
     }

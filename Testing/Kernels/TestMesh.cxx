@@ -167,7 +167,7 @@ TEST_P(MeshTable, IsTheSameOnTheHostOnTheDeviceAndInBoth)
     }
     if (mesh.hostStorage)
     {
-      KeepCells(mesh, { { 0, 0, 0 }, { 20, 20, 20 } });
+      KeepTriangles(mesh, [](std::size_t triangle) { return triangle % 2 == 0; });
       EXPECT_TRUE(!mesh.deviceStorage && !mesh[Attribute::Points].device);
     }
   }

@@ -124,7 +124,7 @@ TEST_F(Nrrd, PutsComponentsSideBySide)
     (Values{ 1, -700, -2, 8, 3, 9, 400, 10, 5, 11, 6, 12 }));
   EXPECT_EQ(Read(start + "sizes: 3 2 1 2\n\n" + Bytes(Expected)), (Values{ 1, -2, 3, 400, 5, 6 }));
   EXPECT_EQ(header.timeSteps, 2);
-  EXPECT_TRUE(Contains(header.notes.at(0), "which axis"));
+  EXPECT_TRUE(Contains(header.notes.at(0).For(FrontEnd::Filters), "which axis"));
 }
 
 TEST_F(Nrrd, PlacesTheVolumeInLpsAndMillimetres)

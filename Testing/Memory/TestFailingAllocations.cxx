@@ -152,7 +152,7 @@ void RunOnAFullDevice(const Jobs& jobs, std::size_t spare)
     {
       EXPECT_EQ(jobs(*algorithm), expected);
       const ExecutionReport& report = algorithm->Report();
-      EXPECT_EQ(report.backend == Backend::Cpu, !report.fallbackReason.empty());
+      EXPECT_EQ(report.backend == Backend::Cpu, !report.fallbackReason.IsEmpty());
     }
     catch (const Error& error)
     {

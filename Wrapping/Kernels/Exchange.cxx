@@ -7,11 +7,6 @@ namespace voxelcut::python
 namespace
 {
 
-nb::dlpack::dtype DtypeOf(ScalarType type)
-{
-  return DispatchScalarType(type, [](auto zero) { return nb::dtype<decltype(zero)>(); });
-}
-
 ScalarType TypeOf(const Input& input)
 {
   for (int type = 0; type <= static_cast<int>(ScalarType::Float64); ++type)
@@ -30,6 +25,11 @@ ScalarType TypeOf(const Input& input)
 
 }
 
+nb::dlpack::dtype DtypeOf(ScalarType type)
+{
+  return DispatchScalarType(type, [](auto zero) { return nb::dtype<decltype(zero)>(); });
+}
+
 int DeviceOf(const Input& input)
 {
   const int kind = input.device_type();
@@ -44,13 +44,14 @@ int DeviceOf(const Input& input)
   throw InvalidInput("The array is neither in main memory nor on a CUDA GPU. Move it to one.");
 }
 
-Samples SamplesOf(const Input& input, bool byteSwapped, bool toHost)
+Samples SamplesOf(const Argument& argument, bool toHost)
 {
+  const auto& [input, byteSwapped, booleans] = argument;
   Volume volume;
   volume.type = TypeOf(input);
   volume.device = DeviceOf(input);
   StridedArray array = { static_cast<const std::byte*>(input.data()), SizeOf(volume.type),
-    { 1, 1, 1, 1 }, {}, byteSwapped, volume.device };
+    { 1, 1, 1, 1 }, {}, byteSwapped, volume.device, booleans };
   for (std::size_t axis = 0; axis < std::min<std::size_t>(input.ndim(), StridedArray::Axes); ++axis)
   {
     if (input.shape(axis) > INT32_MAX)
@@ -75,11 +76,11 @@ Samples SamplesOf(const Input& input, bool byteSwapped, bool toHost)
 }
 
 nb::object Export(const Block& storage, void* data, std::initializer_list<std::size_t> shape,
-  ScalarType type, int device)
+  nb::dlpack::dtype type, int device)
 {
   const nb::capsule owner(
     new Block(storage), [](void* block) noexcept { delete static_cast<Block*>(block); });
-  return nb::cast(nb::ndarray<nb::array_api>(data, shape, owner, {}, DtypeOf(type),
+  return nb::cast(nb::ndarray<nb::array_api>(data, shape, owner, {}, type,
     device == OnHost ? nb::device::cpu::value : nb::device::cuda::value, std::max(device, 0)));
 }
 

@@ -5,12 +5,16 @@
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/tuple.h>
 
 namespace voxelcut::python
 {
 
 /// Three axes, or four with channels last. The last spatial axis is the kernels' x.
 using Input = nanobind::ndarray<nanobind::ro>;
+
+/// An array, whether its bytes are swapped, and whether they stand for booleans.
+using Argument = std::tuple<Input, bool, bool>;
 
 /// Keeps the samples of `volume` alive, unless they are the input's own.
 struct Samples
@@ -19,14 +23,16 @@ struct Samples
   Volume volume;
 };
 
+nanobind::dlpack::dtype DtypeOf(ScalarType type);
+
 /// The GPU that holds the array, or OnHost.
 int DeviceOf(const Input& input);
 
 /// Packed, and moved to the host if `toHost`.
-Samples SamplesOf(const Input& input, bool byteSwapped, bool toHost);
+Samples SamplesOf(const Argument& argument, bool toHost);
 
 /// An object with `__dlpack__` that keeps `storage` alive.
 nanobind::object Export(const Block& storage, void* data, std::initializer_list<std::size_t> shape,
-  ScalarType type, int device);
+  nanobind::dlpack::dtype type, int device);
 
 }

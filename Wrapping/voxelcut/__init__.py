@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _ON_ARRAYS = ("Surface", "grabcut", "isosurface", "median")
 _CLASSES = (
+    "vtkBytesWriter",
     "vtkConcretePhantom",
     "vtkGPUGrabCut",
     "vtkGPUMarchingCubes",

@@ -1,5 +1,6 @@
 """Checks the arguments of the functions on arrays, so that errors speak in the array's axes."""
 
+import numbers
 import operator
 import reprlib
 from collections.abc import Sequence
@@ -8,7 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-_BOX_FORMS = "Give three slices, or the first and last index along each axis as whole numbers."
+_BOX_FORMS = (
+    "Give three slices, the first and last index along each axis, or the first and the last "
+    "corner, as whole numbers."
+)
 _SEED_FORMS = "Give each three indices, or those and a radius."
 
 
@@ -16,6 +20,23 @@ def choice(name: str, chosen: str, choices: Sequence[str]) -> int:
     if str(chosen).lower() not in choices:
         raise ValueError(f"There is no {name} {chosen!r}. Choose from {', '.join(choices)}.")
     return choices.index(chosen.lower())
+
+
+def checked_threads(threads: int) -> int:
+    if not 0 <= operator.index(threads) < 2**31:
+        raise ValueError(f"There cannot be {threads} threads. Give 1 or more, or 0 for every core.")
+    return int(threads)
+
+
+def exact_level(level: Any) -> float:
+    """Raise ValueError for a whole number that float64 would round."""
+    whole = level.item() if getattr(level, "shape", None) == () else level
+    if isinstance(whole, numbers.Integral) and int(float(whole)) != whole:
+        raise ValueError(
+            f"The level {whole} has more digits than float64 holds. "
+            f"Contour `volume >= {whole}` or `volume == {whole}` at 0.5."
+        )
+    return float(level)
 
 
 def checked_spacing(spacing: ArrayLike) -> list[float]:
@@ -30,7 +51,10 @@ def checked_spacing(spacing: ArrayLike) -> list[float]:
 def _ends(box: Any, shape: Sequence[int]) -> list[int]:
     parts = list(box)
     if not all(isinstance(part, slice) for part in parts):
-        return [operator.index(end) for end in np.ravel(parts)]
+        ends = np.asarray(parts, object)
+        if ends.shape not in ((6,), (3, 2), (2, 3)):
+            raise ValueError
+        return [operator.index(end) for end in (ends.T if len(ends) == 2 else ends).ravel()]
     spans = [range(*part.indices(size)) for part, size in zip(parts, shape, strict=True)]
     if any(span.step != 1 for span in spans):
         raise ValueError

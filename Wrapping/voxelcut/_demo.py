@@ -5,9 +5,11 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from voxelcut import vtkConcretePhantom
-from voxelcut._files import replacing
+from voxelcut._execution import Execution
+from voxelcut._files import write_bytes
 from voxelcut._mesh import MeshOptions, mesh_scan
 from voxelcut._pipeline import CommandError, update
 from voxelcut._scan import Scan
@@ -21,7 +23,8 @@ def _save_picture(mesh: Path, picture: Path) -> None:
     # In a process of its own, because VTK aborts where it finds no display or no OpenGL.
     commands: list[list[str]] = [[]] if os.environ.get("DISPLAY") else []
     commands.append(_XVFB if shutil.which("xvfb-run") else [])
-    with replacing(picture) as partial:
+    with TemporaryDirectory() as folder:
+        partial = Path(folder, picture.name)
         for prefix in commands:
             script = Path(__file__).with_name("_picture.py")
             result = subprocess.run(
@@ -32,6 +35,7 @@ def _save_picture(mesh: Path, picture: Path) -> None:
                 check=False,
             )
             if result.returncode == 0 and partial.exists():
+                write_bytes(partial.read_bytes(), picture)
                 return
         raise CommandError(
             "The mesh is saved, but its picture needs a display with OpenGL, or the packages "
@@ -39,7 +43,7 @@ def _save_picture(mesh: Path, picture: Path) -> None:
         )
 
 
-def run_demo(folder: Path, backend: str) -> None:
+def run_demo(folder: Path, execution: Execution) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -47,9 +51,10 @@ def run_demo(folder: Path, backend: str) -> None:
             f'Cannot create the folder "{folder}": {error.strerror}. Name another with -o.'
         ) from error
     phantom = vtkConcretePhantom()
+    phantom.SetNumberOfThreads(execution.threads)
     update(phantom)
     image = phantom.GetOutput()
     print("Concrete phantom: {} x {} x {} samples".format(*image.GetDimensions()))
-    mesh_scan(Scan(image), MeshOptions(_SOLID_FROM_AIR, backend=backend), folder / "core.stl")
+    mesh_scan(Scan(image), MeshOptions(_SOLID_FROM_AIR, execution=execution), folder / "core.stl")
     _save_picture(folder / "core.stl", folder / "core.png")
     print(f"{folder / 'core.png'}: a picture of the mesh, with its pores in colour")

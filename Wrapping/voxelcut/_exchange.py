@@ -1,7 +1,7 @@
 """Hands arrays of NumPy, PyTorch, CuPy and others to the kernels, and takes the results back."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,17 @@ class Volume:
     def shape(self) -> tuple[int, ...]:
         return tuple(self.samples.shape)
 
+    @property
+    def argument(self) -> tuple[Any, bool, bool]:
+        return self.samples, self.byte_swapped, self.holds("bool")
+
+    def holds(self, type_name: str) -> bool:
+        """Whether the caller's array has the type of this name in its library."""
+        if isinstance(self.dtype, np.dtype):
+            return bool(self.dtype.name == type_name)
+        kind = getattr(self.library, type_name, None)
+        return kind is not None and bool(self.dtype == kind)
+
     def adopt(self, result: Any) -> Any:
         """One of the kernels' results as an array of this library, without a copy."""
         if self.library is not np:
@@ -32,7 +43,12 @@ class Volume:
 
     def cast(self, array: Any, dtype: Any) -> Any:
         """No copy if it has that type already."""
-        return array.to(dtype) if hasattr(array, "to") else array.astype(dtype, copy=False)
+        if array.dtype == dtype:
+            return array
+        # PyTorch and older versions of NumPy and CuPy lack the standard's astype.
+        if hasattr(self.library, "astype"):
+            return self.library.astype(array, dtype)
+        return self.library.asarray(array, dtype=dtype)
 
 
 def _library_of(array: Any) -> Any:
@@ -68,10 +84,11 @@ def as_volume(array: Any, name: str = "volume", colour: bool = False) -> Volume:
     if library is np:
         volume = _from_numpy(array, name)
     else:
-        samples = array.detach() if hasattr(array, "detach") else array
+        # PyTorch exports no tensor that takes part in a gradient.
+        samples = array.detach() if getattr(array, "requires_grad", False) else array
         volume = Volume(samples, False, library, array.dtype)
-        if str(array.dtype).endswith(_TOO_NARROW):
-            volume = Volume(volume.cast(samples, library.float32), False, library, array.dtype)
+        if any(map(volume.holds, _TOO_NARROW)):
+            volume = replace(volume, samples=volume.cast(samples, library.float32))
     shape = volume.shape
     if len(shape) != 3 and not (colour and shape[3:] in ((3,), (4,))):
         remedy = "three axes, or a fourth for RGB or RGBA" if colour else "three axes"

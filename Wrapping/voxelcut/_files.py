@@ -1,38 +1,27 @@
-"""Writing a file without ever leaving a partial one under its name."""
+"""Files whose bytes are made in Python, or by VTK."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from voxelcut._pipeline import CommandError
+import numpy as np
+from vtkmodules.util.numpy_support import numpy_to_vtk
+
+from voxelcut import vtkBytesWriter
+from voxelcut._pipeline import CommandError, noting_signals, say_interrupted, write
 
 
 def check_writable(path: Path) -> None:
     """Raise CommandError before the work, rather than after it."""
-    if path.is_dir():
-        raise CommandError(f'"{path}" is a folder. Give the name of a file.')
     if not path.parent.is_dir():
         raise CommandError(f'The folder "{path.parent}" does not exist. Create it first.')
+    write(vtkBytesWriter(), None, path)
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a temporary name, and rename that file to `path` if all went well."""
-    target = path.resolve()  # Through a link, not over it.
-    partial = target.with_name(f".voxelcut-{os.getpid()}{path.suffix}")
-    try:
-        yield partial
-        partial.replace(target)
-    except OSError as error:
-        raise CommandError(
-            f'Cannot write "{path}": {error.strerror or error}. '
-            "Check the folder's permissions and free space."
-        ) from error
-    finally:
-        if os.path.lexists(partial):
-            partial.unlink()
+def write_bytes(content: bytes, path: Path) -> None:
+    writer = vtkBytesWriter()
+    writer.SetBytes(numpy_to_vtk(np.frombuffer(content, np.uint8)))
+    write(writer, None, path)
 
 
 def write_xml(writer: Any, data: Any, path: Path) -> None:
@@ -44,8 +33,10 @@ def write_xml(writer: Any, data: Any, path: Path) -> None:
     writer.SetCompressionLevel(1)
     # VTK's writer can abort the process when the disk fills up under it.
     writer.WriteToOutputStringOn()
-    if not writer.Write():
-        raise CommandError(f'VTK could not encode "{path}". Write another format.')
+    with noting_signals() as signals:
+        # VTK's writer cannot be stopped, but nothing is on the disk yet.
+        writer.AddObserver("ProgressEvent", lambda *_: signals and os._exit(say_interrupted()))
+        if not writer.Write():
+            raise CommandError(f'VTK could not encode "{path}". Write another format.')
     text = writer.GetOutputString()
-    with replacing(path) as partial:
-        partial.write_bytes(text.encode() if isinstance(text, str) else text)
+    write_bytes(text.encode() if isinstance(text, str) else text, path)

@@ -1,12 +1,13 @@
 """The subcommands, their flags and their help."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from voxelcut import __version__
-from voxelcut._mesh import BACKENDS
+from voxelcut._execution import BACKENDS
 from voxelcut._scan_flags import add_sample_flags, add_scan, count
 from voxelcut._segment import MODELS, Seed
 
@@ -24,6 +25,27 @@ _EXAMPLES = {
 }
 
 
+class _Once(argparse.Action):
+    """Stores a value. A second one would silently take its place."""
+
+    def __call__(
+        self, parser: object, namespace: argparse.Namespace, values: Any, option: str | None = None
+    ) -> None:
+        given = vars(namespace).setdefault("given", set())
+        if self.dest in given:
+            raise argparse.ArgumentError(self, "is given twice. Give it once.")
+        given.add(self.dest)
+        setattr(namespace, self.dest, values)
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _Once)
+        # argparse would take a number such as -1e3 for a flag.
+        self._negative_number_matcher = re.compile(r"-(\.?\d|inf|nan)", re.IGNORECASE)
+
+
 class _AddSeed(argparse.Action):
     """Keeps object and background seeds in one list, in the order they were given."""
 
@@ -33,14 +55,44 @@ class _AddSeed(argparse.Action):
         namespace.seeds = [*namespace.seeds, Seed(self.const, values[:3], values[3])]
 
 
-def _add_backend(parser: argparse.ArgumentParser) -> None:
+def device_list(text: str) -> list[int]:
+    return [count(item) for item in text.split(",")]
+
+
+def isovalue(text: str) -> float:
+    if re.fullmatch(r"[+-]?\d{1,308}", text) and int(float(text)) != int(text):
+        raise argparse.ArgumentTypeError(
+            f"{text} has more digits than double precision holds. Renumber the scan's values."
+        )
+    return float(text)
+
+
+def _add_threads(parser: Any) -> None:
     parser.add_argument(
+        "--threads", type=count, default=0, metavar="N", help="the most CPU threads (default: all)"
+    )
+
+
+def _add_execution(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("where to run")
+    group.add_argument(
         "--backend",
         type=str.lower,
         choices=BACKENDS,
         default="automatic",
-        help="where to run; automatic uses a GPU where that is quicker",
+        help="automatic uses a GPU where that is quicker",
     )
+    group.add_argument(
+        "--devices",
+        type=device_list,
+        default=[],
+        metavar="N,N",
+        help="the GPUs to use (default: 0)",
+    )
+    group.add_argument(
+        "--memory-limit", type=count, default=0, metavar="MIB", help="the most memory to work in"
+    )
+    _add_threads(group)
 
 
 def _add_json(parser: argparse.ArgumentParser) -> None:
@@ -56,13 +108,9 @@ def _add_surface_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def device_list(text: str) -> list[int]:
-    return [count(item) for item in text.split(",")]
-
-
 def _describe_mesh(mesh: argparse.ArgumentParser) -> None:
     mesh.add_argument(
-        "--iso", type=float, required=True, metavar="V", help="samples of at least V are inside"
+        "--iso", type=isovalue, required=True, metavar="V", help="samples of at least V are inside"
     )
     mesh.add_argument(
         "-o",
@@ -81,16 +129,6 @@ def _describe_mesh(mesh: argparse.ArgumentParser) -> None:
         help="first filter with a median this wide",
     )
     mesh.add_argument("--per-slice", action="store_true", help="take the median within each slice")
-    mesh.add_argument(
-        "--memory-limit", type=count, default=0, metavar="MIB", help="the most memory to work in"
-    )
-    mesh.add_argument(
-        "--devices",
-        type=device_list,
-        default=[],
-        metavar="N,N",
-        help="the GPUs to use (default: 0)",
-    )
     _add_surface_flags(mesh)
     parts = mesh.add_argument_group("parts and cavities")
     parts.add_argument(
@@ -105,7 +143,7 @@ def _describe_mesh(mesh: argparse.ArgumentParser) -> None:
     )
     _add_json(mesh)
     add_sample_flags(add_scan(mesh))
-    _add_backend(mesh)
+    _add_execution(mesh)
 
 
 def _describe_segment(segment: argparse.ArgumentParser) -> None:
@@ -146,7 +184,7 @@ def _describe_segment(segment: argparse.ArgumentParser) -> None:
     _add_surface_flags(segment)
     _add_json(segment)
     add_sample_flags(add_scan(segment))
-    _add_backend(segment)
+    _add_execution(segment)
 
 
 def _with_examples(*examples: str) -> dict[str, Any]:
@@ -157,7 +195,7 @@ def _with_examples(*examples: str) -> dict[str, Any]:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="voxelcut",
         description="From a CT or MRI volume to a segmented object and a mesh.",
         allow_abbrev=False,
@@ -181,6 +219,7 @@ def _parser() -> argparse.ArgumentParser:
     info = add("info", "show the build and the GPUs, or describe a scan")
     add_scan(info, optional=True)
     _add_json(info)
+    _add_threads(info)
 
     demo = add("demo", "save a mesh and a picture of a synthetic scan")
     demo.add_argument(
@@ -191,19 +230,10 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FOLDER",
         help="where the files go (default: %(default)s)",
     )
-    _add_backend(demo)
+    _add_execution(demo)
     return parser
-
-
-def _attach_isovalue(words: Sequence[str]) -> list[str]:
-    """argparse would take the value of `--iso -1e3` for an option."""
-    attached = list(words)
-    if "--iso" in attached[:-1]:
-        at = attached.index("--iso")
-        attached[at : at + 2] = [f"--iso={attached[at + 1]}"]
-    return attached
 
 
 def parse(words: Sequence[str]) -> argparse.Namespace:
     """`command` names the subcommand. Exits on a misuse, or after printing help."""
-    return _parser().parse_args(_attach_isovalue(words))
+    return _parser().parse_args(words)

@@ -11,7 +11,7 @@ from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline 
 
 from voxelcut import vtkVoxelCutRuntime as Runtime
 from voxelcut._pipeline import update
-from voxelcut._scan import ScanSource, arrays_of, open_reader
+from voxelcut._scan import ScanSource, arrays_of, counted_from_zero, open_reader
 
 _SAMPLES_AT_ONCE = 1 << 26
 
@@ -57,7 +57,9 @@ def _describe(source: ScanSource) -> dict[str, Any]:
     size = [extent[i + 1] - extent[i] + 1 for i in (0, 2, 4)]
     slices = size[2] if source.is_vti else 1 + _SAMPLES_AT_ONCE // (size[0] * size[1])
     ranges: dict[tuple[str, str, str], list[list[tuple[float, float]]]] = {}
+    origin = None
     for image in _parts(reader, extent, slices):
+        origin = origin or counted_from_zero(image).GetOrigin()
         for association, array in arrays_of(image):
             place = "points" if association == vtkDataObject.POINT else "cells"
             found = [array.GetRange(i) for i in range(array.GetNumberOfComponents())]
@@ -76,7 +78,7 @@ def _describe(source: ScanSource) -> dict[str, Any]:
     return {
         "size": size,
         "spacing": image.GetSpacing(),
-        "origin": image.GetOrigin(),
+        "origin": origin,
         "direction": image.GetDirectionMatrix().GetData(),
         "time_steps": reader.GetNumberOfTimeSteps(),
         "arrays": arrays,

@@ -3,22 +3,16 @@
 import json
 import os
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from voxelcut import vtkScanMesher
+from voxelcut._execution import Execution
 from voxelcut._files import check_writable
-from voxelcut._isovalue import refuse_isovalue
 from voxelcut._mesh_files import is_vtp, write_mesh
 from voxelcut._pipeline import CommandError, update
 from voxelcut._report import describe, report_of, write_cavities
 from voxelcut._scan import Scan, StreamedScan
-
-BACKENDS: dict[str, int] = {
-    "automatic": vtkScanMesher.BACKEND_AUTOMATIC,
-    "cuda": vtkScanMesher.BACKEND_CUDA,
-    "cpu": vtkScanMesher.BACKEND_CPU,
-}
 
 
 @dataclass(frozen=True)
@@ -26,11 +20,9 @@ class MeshOptions:
     isovalue: float
     closed: bool = True
     recenter: bool = False
-    backend: str = "automatic"
-    devices: Sequence[int] = ()
+    execution: Execution = field(default_factory=Execution)
     median: int = 0
     per_slice: bool = False
-    memory_limit: int = 0
     improve: bool = False
     keep_largest: int = 0
     minimum_volume: float = 0
@@ -46,11 +38,11 @@ def check_options(options: MeshOptions, scan: Path, output: Path) -> None:
         check_writable(options.cavities)
     if options.per_slice and not options.median:
         raise CommandError("--per-slice says how to take the median. Give its size with --median.")
-    if options.memory_limit and is_vtp(output):
+    if options.execution.memory_limit and is_vtp(output):
         raise CommandError(
             "A .vtp file is made in memory. With --memory-limit, write .stl or .ply."
         )
-    if options.memory_limit and scan.suffix.lower() == ".vti":
+    if options.execution.memory_limit and scan.suffix.lower() == ".vti":
         raise CommandError("A .vti file is read whole. With --memory-limit, save the scan as NRRD.")
 
 
@@ -77,19 +69,12 @@ def mesh_scan(scan: Scan | StreamedScan, options: MeshOptions, output: Path) -> 
     mesher.SetMinimumVolume(options.minimum_volume)
     mesher.SetFillCavities(options.fill_cavities)
     mesher.ComputeReportOn()
-    mesher.SetBackend(BACKENDS[options.backend])
-    mesher.SetDevices(list(options.devices))
-    mesher.SetMemoryLimit(options.memory_limit)
+    options.execution.apply_to(mesher)
     if not is_vtp(output):
         mesher.SetFileName(os.fsencode(output))
-    try:
-        update(mesher)
-    except CommandError:
-        if mesher.GetUndividedSamples().GetNumberOfValues():
-            refuse_isovalue(mesher.GetUndividedSamples(), options.isovalue)
-        raise
+    update(mesher)
     if is_vtp(output):
-        write_mesh(mesher.GetOutput(), output)
+        write_mesh(mesher.GetOutput(), output, options.execution.threads)
     if options.cavities:
         write_cavities(mesher, options.cavities)
     report = report_of(mesher)

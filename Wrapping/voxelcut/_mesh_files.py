@@ -26,9 +26,9 @@ def check_mesh_path(path: Path) -> None:
     check_writable(path)
 
 
-def write_mesh(mesh: vtkPolyData, path: Path) -> None:
-    """Write in the format that the extension names. PLY needs the mesh to have normals."""
+def write_mesh(mesh: vtkPolyData, path: Path, threads: int) -> None:
+    """Write in the format that the extension names."""
     if is_vtp(path):
         write_xml(vtkXMLPolyDataWriter(), mesh, path)
     else:
-        write(vtkSurfaceWriter(), mesh, path)
+        write(vtkSurfaceWriter(), mesh, path, threads)

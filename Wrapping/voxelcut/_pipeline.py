@@ -4,25 +4,13 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from vtkmodules.util.misc import calldata_type
 from vtkmodules.vtkCommonCore import VTK_STRING
 
-# The filters' remedies name their settings, which are flags here.
-_FLAGS = {
-    "Turn CloseSurface on": "Leave out --open",
-    "set Backend to CPU or Automatic": "use --backend cpu",
-    "a box, an object seed or a trimap": "--box or --object",
-    "set Spacing": "pass --spacing X Y Z",
-    "set RawDimensions and RawScalarType": "pass --raw NX NY NZ TYPE",
-    "RawDimensions, RawScalarType or RawHeaderSize": "--raw or --header-bytes",
-    "turn Recenter on": "pass --recenter",
-    "MemoryLimit": "--memory-limit",
-    "MinimumVolume": "--min-volume",
-    "Set Devices": "Set --devices",
-}
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -30,17 +18,11 @@ class CommandError(Exception):
     """A failure whose message names the cause and the remedy."""
 
 
-def _with_flags(message: str) -> str:
-    for setting, flag in _FLAGS.items():
-        message = message.replace(setting, flag)
-    return message
-
-
 @calldata_type(VTK_STRING)  # type: ignore[untyped-decorator]
 def _print_warning(_algorithm: object, _event: str, text: str | None) -> None:
     text = text or "There is a warning about the file, whose name is not UTF-8."
     # VTK puts its source file and the object's address first.
-    print(f"voxelcut: {_with_flags(text.partition('): ')[2].strip() or text)}", file=sys.stderr)
+    print(f"voxelcut: {text.partition('): ')[2].strip() or text}", file=sys.stderr)
 
 
 class _ProgressBar:
@@ -64,13 +46,36 @@ class _ProgressBar:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
 
+def say_interrupted() -> int:
+    """Return the exit status."""
+    print("voxelcut: Interrupted.", file=sys.stderr, flush=True)
+    return 130
+
+
+@contextmanager
+def noting_signals() -> Iterator[list[int]]:
+    """An exception within one of VTK's observers would end the process without a clean-up."""
+    signals: list[int] = []
+    handlers = {
+        stop: signal.signal(stop, lambda number, _: signals.append(number))
+        for stop in STOP_SIGNALS
+        if signal.getsignal(stop) != signal.SIG_IGN
+    }
+    try:
+        yield signals
+    finally:
+        for stop, handler in handlers.items():
+            signal.signal(stop, handler)
+    if signals:
+        raise KeyboardInterrupt
+
+
 def update(algorithm: Any, step: Callable[[], object] | None = None) -> None:
     """Run `step`, by default Update, of one of VoxelCut's algorithms."""
     bar = _ProgressBar()
-    signals: list[int] = []
 
     def on_progress(*_: object) -> None:
-        # Python handles signals only here. An exception would end the process without a clean-up.
+        # Python handles signals only here.
         if signals:
             algorithm.AbortExecuteOn()
         else:
@@ -81,27 +86,21 @@ def update(algorithm: Any, step: Callable[[], object] | None = None) -> None:
         algorithm.AddObserver("ErrorEvent", lambda *_: None),
         algorithm.AddObserver("ProgressEvent", on_progress),
     ]
-    handlers = {
-        stop: signal.signal(stop, lambda number, _: signals.append(number))
-        for stop in STOP_SIGNALS
-        if signal.getsignal(stop) != signal.SIG_IGN
-    }
     try:
-        (step or algorithm.Update)()
+        with noting_signals() as signals:
+            (step or algorithm.Update)()
     finally:
-        for stop, handler in handlers.items():
-            signal.signal(stop, handler)
         for observer in observers:
             algorithm.RemoveObserver(observer)
-    if signals:
-        raise KeyboardInterrupt
     bar.clear()
     if algorithm.GetLastError():
-        raise CommandError(_with_flags(os.fsdecode(algorithm.GetLastError())))
+        raise CommandError(os.fsdecode(algorithm.GetLastError()))
 
 
-def write(writer: Any, data: Any, path: os.PathLike[str]) -> None:
+def write(writer: Any, data: Any, path: os.PathLike[str], threads: int = 0) -> None:
     """Run one of VoxelCut's writers."""
-    writer.SetInputData(data)
+    if data is not None:
+        writer.SetInputData(data)
+    writer.SetNumberOfThreads(threads)
     writer.SetFileName(os.fsencode(path))
     update(writer, writer.Write)

@@ -1,12 +1,11 @@
 """The report on a mesh: as text, as JSON, and its cavities as CSV."""
 
-import csv
 import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from voxelcut._files import replacing
+from voxelcut._files import write_bytes
 
 
 @dataclass(frozen=True)
@@ -65,9 +64,8 @@ def describe(report: Report) -> str:
 def write_cavities(mesher: Any, path: Path) -> None:
     fields = mesher.GetOutput().GetFieldData()
     volumes, centres = fields.GetArray("CavityVolume"), fields.GetArray("CavityCenter")
-    with replacing(path) as partial, partial.open("w", newline="") as file:
-        table = csv.writer(file)
-        table.writerow(["cavity", "volume_mm3", "x_mm", "y_mm", "z_mm"])
-        for row in range(volumes.GetNumberOfTuples()):
-            values = (volumes.GetValue(row), *centres.GetTuple3(row))
-            table.writerow([row + 1, *(f"{value:.9g}" for value in values)])
+    lines = ["cavity,volume_mm3,x_mm,y_mm,z_mm\r\n"]
+    for row in range(volumes.GetNumberOfTuples()):
+        values = (volumes.GetValue(row), *centres.GetTuple3(row))
+        lines.append(f"{row + 1},{','.join(f'{value:.9g}' for value in values)}\r\n")
+    write_bytes("".join(lines).encode(), path)

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from vtkmodules.util.numpy_support import get_vtk_array_type
-from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkImageData
+from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkDataSetAttributes, vtkImageData
 
 from voxelcut import vtkScanReader
 from voxelcut._pipeline import CommandError, update
 
+_PLACES = (vtkDataObject.POINT, vtkDataObject.CELL)
+_BLANKING = vtkDataSetAttributes.GhostArrayName()
 RAW_TYPES = (
     *(f"{sign}int{bits}" for bits in (8, 16, 32, 64) for sign in ("u", "")),
     *("float32", "float64"),
@@ -36,6 +38,7 @@ class ScanSource:
     time: int | None = None
     array: str | None = None
     component: int | None = None
+    threads: int = 0
 
     @property
     def is_vti(self) -> bool:
@@ -44,7 +47,7 @@ class ScanSource:
 
 @dataclass(frozen=True)
 class Scan:
-    """An image whose only array is its active scalars, and one component of that array."""
+    """An image with only its active scalars and its blanking, and one component of that array."""
 
     image: vtkImageData
     component: int = 0
@@ -64,6 +67,7 @@ def open_reader(source: ScanSource) -> Any:
     reader.SetFileName(os.fsencode(source.path))
     reader.SetSpacing(source.spacing)
     reader.SetTimeStep(source.time or 0)
+    reader.SetNumberOfThreads(source.threads)
     if source.raw:
         reader.SetRawDimensions(source.raw.size)
         reader.SetRawScalarType(get_vtk_array_type(source.raw.type_name))
@@ -89,7 +93,7 @@ def _check_time(source: ScanSource, reader: Any) -> None:
 def arrays_of(image: vtkImageData) -> list[tuple[int, Any]]:
     """Each numeric array, after its association."""
     found = []
-    for association in (vtkDataObject.POINT, vtkDataObject.CELL):
+    for association in _PLACES:
         data = image.GetAttributes(association)
         arrays = (data.GetArray(i) for i in range(data.GetNumberOfArrays()))
         found += [(association, array) for array in arrays if array is not None]
@@ -97,7 +101,7 @@ def arrays_of(image: vtkImageData) -> list[tuple[int, Any]]:
 
 
 def _choose_array(image: vtkImageData, path: Path, name: str | None) -> tuple[int, Any]:
-    arrays = arrays_of(image)
+    arrays = [found for found in arrays_of(image) if found[1].GetName() != _BLANKING]
     if not arrays:
         raise CommandError(f'"{path}" has no point or cell array. Save it with its samples.')
     if name is None and len(arrays) == 1:
@@ -123,7 +127,21 @@ def read_scan(source: ScanSource, reader: Any, colour: bool = False) -> Scan:
     image = vtkImageData()
     image.CopyStructure(reader.GetOutput())
     image.GetAttributes(association).SetScalars(array)
+    for place in _PLACES:
+        if (flags := reader.GetOutput().GetAttributes(place).GetArray(_BLANKING)) is not None:
+            image.GetAttributes(place).AddArray(flags)
     return Scan(image, source.component or 0)
+
+
+def counted_from_zero(image: vtkImageData) -> vtkImageData:
+    """The same voxels in the same place. In a .vti file, their indices may start anywhere."""
+    first, origin = image.GetExtent()[::2], [0.0] * 3
+    image.TransformIndexToPhysicalPoint(first, origin)
+    moved = vtkImageData()
+    moved.ShallowCopy(image)
+    moved.SetDimensions(image.GetDimensions())
+    moved.SetOrigin(origin)
+    return moved
 
 
 def check_not_input(output: Path, reader: Any) -> None:

@@ -70,6 +70,11 @@ def _raw_format(arguments: argparse.Namespace) -> RawFormat | None:
     return RawFormat(size, type_name.lower(), arguments.big_endian, arguments.header_bytes)
 
 
+def check_no_scan_flags(arguments: argparse.Namespace) -> None:
+    if _raw_format(arguments) or any(arguments.spacing) or arguments.time is not None:
+        raise CommandError("--raw, --spacing and --time say how to read a scan. Name one.")
+
+
 def source_of(arguments: argparse.Namespace) -> ScanSource:
     return ScanSource(
         path=arguments.scan,
@@ -78,4 +83,5 @@ def source_of(arguments: argparse.Namespace) -> ScanSource:
         time=arguments.time,
         array=arguments.array,
         component=arguments.component,
+        threads=arguments.threads,
     )

@@ -9,12 +9,13 @@ from typing import Any
 from vtkmodules.vtkCommonDataModel import vtkImageData
 
 from voxelcut import vtkGPUGrabCut
+from voxelcut._execution import Execution
 from voxelcut._files import check_writable
 from voxelcut._mask_files import is_mask_path, write_mask
-from voxelcut._mesh import BACKENDS, print_shift
+from voxelcut._mesh import print_shift
 from voxelcut._mesh_files import is_mesh_path, write_mesh
 from voxelcut._pipeline import CommandError, update
-from voxelcut._scan import Scan, check_not_input
+from voxelcut._scan import Scan, check_not_input, counted_from_zero
 
 MODELS: dict[str, int] = {
     "guided": vtkGPUGrabCut.MODEL_GUIDED,
@@ -37,16 +38,24 @@ class SegmentOptions:
     as_colour: bool
     recenter: bool
     improve: bool
-    backend: str
+    execution: Execution
     as_json: bool
 
 
-def check_output(output: Path, reader: Any) -> None:
+def check_output(output: Path, options: SegmentOptions, reader: Any) -> None:
     if not is_mask_path(output) and not is_mesh_path(output):
         raise CommandError(
             f'"{output}" names no format. End it in .nrrd, .nii, .nii.gz, .tif or .vti for a mask, '
             "or in .stl, .ply or .vtp for a mesh."
         )
+    for flag, given in ("--recenter", options.recenter), ("--improve", options.improve):
+        if given and is_mask_path(output):
+            raise CommandError(
+                f"{flag} changes a mesh, and a mask stays on its scan's grid. "
+                "Leave it out, or write .stl, .ply or .vtp."
+            )
+    if len(options.execution.devices) > 1:
+        raise CommandError("A cut runs on one GPU. Name one with --devices.")
     check_not_input(output, reader)
     check_writable(output)
 
@@ -59,9 +68,10 @@ def _recenter(image: vtkImageData) -> list[float]:
 
 
 def segment_scan(scan: Scan, options: SegmentOptions, output: Path) -> None:
-    shift = _recenter(scan.image) if options.recenter else [0.0, 0.0, 0.0]
+    image = counted_from_zero(scan.image)
+    shift = _recenter(image) if options.recenter else [0.0, 0.0, 0.0]
     cutter = vtkGPUGrabCut()
-    cutter.SetInputData(scan.image)
+    cutter.SetInputData(image)
     cutter.SetArrayComponent(scan.component)
     cutter.SetComponentsAsColor(options.as_colour)
     if options.box:
@@ -72,15 +82,15 @@ def segment_scan(scan: Scan, options: SegmentOptions, output: Path) -> None:
     cutter.SetModel(MODELS[options.model])
     cutter.SetComputeSurface(is_mesh_path(output))
     cutter.SetImproveTriangles(options.improve)
-    cutter.SetBackend(BACKENDS[options.backend])
+    options.execution.apply_to(cutter)
     update(cutter)
     if cutter.GetObjectVoxelCount() == 0:
-        raise CommandError("Nothing was written. Try a tighter --box, or an --object seed.")
+        raise CommandError("Nothing was written.")
 
     if is_mesh_path(output):
-        write_mesh(cutter.GetSurfaceOutput(), output)
+        write_mesh(cutter.GetSurfaceOutput(), output, options.execution.threads)
     else:
-        write_mask(cutter.GetOutput(), output)
+        write_mask(cutter.GetOutput(), scan.image, output, options.execution.threads)
     if options.as_json:
         figures = {"voxels": cutter.GetObjectVoxelCount(), "volume": cutter.GetObjectVolume()}
         run = {"file": str(output), "shift": shift, "backend": cutter.GetLastBackend()}

@@ -61,6 +61,7 @@ with changed(twins.displays, BackfaceRepresentation="Wireframe"):
 twins.colour_by("FIELD", "Area")
 twins.agree("field data", "ParaView")
 twins.colour_by(None)
+assert np.array_equal(twins.agree("after field data"), solid)
 
 # While the camera moves, a surface is drawn coarsely unless a GPU draws all of it at once.
 with changed(views, LODThreshold=0):
