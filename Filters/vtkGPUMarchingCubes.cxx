@@ -6,23 +6,10 @@
 
 #include <vtkDemandDrivenPipeline.h>
 #include <vtkInformation.h>
-#include <vtkInformationExecutivePortVectorKey.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 
 vtkStandardNewMacro(vtkGPUMarchingCubes);
-
-namespace
-{
-
-/// A surface has no extent, so a filter downstream passes on one that is meant for something else.
-vtkVoxelCut::Piece PieceOf(vtkInformation* request, vtkInformationVector* outputVector)
-{
-  return { request, outputVector,
-    vtkExecutive::CONSUMERS()->Length(outputVector->GetInformationObject(0)) == 0 };
-}
-
-}
 
 struct vtkGPUMarchingCubes::vtkInternals : vtkVoxelCut::ContourRun
 {
@@ -78,7 +65,7 @@ int vtkGPUMarchingCubes::RequestUpdateExtent(
   vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
   vtkInformation* inInfo = inputVector[0]->GetInformationObject(0);
-  const vtkVoxelCut::Piece piece = PieceOf(request, outputVector);
+  const vtkVoxelCut::Piece piece = vtkVoxelCut::Piece::OfSurface(request, outputVector);
   piece.Request(inInfo, this->Internals->Wanted(piece, inInfo), this->Internals->Margin());
   return 1;
 }
@@ -92,7 +79,7 @@ int vtkGPUMarchingCubes::RequestData(
   {
     vtkInformation* inInfo = inputVector[0]->GetInformationObject(0);
     vtkInternals& run = *this->Internals;
-    const vtkVoxelCut::Piece piece = PieceOf(request, outputVector).Agreed();
+    const vtkVoxelCut::Piece piece = vtkVoxelCut::Piece::OfSurface(request, outputVector).Agreed();
     const voxelcut::Region wanted = run.Wanted(piece, inInfo);
     run.Start(this->Execution.GetOptions(piece.Processes.Count() > 1));
     const auto choose = [&](vtkImageData* image)

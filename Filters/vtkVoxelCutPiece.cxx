@@ -3,7 +3,9 @@
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
+#include <vtkInformationExecutivePortVectorKey.h>
 #include <vtkInformationVector.h>
+#include <vtkInformationKey.h>
 #include <vtkNew.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkUnsignedCharArray.h>
@@ -23,6 +25,39 @@ voxelcut::Region WholeOf(vtkInformation* inInfo)
     : Nothing;
 }
 
+/// A surface has no extent, so a filter downstream passes on one that is meant for something else.
+voxelcut::Region ExtentForSurface(vtkInformation* outInfo)
+{
+  return vtkExecutive::CONSUMERS()->Length(outInfo) == 0 && outInfo->Has(Pipeline::UPDATE_EXTENT())
+    ? ToRegion(outInfo->Get(Pipeline::UPDATE_EXTENT()))
+    : Everything;
+}
+
+/// The pipeline compares extents only for images, and would take the surface of one for another's.
+class SurfaceExtentKey : public vtkInformationKey
+{
+public:
+  SurfaceExtentKey()
+    : vtkInformationKey("SURFACE_EXTENT", "vtkVoxelCut")
+  {
+  }
+
+  void Remember(vtkInformation* outInfo)
+  {
+    const vtkNew<vtkInformation> value;
+    value->Set(Pipeline::UPDATE_EXTENT(), ToExtent(ExtentForSurface(outInfo)).data(), 6);
+    this->SetAsObjectBase(outInfo, value);
+  }
+
+  bool NeedToExecute(vtkInformation* outInfo, vtkInformation* /*data*/) override
+  {
+    vtkInformation* value = vtkInformation::SafeDownCast(this->GetAsObjectBase(outInfo));
+    return !(ToRegion(value->Get(Pipeline::UPDATE_EXTENT())) == ExtentForSurface(outInfo));
+  }
+
+  void ShallowCopy(vtkInformation* /*from*/, vtkInformation* /*to*/) override {}
+};
+
 }
 
 Piece::Piece(vtkInformation* request, vtkInformationVector* outputVector, bool heedsExtent)
@@ -36,6 +71,19 @@ Piece::Piece(vtkInformation* request, vtkInformationVector* outputVector, bool h
   {
     this->Extent = ToRegion(info->Get(Pipeline::UPDATE_EXTENT()));
   }
+}
+
+Piece Piece::OfSurface(vtkInformation* request, vtkInformationVector* outputVector)
+{
+  static auto* const key = new SurfaceExtentKey; // Pipelines may outlive static objects.
+  vtkInformation* outInfo = outputVector->GetInformationObject(0);
+  if (request->Has(Pipeline::REQUEST_DATA()))
+  {
+    key->Remember(outInfo);
+  }
+  Piece piece(request, outputVector, false);
+  piece.Extent = ExtentForSurface(outInfo);
+  return piece;
 }
 
 Piece::Piece(int number, int count)
@@ -97,9 +145,7 @@ voxelcut::Region Piece::Wanted(vtkInformation* inInfo, int ghostLevels) const
 
 voxelcut::Region Piece::WantedInOne(vtkInformation* inInfo) const
 {
-  Piece all(0, 1);
-  all.Extent = this->Extent;
-  return this->SplitsItself(inInfo) && this->Number > 0 ? Nothing : all.Wanted(inInfo);
+  return this->SplitsItself(inInfo) && this->Number > 0 ? Nothing : Everything;
 }
 
 void Piece::Request(vtkInformation* inInfo, const voxelcut::Region& points, int margin) const

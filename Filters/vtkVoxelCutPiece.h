@@ -21,6 +21,10 @@ public:
   /// For a filter or a source. The requested extent counts only if it `heedsExtent`.
   Piece(vtkInformation* request, vtkInformationVector* outputVector, bool heedsExtent);
 
+  /// For a filter that makes a surface. It heeds an extent that its caller asks for, and runs again
+  /// when that changes.
+  static Piece OfSurface(vtkInformation* request, vtkInformationVector* outputVector);
+
   /// For a writer.
   Piece(int number, int count);
 
@@ -33,8 +37,8 @@ public:
   /// The points of an input that this process answers for, or Everything.
   voxelcut::Region Wanted(vtkInformation* inInfo, int ghostLevels = 0) const;
 
-  /// The same for a result that cannot be shared out: where the filter splits, the first piece has
-  /// all of it.
+  /// The same for a result that cannot be shared out: every extent has all of it, and where the
+  /// filter splits, the first piece has.
   voxelcut::Region WantedInOne(vtkInformation* inInfo) const;
 
   /// Whether the filter splits this input itself.

@@ -5,7 +5,8 @@ if(VOXELCUT_NUMPY)
 endif()
 if(TARGET VoxelCut::Filters)
   list(APPEND suites Install/install ParaView/command ParaView/formats ParaView/large_scans
-    ParaView/manual ParaView/solvers Python/classes)
+    ParaView/limits ParaView/manual ParaView/outputs ParaView/solvers ParaView/vti
+    Pipelines/every_input Python/classes)
 endif()
 if(VOXELCUT_HOST STREQUAL "ParaView")
   list(APPEND suites ParaView/drawing ParaView/plugin ParaView/properties)

@@ -13,8 +13,10 @@ voxelcut_add_gtest(voxelcut_kernel_tests
   TestGridCut.cxx
   TestIsosurface.cxx
   TestLattice.cxx
+  TestMachine.cxx
   TestMedian.cxx
   TestMesh.cxx
+  TestNote.cxx
   TestNrrd.cxx
   TestPhantom.cxx
   TestSlabs.cxx

@@ -69,6 +69,15 @@ def refusal(*words, **options):
     return result.stderr
 
 
+def peak_mebibytes(*words):
+    """Through GNU time, because a child of this process would start with its peak."""
+    result = subprocess.run(
+        ["time", "-f", "%M", "voxelcut", *words], capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stderr
+    return int(result.stderr.split()[-1]) / 1024
+
+
 def write_nrrd(name, values, *fields):
     """`values` is indexed [z, y, x]."""
     kind = {"float32": "float", "float64": "double"}.get(values.dtype.name, values.dtype.name)
@@ -83,6 +92,11 @@ def write_nrrd(name, values, *fields):
     ]
     Path(name).write_bytes("\n".join(header).encode() + b"\n\n" + values.tobytes())
     return name
+
+
+def noisy_ball(side=32):
+    distance = np.linalg.norm(np.indices((side,) * 3) - side / 2, axis=0)
+    return np.random.default_rng(0).normal(50 + 100 * (distance < 0.3 * side), 5).astype("u1")
 
 
 def write_phantom_slices(folder, size):

@@ -13,6 +13,7 @@ from support import (
     SAMPLES,
     is_watertight,
     mesh,
+    noisy_ball,
     read_picture,
     read_triangles,
     refusal,
@@ -75,7 +76,7 @@ def test_an_isovalue_that_divides_nothing_gets_the_range_and_a_suggestion(isoval
     )
     assert start in message
     assert "from 0 to 1" in message
-    assert message.strip().endswith("--iso 0.5")
+    assert "Try --iso 0.5 " in message
 
 
 def test_the_suggestion_lies_between_two_materials():
@@ -83,7 +84,7 @@ def test_the_suggestion_lies_between_two_materials():
     values[5:12, 5:12, 5:12] += 1400
     values[0, 0, :2] = np.nan, -np.inf
     message = refusal("mesh", write_nrrd("ct.nrrd", values), "--iso", "9999", "-o", "m.stl")
-    assert float(message.split()[-1]) == pytest.approx(-300, abs=60)
+    assert float(message.split()[-2]) == pytest.approx(-300, abs=60)
 
 
 def test_a_single_slice_is_a_slab_unless_it_is_left_open():
@@ -178,7 +179,7 @@ def test_segment_writes_a_mask_on_the_scans_grid_or_its_surface():
 
     assert "the scan itself" in refusal(*words, "-o", scan)
     assert "names no format" in refusal(*words, "-o", "mask.png")
-    assert "--box or --object" in refusal("segment", scan, "-o", "m.nrrd")
+    assert "--box, or an --object" in refusal("segment", scan, "-o", "m.nrrd")
     assert "outside the volume" in refusal(*words[:3], "40", "50", *words[5:], "-o", "m.nrrd")
 
 
@@ -195,7 +196,7 @@ def test_every_command_answers_in_json():
     assert scan["size"] == [11, 10, 9] and scan["spacing"] == [1, 2, 3]
     assert scan["arrays"][0]["ranges"] == [[0, None]]
     box = ("--box", "1", "16", "1", "16", "1", "12")
-    result = run("segment", SAMPLES / "ball.nhdr", *box, "--recenter", "--json", "-o", "m.nrrd")
+    result = run("segment", SAMPLES / "ball.nhdr", *box, "--json", "-o", "m.nrrd")
     cut = json.loads(result.stdout)
     mask = gzip.decompress(Path("m.nrrd").read_bytes().split(b"\n\n", 1)[1])
     assert cut["voxels"] == sum(mask) > 0
@@ -213,6 +214,36 @@ def test_no_output_replaces_the_scan():
         ("raw.ply", "--raw", "2", "2", "2", "uint8", "-o", "raw.ply"),
     ):
         assert "the scan itself" in refusal("mesh", "--iso", "1", *words)
+
+
+def test_a_file_keeps_its_name_in_a_message():
+    for name in "MemoryLimit.nrrd", "set Backend to CPU.nrrd":
+        assert f'"{name}"' in refusal("info", name)
+
+
+@pytest.mark.parametrize("closed", [">&-", "2>&-", "<&- >&- 2>&-"])
+def test_closed_streams_do_no_harm(closed):
+    expected = mesh(write_nrrd("a.nrrd", ties()), 1, "a.stl")
+    line = f"voxelcut mesh a.nrrd --iso 1 -o b.stl {closed}"
+    result = subprocess.run(line, shell=True, capture_output=True, text=True)
+    assert result.returncode == 0 and "Traceback" not in result.stderr
+    assert np.array_equal(read_triangles("b.stl"), expected)
+
+
+def test_every_flag_acts_or_is_refused():
+    scan, box = write_nrrd("a.nrrd", noisy_ball()), ("--box", *("3", "28") * 3)
+    assert not run("segment", scan, *box, "--background", "-1e-1", *"331", "-o", "m.nrrd").returncode
+    for words in (
+        ("mesh", scan, "--iso", "90", "--iso", "100", "-o", "b.stl"),
+        ("segment", scan, *box, *box, "-o", "b.nrrd"),
+    ):
+        result = run(*words)
+        assert result.returncode == 2 and "twice" in result.stderr
+    for flag in "--recenter", "--improve":
+        assert flag in refusal("segment", scan, *box, flag, "-o", "b.nrrd")
+    assert "--median" in refusal("mesh", scan, "--iso", "100", "--per-slice", "-o", "b.stl")
+    assert "--spacing" in refusal("info", "--spacing", *"111")
+    assert "digits" in run("mesh", scan, "--iso", str(2**53 + 1), "-o", "b.stl").stderr
 
 
 def test_the_demo_saves_a_mesh_and_a_picture():

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tifffile
-from support import is_watertight, mesh, refusal, run, write_nrrd
+from support import is_watertight, mesh, peak_mebibytes, refusal, run, write_nrrd
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from voxelcut import vtkConcretePhantom
@@ -27,15 +27,6 @@ def core(tmp_path_factory):
     for z, values_of_slice in enumerate(values.reshape(400, 500, 500)):
         tifffile.imwrite(folder / f"{z}.tif", values_of_slice)
     return str(folder)
-
-
-def peak_mebibytes(*words):
-    """Through GNU time, because a child of this process would start with its peak."""
-    result = subprocess.run(
-        ["time", "-f", "%M", "voxelcut", *words], capture_output=True, text=True
-    )
-    assert result.returncode == 0, result.stderr
-    return int(result.stderr.split()[-1]) / 1024
 
 
 @pytest.mark.parametrize(("folder", "isovalue"), [("trabecular_slices", 70), ("sand_slices", 6400)])

@@ -12,7 +12,7 @@ import pytest
 from support import SAMPLES, XVFB, read_picture, run, write_phantom_slices
 
 ROOT = SAMPLES.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 # test_solvers.py runs that page, and test_install.py the C++ and CMake.
 ELSEWHERE = ("solver-meshes.md",)
 EXAMPLES = [

@@ -131,3 +131,17 @@ def test_the_report_and_the_table_describe_the_file(porous):
     assert "Lower --min-volume" in refusal(
         "mesh", porous, "--iso", "25000", "-o", "m.stl", "--min-volume", "1e9"
     )
+
+
+@pytest.mark.parametrize("words", [("--improve",), ("--fill-cavities",), ("--keep-largest", "1")])
+def test_pores_are_the_scans_whatever_is_done_to_the_triangles(porous, words):
+    plain = report(porous, 25000, "a.stl", "--cavities", "a.csv")
+    changed = report(porous, 25000, "b.stl", "--cavities", "b.csv", *words)
+    assert changed["closed_porosity"] == plain["closed_porosity"] > 0
+    assert Path("a.csv").read_text() == Path("b.csv").read_text()
+
+
+def test_a_solid_border_left_open_gives_no_volume():
+    block = np.full((20, 20, 20), 200, "u1")
+    block[5:9, 5:9, 5:9] = 0
+    assert report(write_nrrd("block.nrrd", block), 100, "a.stl", "--open")["volume"] is None

@@ -4,6 +4,7 @@ import gc
 import os
 import subprocess
 import sys
+import types
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
@@ -160,6 +161,95 @@ def test_nothing_is_kept_between_calls():
     assert alive() is None
 
 
+def test_equal_booleans_give_equal_results():
+    mask = distance() < 1
+    as_pillow_has_it = (mask * np.uint8(255)).view(bool)
+
+    def results(volume):
+        return *voxelcut.isosurface(volume, 0.5), voxelcut.median(volume).view("u1")
+
+    assert all(map(np.array_equal, results(mask), results(as_pillow_has_it)))
+
+
+def test_every_form_of_a_box_means_the_same():
+    expected = voxelcut.grabcut(scan(), BOX)
+    for box in (2, 17, 3, 21, 8, 30), ((2, 17), (3, 21), (8, 30)), ((2, 3, 8), (17, 21, 30)):
+        assert np.array_equal(voxelcut.grabcut(scan(), box), expected)
+
+
+@pytest.mark.parametrize(
+    ("call", "advice"),
+    [
+        (lambda: voxelcut.isosurface(distance() < 1, 0), "0.5"),
+        (lambda: voxelcut.isosurface(distance() < 1, 0, close_surface=True), "0.5"),
+        (lambda: voxelcut.isosurface(distance() < 1, 2), "0.5"),
+        (lambda: voxelcut.grabcut(np.zeros(SHAPE), BOX), "object_seeds"),
+    ],
+)
+def test_an_empty_or_full_result_comes_with_advice(call, advice, caplog):
+    call()
+    assert advice in caplog.text
+
+
+@pytest.mark.parametrize("axis", range(3))
+def test_improving_never_worsens_a_thick_sliced_mask(axis):
+    def worst(mask, spacing, improve):
+        vertices, faces, _ = voxelcut.isosurface(
+            mask, 0.5, spacing, close_surface=True, improve_triangles=improve
+        )
+        corners = vertices.astype(float)[faces]
+        a, b, c = np.linalg.norm(corners - np.roll(corners, 1, 1), axis=2).T
+        return ((b + c - a) * (c + a - b) * (a + b - c) / (a * b * c)).min()
+
+    for seed in range(18):
+        field = np.random.default_rng(seed).normal(size=(14, 15, 16))
+        mask, spacing = ndimage.gaussian_filter(field, seed % 3) > 0, np.ones(3)
+        spacing[axis] = 3 + seed / 3
+        assert worst(mask, spacing, True) >= worst(mask, spacing, False) - 1e-4
+
+
+class StandardArray:
+    """Has what DLPack and the array API standard define, and no more."""
+
+    def __init__(self, array):
+        self._array, self.shape, self.dtype = array, array.shape, array.dtype
+
+    def __dlpack__(self, **_):
+        return self._array.__dlpack__()
+
+    def __dlpack_device__(self):
+        return self._array.__dlpack_device__()
+
+    def __array_namespace__(self, **_):
+        return types.SimpleNamespace(
+            bool=np.dtype(bool),
+            float16=np.dtype("f2"),
+            float32=np.dtype("f4"),
+            from_dlpack=lambda array: StandardArray(np.array(memoryview(array))),
+            astype=lambda array, kind: StandardArray(array._array.astype(kind)),
+        )
+
+
+@pytest.mark.parametrize("kind", ["i2", "f2"])
+def test_the_array_api_standard_is_enough(kind):
+    values = scan().astype(kind)
+    for ours, expected in zip(all_results(StandardArray(values)), all_results(values), strict=True):
+        assert ours.dtype == expected.dtype and np.array_equal(ours._array, expected)
+
+
+def test_a_program_can_end_while_a_daemon_thread_is_in_a_call():
+    script = """if True:
+        import threading, time, numpy, voxelcut
+        samples = numpy.random.default_rng(0).random((64,) * 3)
+        def work():
+            while True:
+                voxelcut.isosurface(voxelcut.median(samples), 0.5)
+        threading.Thread(target=work, daemon=True).start()
+        time.sleep(0.7)
+        """
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
+
+
 def test_threads_do_not_disturb_each_other():
     with ThreadPoolExecutor(4) as pool:
         for results in pool.map(all_results, [scan()] * 8):
@@ -173,6 +263,8 @@ def test_threads_do_not_disturb_each_other():
         (lambda v: voxelcut.isosurface(v[:0], 1), ValueError, "no samples"),
         (lambda v: voxelcut.isosurface(v[:1], 1), ValueError, "close_surface"),
         (lambda v: voxelcut.isosurface(v, np.nan), ValueError, "NaN"),
+        (lambda v: voxelcut.isosurface(v, 2**53 + 1), ValueError, "more digits"),
+        (lambda v: voxelcut.median(v, threads=-1), ValueError, "threads"),
         (lambda v: voxelcut.isosurface(v, 1, (1, 0, 1)), ValueError, "spacing"),
         (lambda v: voxelcut.isosurface(v * 1j, 1), TypeError, "complex"),
         (lambda v: voxelcut.isosurface(np.ma.masked_less(v, 30), 1), TypeError, "filled"),

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
-from vtkmodules.vtkCommonDataModel import vtkImageData
+from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes, vtkImageData
+from vtkmodules.vtkFiltersCore import vtkFlyingEdges3D
 
 import voxelcut
 
@@ -87,3 +88,26 @@ def test_the_filters_take_and_give_pyvistas_data():
         pyvista.wrap(contour.GetOutput()).n_cells
         == grid.contour([50], method="flying_edges").n_cells
     )
+
+
+def test_blanked_samples_take_no_part_in_a_median_or_a_surface():
+    samples = values()
+    blanked = np.random.default_rng(1).random(samples.shape) < 0.2
+    image = image_of(np.where(blanked, np.float32(9999), samples))
+    flags = image.AllocatePointGhostArray()
+    vtk_to_numpy(flags)[blanked.ravel()] = vtkDataSetAttributes.HIDDENPOINT
+
+    padded = np.pad(np.where(blanked, np.nan, samples), 1, "edge")
+    windows = np.lib.stride_tricks.sliding_window_view(padded, (3, 3, 3))
+    ends = (np.nanquantile(windows, 0.5, (3, 4, 5), method=end) for end in ("lower", "higher"))
+    ours = vtk_to_numpy(run(voxelcut.vtkGPUMedian(), image).GetPointData().GetScalars())
+    assert np.any([ours == end.ravel() for end in ends], 0)[~blanked.ravel()].all()
+
+    ours, theirs = voxelcut.vtkGPUMarchingCubes(), vtkFlyingEdges3D()
+    for contour in ours, theirs:
+        contour.SetValue(0, 50)
+    plain = run(theirs, image_of(samples))
+    ids = vtk_to_numpy(plain.GetPolys().GetConnectivityArray()).reshape(-1, 3)
+    cubes = (vtk_to_numpy(plain.GetPoints().GetData())[ids].mean(1) // SPACING).astype(int)
+    touched = np.lib.stride_tricks.sliding_window_view(blanked, (2, 2, 2)).any((3, 4, 5))
+    assert run(ours, image).GetNumberOfPolys() == np.sum(~touched[tuple(cubes.T[::-1])]) > 0
