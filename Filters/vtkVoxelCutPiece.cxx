@@ -4,8 +4,8 @@
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationExecutivePortVectorKey.h>
-#include <vtkInformationVector.h>
 #include <vtkInformationKey.h>
+#include <vtkInformationVector.h>
 #include <vtkNew.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkUnsignedCharArray.h>

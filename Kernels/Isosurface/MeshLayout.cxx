@@ -57,7 +57,8 @@ MeshLayout::MeshLayout(const IsosurfaceJob& job, const std::vector<SurfaceCounts
   for (const Attribute attribute : AllAttributes)
   {
     if (attribute == Attribute::Triangles || attribute == Attribute::Points ||
-      request.attributes.Has(attribute))
+      (request.attributes.Has(attribute) &&
+        (attribute != Attribute::PlainPoints || request.improve)))
     {
       shape_.Add(attribute, TypeOf(attribute, job, wideIds));
     }

@@ -40,9 +40,9 @@ bool RanOutOfMemory()
   return ranOut;
 }
 
-voxelcut::OutOfMemory NoRoomFor(std::size_t bytes)
+std::runtime_error NoRoomFor(std::size_t bytes)
 {
-  return voxelcut::OutOfMemory(voxelcut::Message(
+  return std::runtime_error(voxelcut::Message(
     "The graphics card has no room for another ", voxelcut::Mebibytes(bytes), " MiB."));
 }
 

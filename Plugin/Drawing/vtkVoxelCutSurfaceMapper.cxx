@@ -151,7 +151,7 @@ void vtkVoxelCutSurfaceMapper::AddTriangles(int representation, Contents& conten
   buffer->IndexCount = ids->GetNumberOfValues() * (sides ? 2 : 1);
   if (buffer->IndexCount > INT_MAX)
   {
-    throw voxelcut::InvalidInput(voxelcut::Message(
+    throw std::runtime_error(voxelcut::Message(
       "OpenGL draws at most ", INT_MAX / (sides ? 6 : 3), " at once in this representation."));
   }
   contents[buffer] = { ids, voxelcut::AsIndices{ sides } };

@@ -65,8 +65,8 @@ TEST_P(BadInput, IsNamedAndLeavesAWorkingFilter)
   ExpectError(backend, "no array \"Other\"",
     [](auto* filter, auto*) { filter->SetInputArrayToProcess(0, 0, 0, 0, "Other"); });
   ExpectError(backend, "image is empty", [](auto*, auto* image) { image->Initialize(); });
-  ExpectError(backend, "ArrayComponent is 1", [](auto* f, auto*) { f->SetArrayComponent(1); });
-  ExpectError(backend, "ArrayComponent is -1", [](auto* f, auto*) { f->SetArrayComponent(-1); });
+  ExpectError(backend, "no component 1", [](auto* f, auto*) { f->SetArrayComponent(1); });
+  ExpectError(backend, "no component -1", [](auto* f, auto*) { f->SetArrayComponent(-1); });
   ExpectError(backend, "isovalue is NaN", [](auto* filter, auto*) { filter->SetValue(0, NAN); });
   ExpectError(backend, "is infinite", [](auto* filter, auto*) { filter->SetValue(0, INFINITY); });
   ExpectError(backend, "spacing is (1, 0, 1)", [](auto*, auto* i) { i->SetSpacing(1, 0, 1); });

@@ -132,7 +132,8 @@ TEST_P(Median, PiecesOfAReaderAMedianAndASurfaceShareOutTheSerialTriangles)
       if (pieces == 3 && slices == 23)
       {
         EXPECT_EQ(reader->GetOutput()->GetDimensions()[0], 21);
-        EXPECT_LT(reader->GetOutput()->GetDimensions()[2], 14);
+        // The last third, and the margins of the surface and the median.
+        EXPECT_EQ(reader->GetOutput()->GetDimensions()[2], 9 + 2 + 3);
       }
       std::sort(triangles.begin(), triangles.end());
       serial = pieces == 1 ? triangles : serial;

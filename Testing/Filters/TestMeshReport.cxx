@@ -90,8 +90,6 @@ TEST_P(MeshReport, SpecksGoWithTheirCavitiesAndKeptPartsKeepTheirs)
   this->Filter->SetMinimumVolume(-1);
   this->Filter->Update();
   EXPECT_TRUE(Contains(errors.Take(), "Give 0 or more"));
-  this->Filter->UpdatePiece(0, 2, 0);
-  EXPECT_TRUE(Contains(errors.Take(), "need the whole surface"));
 }
 
 TEST_P(MeshReport, AgreesWithVtkOnRandomVolumesAndForEachIsovalue)

@@ -110,7 +110,7 @@ TEST(ScanReader, ReadsAHandwrittenVtiOrNamesItsFault)
   EXPECT_TRUE(Contains(errorFor(whole, cube, "1 2 3"), "truncated"));
   EXPECT_TRUE(Contains(errorFor(whole + R"(Spacing="0,5 1 1")", cube, eight), "Spacing"));
   EXPECT_TRUE(Contains(errorFor(R"(WholeExtent="0 9 0 9 0 9")", cube, eight), "cover"));
-  EXPECT_TRUE(Contains(errorFor("WholeExtent=\"" + huge + "\"", huge, eight), "memory"));
+  EXPECT_TRUE(Contains(errorFor("WholeExtent=\"" + huge + "\"", huge, eight), "fewer values"));
 }
 
 TEST_P(Sources, AMissingOrTruncatedFileEmptiesTheSurfaceUntilItIsMended)

@@ -46,10 +46,10 @@ TEST(Cgroups, AContainerOfVersionOneSeesItsGroupAtTheTop)
 
 TEST(Cgroups, NoQuotaIsNoLimit)
 {
-  for (const CgroupLimits& limits : { LimitsOf({}),
-         LimitsOf({ { "proc/self/cgroup", "3:cpu:/" },
-           { "sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1" },
-           { "sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000" } }) })
+  for (const CgroupLimits& limits :
+    { LimitsOf({}),
+      LimitsOf({ { "proc/self/cgroup", "3:cpu:/" }, { "sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1" },
+        { "sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000" } }) })
   {
     EXPECT_EQ(limits.memoryBytes, SIZE_MAX);
     EXPECT_EQ(limits.cores, INT_MAX);

@@ -106,10 +106,11 @@ IsosurfaceRequest WithAllAttributes()
 
 void ExpectTrueRanges(const Mesh& mesh)
 {
-  for (const Attribute attribute : AllAttributes)
+  for (const Attribute attribute :
+    { Attribute::Points, Attribute::Normals, Attribute::Gradients, Attribute::Scalars })
   {
     const MeshArray& array = mesh[attribute];
-    if (attribute >= Attribute::Points && attribute <= Attribute::Scalars && mesh.Has(attribute))
+    if (mesh.Has(attribute))
     {
       const Ranges ranges = array.ranges.value_or(Ranges(array.type, 0));
       DispatchScalarType(array.type,

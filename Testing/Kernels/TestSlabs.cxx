@@ -103,10 +103,11 @@ TEST_P(Slabs, ImprovingNoiseGivesTheBytesOfOneCpuThread)
   IsosurfaceExtractor reference;
   reference.SetOptions({ Backend::Cpu, 0, 0, 1 });
   const std::string expected = BytesOf(reference.Extract(ViewOf(samples, size), request));
-  for (const std::size_t limit : { 0, GetParam() == Backend::Cpu ? 100000 : 2500000 })
+  for (const std::size_t limit : { 0, GetParam() == Backend::Cpu ? 1000000 : 2500000 })
   {
     extractor.SetOptions({ GetParam(), 0, limit });
     EXPECT_TRUE(BytesOf(extractor.Extract(ViewOf(samples, size), request)) == expected) << limit;
+    EXPECT_EQ(extractor.Report().stages[0].name == "slabs", limit != 0);
   }
 }
 

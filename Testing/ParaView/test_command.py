@@ -232,7 +232,9 @@ def test_closed_streams_do_no_harm(closed):
 
 def test_every_flag_acts_or_is_refused():
     scan, box = write_nrrd("a.nrrd", noisy_ball()), ("--box", *("3", "28") * 3)
-    assert not run("segment", scan, *box, "--background", "-1e-1", *"331", "-o", "m.nrrd").returncode
+    assert not run(
+        "segment", scan, *box, "--background", "-1e-1", *"331", "-o", "m.nrrd"
+    ).returncode
     for words in (
         ("mesh", scan, "--iso", "90", "--iso", "100", "-o", "b.stl"),
         ("segment", scan, *box, *box, "-o", "b.nrrd"),

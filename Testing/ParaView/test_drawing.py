@@ -51,7 +51,7 @@ def backend(request):
     return request.param
 
 
-def play(name, *words, launcher=ON_SCREEN, errors=0, **environment):
+def play(name, *words, launcher=ON_SCREEN, errors=0, warnings=0, **environment):
     result = subprocess.run(
         [*launcher, HERE / "drawing" / f"{name}.py", *words],
         capture_output=True,
@@ -60,7 +60,7 @@ def play(name, *words, launcher=ON_SCREEN, errors=0, **environment):
         env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"} | environment,
     )
     assert result.returncode == 0 and result.stderr.count("ERR|") == errors, result.stderr[-4000:]
-    assert "WARN|" not in result.stderr
+    assert result.stderr.count("WARN|") == warnings, result.stderr[-4000:]
     return result
 
 
@@ -69,7 +69,7 @@ def are_alike(one, other):
 
 
 def test_pictures_agree_with_paraviews_own(backend):
-    play("pictures", backend)
+    assert "No sample is inside" in play("pictures", backend, warnings=1).stderr
 
 
 def test_all_else_is_handed_over(backend):

@@ -155,7 +155,7 @@ def test_an_error_empties_the_output_until_it_is_mended():
         assert triangles() == before > 0
         """,
     )
-    assert "ArrayComponent is 3" in result.stderr
+    assert "no component 3" in result.stderr
 
 
 def test_a_truncated_scan_gives_an_error_and_no_surface():

@@ -100,7 +100,8 @@ def test_every_proxy_is_covered_and_every_property_has_help():
     proxies = {
         proxy.get("name") for file in files for proxy in ElementTree.parse(file).findall("*/*")
     }
-    writers = "ScanWriter", "CompressedScanWriter"
+    writers = ["ScanWriter", "CompressedScanWriter"]
+    writers += [f"{by}{kind}Writer" for by in ("GPUSurface", "VoxelCut") for kind in ("STL", "PLY")]
     assert proxies == {*CASES, *writers, "GPUSurfaceRepresentation", "VoxelCutSurface"}
     for name in (file.stem for file in files):
         for element in properties_of(name):

@@ -24,8 +24,14 @@ def sources(scan, seed):
     uneven = scan.split(seed, (RANKS, 1, 1))[RANK]
     yield "with ghost cells", Source(scan)
     yield "without ghost cells", FixedSource(scan, scan.image(uneven))
-    yield "on the last rank", FixedSource(scan, scan.image() if RANK == RANKS - 1 else vtkImageData())
-    yield "in partitions", FixedSource(scan, scan.partitions(scan.split(seed, (2, 2, 2))[RANK::RANKS]))
+    yield (
+        "on the last rank",
+        FixedSource(scan, scan.image() if RANK == RANKS - 1 else vtkImageData()),
+    )
+    yield (
+        "in partitions",
+        FixedSource(scan, scan.partitions(scan.split(seed, (2, 2, 2))[RANK::RANKS])),
+    )
     group = vtkMultiBlockDataSet()
     group.SetBlock(0, scan.image(uneven))
     yield "in a group", FixedSource(scan, group)

@@ -89,7 +89,9 @@ def test_pieces(job, scan, backend, count, ghost_levels):
 
 
 @every_job
-@pytest.mark.parametrize(("counts", "ghost_levels"), [((1, 1, 2), 2), ((3, 2, 2), 0), ((2, 4, 1), 1)])
+@pytest.mark.parametrize(
+    ("counts", "ghost_levels"), [((1, 1, 2), 2), ((3, 2, 2), 0), ((2, 4, 1), 1)]
+)
 def test_partitions(job, scan, backend, counts, ghost_levels):
     data = scan.partitions(scan.split(ghost_levels, counts), ghost_levels)
     assert not differences(result_of(run(job, scan, backend, data), scan), serial(job, scan))

@@ -73,7 +73,7 @@ public:
     facing_ = Unit(area);
     int forwards = 0;
     int cost = Team::Rank() == 0 ? CostOfDistance(best_.distance) : 0;
-    floor_ = GoodRatio;
+    floor_ = best_.distance > Near ? PoorRatio : GoodRatio;
     for (int i = Team::Rank(); i < star_.count; i += Team::Size)
     {
       const float ratio = star_.triangles[i].Ratio(surface.ToWorld(best_.position));
@@ -250,7 +250,8 @@ private:
   Float3 facing_{};
   // A bit for each triangle that faces as the star does, and must go on doing so.
   unsigned forwards_ = 0;
-  // No move takes a triangle below the star's worst, unless that leaves it good.
+  // No move takes a triangle below the star's worst, unless that leaves it good. A point that has
+  // yet to reach the isosurface need only leave it better than poor.
   float floor_ = 0;
   Place best_{};
 };
