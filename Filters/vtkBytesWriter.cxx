@@ -13,7 +13,7 @@ vtkBytesWriter::vtkBytesWriter()
 
 void vtkBytesWriter::WriteFile(vtkInformation* /*inInfo*/, const voxelcut::Progress& /*progress*/)
 {
-  this->CheckFileName();
+  this->CheckMayWrite();
   voxelcut::OutputFile file(this->GetFileName());
   if (this->Bytes)
   {

@@ -79,7 +79,8 @@ int vtkGPUMarchingCubes::RequestData(
   {
     vtkInformation* inInfo = inputVector[0]->GetInformationObject(0);
     vtkInternals& run = *this->Internals;
-    const vtkVoxelCut::Piece piece = vtkVoxelCut::Piece::OfSurface(request, outputVector).Agreed();
+    const vtkVoxelCut::Piece piece =
+      vtkVoxelCut::Piece::OfSurface(request, outputVector).Agreed(inInfo);
     const voxelcut::Region wanted = run.Wanted(piece, inInfo);
     run.Start(this->Execution.GetOptions(piece.Processes.Count() > 1));
     const auto choose = [&](vtkImageData* image)

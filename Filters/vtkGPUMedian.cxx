@@ -193,7 +193,8 @@ int vtkGPUMedian::RequestData(
 {
   vtkVoxelCut::ClearOutputs(outputVector);
   this->Execution.Record({}, this);
-  const vtkVoxelCut::Piece piece = vtkVoxelCut::Piece(request, outputVector, true).Agreed();
+  const vtkVoxelCut::Piece piece =
+    vtkVoxelCut::Piece(request, outputVector, true).Agreed(inputVector[0]->GetInformationObject(0));
   const auto work = [&](const voxelcut::Progress& progress)
   {
     vtkInformation* inInfo = inputVector[0]->GetInformationObject(0);

@@ -1,6 +1,7 @@
 #include "vtkGreyLevels.h"
 
 #include "vtkVoxelCutBlanking.h"
+#include "vtkVoxelCutExtents.h"
 
 #include "Core/GreyLevels.h"
 
@@ -9,7 +10,24 @@
 #include <vtkMath.h>
 #include <vtkObjectFactory.h>
 
+#include <cmath>
+
 vtkStandardNewMacro(vtkGreyLevels);
+
+vtkGreyLevels::vtkGreyLevels()
+{
+  this->Samples->InsertNextValue(vtkMath::Nan());
+  this->Samples->InsertNextValue(vtkMath::Nan());
+}
+
+void vtkGreyLevels::Widen(double low, double high)
+{
+  if (low <= high && std::isfinite(low) && std::isfinite(high))
+  {
+    this->Samples->SetValue(0, std::fmin(low, this->Samples->GetValue(0)));
+    this->Samples->SetValue(1, std::fmax(high, this->Samples->GetValue(1)));
+  }
+}
 
 void vtkGreyLevels::AddArray(vtkDataArray* array, int component)
 {
@@ -17,41 +35,76 @@ void vtkGreyLevels::AddArray(vtkDataArray* array, int component)
   {
     return;
   }
-  for (const std::size_t at : voxelcut::SamplePositions(array->GetNumberOfTuples(), 100000))
+  for (const std::size_t at :
+    voxelcut::SamplePositions(array->GetNumberOfTuples(), voxelcut::SamplesForAHistogram))
   {
     this->Samples->InsertNextValue(array->GetComponent(static_cast<vtkIdType>(at), component));
   }
-  if (const double* range = array->GetFiniteRange(component); range[0] <= range[1])
-  {
-    this->Samples->InsertNextValue(range[0]);
-    this->Samples->InsertNextValue(range[1]);
-  }
+  const double* range = array->GetFiniteRange(component);
+  this->Widen(range[0], range[1]);
 }
 
 void vtkGreyLevels::AddVisible(
-  vtkDataSet* data, int association, vtkDataArray* array, int component)
+  vtkDataSet* data, int association, vtkDataArray* array, int component, const int wholeExtent[6])
 {
   auto* image = vtkImageData::SafeDownCast(data);
-  const vtkVoxelCut::Blanking blanking = image
-    ? vtkVoxelCut::FindBlanking(image, vtkDataSetAttributes::HIDDENCELL)
-    : vtkVoxelCut::Blanking();
-  if (!blanking.Any() || !array || component < 0 || component >= array->GetNumberOfComponents() ||
+  if (!image || !array || component < 0 || component >= array->GetNumberOfComponents() ||
     array->GetNumberOfTuples() != image->GetNumberOfElements(association))
   {
     this->AddArray(array, component);
     return;
   }
-  const voxelcut::Mask blanks =
-    vtkVoxelCut::FindBlanks(image, association == vtkDataObject::CELL, blanking);
-  const auto visible = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(array->GetDataType()));
-  for (vtkIdType i = 0; i < array->GetNumberOfTuples(); ++i)
+  const bool onCells = association == vtkDataObject::CELL;
+  const auto samplesOf = [=](const int* extent)
   {
-    if ((blanks[i] & voxelcut::BlankedSample) == 0)
+    const voxelcut::Region points = vtkVoxelCut::ToRegion(extent);
+    return onCells ? vtkVoxelCut::CellsOf(points) : points;
+  };
+  const voxelcut::Region held = samplesOf(image->GetExtent());
+  const voxelcut::Region whole = samplesOf(wholeExtent ? wholeExtent : image->GetExtent());
+  // A point belongs to the piece that has the cell after it, or else the last cell.
+  const voxelcut::Region own = vtkVoxelCut::OwnCells(image);
+  const voxelcut::Index3 lastCell = onCells ? whole.last : vtkVoxelCut::CellsOf(whole).last;
+  const auto blanking = vtkVoxelCut::FindBlanking(image, vtkDataSetAttributes::HIDDENCELL);
+  const voxelcut::Mask blanks =
+    blanking.Any() ? vtkVoxelCut::FindBlanks(image, onCells, blanking) : voxelcut::Mask();
+  const auto isVisible = [&](std::size_t i)
+  { return blanks.empty() || (blanks[i] & voxelcut::BlankedSample) == 0; };
+  const voxelcut::Index3 size = whole.Size();
+  for (std::size_t at :
+    voxelcut::SamplePositions(voxelcut::VoxelCount(size), voxelcut::SamplesForAHistogram))
+  {
+    voxelcut::Index3 sample{};
+    voxelcut::Index3 cell{};
+    for (std::size_t axis = 0; axis < 3; at /= size[axis++])
     {
-      visible->InsertNextTuple1(array->GetComponent(i, component));
+      sample[axis] = whole.first[axis] + static_cast<int>(at % size[axis]);
+      cell[axis] = std::min(sample[axis], lastCell[axis]);
+    }
+    if (const std::size_t i = voxelcut::OffsetIn(held.Size(), Within(held, sample));
+        Contains(own, cell) && Contains(held, sample) && isVisible(i))
+    {
+      this->Samples->InsertNextValue(array->GetComponent(static_cast<vtkIdType>(i), component));
     }
   }
-  this->AddArray(visible);
+  for (std::size_t i = 0; i < blanks.size(); ++i)
+  {
+    const double value = array->GetComponent(static_cast<vtkIdType>(i), component);
+    this->Widen(value, isVisible(i) ? value : vtkMath::Nan());
+  }
+  if (blanks.empty())
+  {
+    const double* range = array->GetFiniteRange(component);
+    this->Widen(range[0], range[1]);
+  }
+}
+
+void vtkGreyLevels::Merge(vtkGreyLevels* other)
+{
+  vtkDoubleArray* theirs = other->Samples;
+  this->Widen(theirs->GetValue(0), theirs->GetValue(1));
+  this->Samples->InsertTuples(
+    this->Samples->GetNumberOfTuples(), theirs->GetNumberOfTuples() - 2, 2, theirs);
 }
 
 double vtkGreyLevels::GetIsovalue()

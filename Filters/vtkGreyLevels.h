@@ -22,9 +22,15 @@ public:
   /// missed. An array that lacks the component adds nothing.
   void AddArray(vtkDataArray* array, int component = 0);
 
-  /// The same for an array of a data set's points or cells, less those that are blanked.
-  void AddVisible(vtkDataSet* data, int association, vtkDataArray* array, int component = 0);
+  /// The same for an array of a data set's points or cells, less those that are blanked. For a
+  /// piece of an image, give the whole extent: all pieces together then add what the whole image
+  /// would.
+  void AddVisible(vtkDataSet* data, int association, vtkDataArray* array, int component = 0,
+    const int wholeExtent[6] = nullptr);
 
+  void Merge(vtkGreyLevels* other);
+
+  /// The first two are the extremes.
   vtkDoubleArray* GetSamples() { return this->Samples; }
 
   /// A short number midway between the means of the two classes of Otsu's method. NaN unless there
@@ -35,10 +41,12 @@ public:
   void operator=(const vtkGreyLevels&) = delete;
 
 protected:
-  vtkGreyLevels() = default;
+  vtkGreyLevels();
   ~vtkGreyLevels() override = default;
 
 private:
+  void Widen(double low, double high);
+
   vtkNew<vtkDoubleArray> Samples;
 };
 

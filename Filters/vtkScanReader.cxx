@@ -213,10 +213,15 @@ int vtkScanReader::RequestData(
     }
     vtkVoxelCut::Publish(output, voxelcut::Threads());
   };
+  // All ranks run for a new file or time, and then share a failure. For another extent, one may run
+  // alone.
+  const std::pair<vtkMTimeType, double> subject = { this->GetMTime(),
+    info->Get(Pipeline::UPDATE_TIME_STEP()) };
+  const bool together = std::exchange(this->LastSubject, subject) != subject;
   bool finished = false;
   const auto work = [&](const voxelcut::Progress& progress)
   {
-    piece.Processes.Together([&] { readOwn(progress); });
+    together ? piece.Processes.Together([&] { readOwn(progress); }) : readOwn(progress);
     finished = true;
   };
   // Ranks that could open the file have yet to hear of one that could not.

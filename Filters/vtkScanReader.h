@@ -109,6 +109,7 @@ private:
   std::string LastError;
   std::string OpeningError;
 #ifndef __VTK_WRAP__
+  std::pair<vtkMTimeType, double> LastSubject;
   std::unique_ptr<voxelcut::Scan> Scan; // Null for VTI, which VTK reads.
 #endif
 };

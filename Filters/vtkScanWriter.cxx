@@ -68,7 +68,7 @@ int vtkScanWriter::RequestUpdateExtent(
 void vtkScanWriter::WriteFile(vtkInformation* inInfo, const voxelcut::Progress& progress)
 {
   const vtkVoxelCut::Piece piece = PieceOf(this);
-  piece.Processes.Together([&] { this->CheckFileName(); });
+  piece.Processes.Together([&] { this->CheckMayWrite(); });
   const auto choose = [&](vtkImageData* image)
   {
     int association = vtkDataObject::FIELD_ASSOCIATION_NONE;

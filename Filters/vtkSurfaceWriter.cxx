@@ -61,7 +61,7 @@ int vtkSurfaceWriter::FillInputPortInformation(int /*port*/, vtkInformation* inf
 
 void vtkSurfaceWriter::WriteFile(vtkInformation* inInfo, const voxelcut::Progress& progress)
 {
-  this->CheckFileName();
+  this->CheckMayWrite();
   vtkPolyData* surface = vtkPolyData::GetData(inInfo);
   vtkCellArray* triangles = surface->GetPolys();
   const int pointType = surface->GetPoints() ? surface->GetPoints()->GetDataType() : VTK_VOID;

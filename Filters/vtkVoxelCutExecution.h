@@ -9,9 +9,9 @@
  *   it uses the CPU, and says why in one warning per process. CUDA fails with the reason instead.
  * - `Devices`: the numbers of the GPUs to spread slabs over; none means GPU 0. Under MPI, the ranks
  *   on a machine take one each in turn, and none means all. GrabCut uses one.
- * - `MemoryLimit`: the most memory that the filter may work in, beside its input and output, in
- * MiB: on each GPU, or in main memory when it runs on the CPU. A larger volume goes through in
- * slabs, and a job that cannot be cut up is refused. 0 sets no limit.
+ * - `MemoryLimit`: the most MiB that the filter may work in, beside its input and output: on each
+ *   GPU, or in main memory when it runs on the CPU. A larger volume goes through in slabs, and a
+ *   job that cannot be cut up is refused. 0 sets no limit.
  * - `NumberOfThreads`: the most CPU threads. 0 means every core that the process may use.
  *
  * And about the last update:

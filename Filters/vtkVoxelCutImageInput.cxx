@@ -27,14 +27,14 @@ std::string Describe(vtkAbstractArray* array)
 
 /// ParaView puts a vtkPVPostFilter before every filter, which makes a new shallow copy on every
 /// update. The time that says whether the samples changed is that of the image it copies.
-vtkMTimeType ImageTime(vtkAlgorithm* filter, int port, vtkImageData* image)
+vtkImageData* LastingImage(vtkAlgorithm* filter, int port, vtkImageData* image)
 {
   vtkAlgorithm* producer =
     port < filter->GetNumberOfInputPorts() ? filter->GetInputAlgorithm(port, 0) : nullptr;
   vtkImageData* original = producer && producer->IsA("vtkPVPostFilter")
     ? vtkImageData::SafeDownCast(producer->GetInputDataObject(0, 0))
     : nullptr;
-  return (original ? original : image)->GetMTime();
+  return original ? original : image;
 }
 
 int PlaceOfScalars(vtkImageData* image)
@@ -106,8 +106,11 @@ Samples CheckedSamples(vtkAlgorithm* filter, int port, vtkImageData* image, vtkA
   // People write through a pointer, and then call Modified() on the array, the image or the filter.
   // The filter's own time leaves out its isovalues and seeds.
   const vtkMTimeType filterTime = filter->vtkObject::GetMTime();
+  // The image's own time, without that of its arrays, tells apart blocks that share those.
+  vtkImageData* lasting = LastingImage(filter, port, image);
   Samples samples = { image, data, onCells,
-    { data->GetMTime(), std::max(ImageTime(filter, port, image), filterTime) },
+    { std::max({ data->GetMTime(), lasting->GetMTime(), filterTime }),
+      lasting->vtkObject::GetMTime() },
     FindBlanking(image, hidingCells) };
   if (const std::size_t count = voxelcut::VoxelCount(samples.Region().Size());
       static_cast<std::size_t>(data->GetNumberOfTuples()) != count)

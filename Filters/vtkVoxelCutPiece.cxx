@@ -93,21 +93,23 @@ Piece::Piece(int number, int count)
 {
 }
 
-Piece Piece::Agreed() const
+Piece Piece::Agreed(vtkInformation* inInfo) const
 {
   struct Wish
   {
     voxelcut::Region Extent;
+    voxelcut::Region Whole;
     int GhostLevels;
   };
+  const auto include = [](voxelcut::Region& all, const voxelcut::Region& one) {
+    all = IsEmpty(one) ? all : IsEmpty(all) ? one : Joined(all, one);
+  };
   Piece agreed = *this;
-  for (const auto& [extent, ghostLevels] :
-    this->Processes.Joined(std::vector<Wish>{ { this->Extent, this->GhostLevels } }))
+  for (const auto& [extent, whole, ghostLevels] : this->Processes.Joined(
+         std::vector<Wish>{ { this->Extent, WholeOf(inInfo), this->GhostLevels } }))
   {
-    if (!IsEmpty(extent))
-    {
-      agreed.Extent = IsEmpty(agreed.Extent) ? extent : Joined(agreed.Extent, extent);
-    }
+    include(agreed.Extent, extent);
+    include(agreed.WholeOfAll, whole);
     agreed.GhostLevels = std::max(agreed.GhostLevels, ghostLevels);
   }
   return agreed;
@@ -135,7 +137,7 @@ bool Piece::SplitsItself(vtkInformation* inInfo) const
 
 voxelcut::Region Piece::Wanted(vtkInformation* inInfo, int ghostLevels) const
 {
-  const voxelcut::Region whole = WholeOf(inInfo);
+  const voxelcut::Region whole = IsEmpty(this->WholeOfAll) ? WholeOf(inInfo) : this->WholeOfAll;
   if (this->SplitsItself(inInfo))
   {
     return this->Slab(Shared(whole, this->Extent), ghostLevels);

@@ -29,7 +29,7 @@ public:
   Piece(int number, int count);
 
   /// For RequestData. Ranks that planned for different extents would wait for each other for ever.
-  Piece Agreed() const;
+  Piece Agreed(vtkInformation* inInfo) const;
 
   /// Of an extent of points: whole slices, and as many ghost levels.
   voxelcut::Region Slab(const voxelcut::Region& points, int ghostLevels) const;
@@ -59,6 +59,9 @@ public:
   int GhostLevels = 0;
   voxelcut::Region Extent = Everything;
   Ranks Processes;
+
+private:
+  voxelcut::Region WholeOfAll = Nothing; // Each rank's source may know only its own part.
 };
 
 }

@@ -5,6 +5,7 @@
 
 #include "Formats/Scan.h"
 
+#include <vtkErrorCode.h>
 #include <vtkImageReader2.h>
 #include <vtkInformationVector.h>
 #include <vtkStringArray.h>
@@ -32,21 +33,19 @@ bool Reads(vtkAlgorithm* source, const char* path)
   return reader && reader->GetFileName() && voxelcut::IsSameFile(reader->GetFileName(), path);
 }
 
-bool IsReadUpstream(vtkAlgorithm* algorithm, const char* path, std::set<vtkAlgorithm*>& seen)
+void CollectUpstream(vtkAlgorithm* algorithm, std::set<vtkAlgorithm*>& found)
 {
-  if (!algorithm || !seen.insert(algorithm).second)
-  {
-    return false;
-  }
-  bool found = Reads(algorithm, path);
   for (int port = 0; port < algorithm->GetNumberOfInputPorts(); ++port)
   {
     for (int i = 0; i < algorithm->GetNumberOfInputConnections(port); ++i)
     {
-      found = found || IsReadUpstream(algorithm->GetInputAlgorithm(port, i), path, seen);
+      if (vtkAlgorithm* source = algorithm->GetInputAlgorithm(port, i);
+          source && found.insert(source).second)
+      {
+        CollectUpstream(source, found);
+      }
     }
   }
-  return found;
 }
 
 }
@@ -70,7 +69,7 @@ int vtkVoxelCutWriter::Write()
   return this->Written ? 1 : 0;
 }
 
-void vtkVoxelCutWriter::CheckFileName()
+void vtkVoxelCutWriter::CheckMayWrite()
 {
   if (!this->FileName || !*this->FileName)
   {
@@ -78,11 +77,23 @@ void vtkVoxelCutWriter::CheckFileName()
   }
   const auto isTarget = [&](const std::string& path)
   { return voxelcut::IsSameFile(path, this->FileName); };
-  if (std::set<vtkAlgorithm*> seen; IsReadUpstream(this, this->FileName, seen) ||
-      std::any_of(this->SourceFiles.begin(), this->SourceFiles.end(), isTarget))
+  std::set<vtkAlgorithm*> upstream;
+  CollectUpstream(this, upstream);
+  if (std::any_of(upstream.begin(), upstream.end(),
+        [&](vtkAlgorithm* source) { return Reads(source, this->FileName); }) ||
+    std::any_of(this->SourceFiles.begin(), this->SourceFiles.end(), isTarget))
   {
     throw voxelcut::InvalidInput(voxelcut::Message(
       "\"", this->FileName, "\" is the scan itself. Give the result another name."));
+  }
+  // After an error in one block, a filter still has the others.
+  for (vtkAlgorithm* source : upstream)
+  {
+    if (source->GetErrorCode() == vtkErrorCode::UserError)
+    {
+      throw voxelcut::InvalidInput(voxelcut::Message("Nothing was written, because ",
+        source->GetClassName(), " has failed. Mend its error first."));
+    }
   }
 }
 

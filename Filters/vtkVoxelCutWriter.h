@@ -67,8 +67,8 @@ protected:
 
   int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
 
-  /// Throws if there is no name, or if it is that of a file that the input was read from.
-  void CheckFileName();
+  /// Throws if there is no name, if the input was read from that file, or if its source failed.
+  void CheckMayWrite();
 
   /// Fails by throwing.
   virtual void WriteFile(vtkInformation* inInfo, const voxelcut::Progress& progress) = 0;

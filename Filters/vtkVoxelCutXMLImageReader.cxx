@@ -81,6 +81,20 @@ bool EndsWithClosingTag(const char* fileName)
   return tail.find("</VTKFile") != std::string::npos;
 }
 
+/// VTK writes them, and then counts reading nothing as a failure.
+void DropEmptyFieldArrays(vtkXMLDataElement* root)
+{
+  vtkXMLDataElement* fields = root->LookupElementWithName("FieldData");
+  for (int i = fields ? fields->GetNumberOfNestedElements() : 0; i-- > 0;)
+  {
+    if (int tuples = 1;
+        fields->GetNestedElement(i)->GetScalarAttribute("NumberOfTuples", tuples) && tuples == 0)
+    {
+      fields->RemoveNestedElement(fields->GetNestedElement(i));
+    }
+  }
+}
+
 class Reader : public vtkXMLImageDataReader
 {
 public:
@@ -115,6 +129,7 @@ public:
 protected:
   int ReadVTKFile(vtkXMLDataElement* root) override
   {
+    DropEmptyFieldArrays(root);
     const std::string problem = FindXMLImageProblem(this->FileName, this->XMLParser);
     this->Complaint->Text = problem.empty() ? this->Complaint->Text : problem;
     return problem.empty() ? this->Superclass::ReadVTKFile(root) : 0;

@@ -20,7 +20,7 @@
                             panel_visibility="never">
         <Documentation>Ends in .nii, .nii.gz, .nrrd, .tif or .tiff.</Documentation>
       </StringVectorProperty>
-      <StringVectorProperty name="Scalars" command="SetInputArrayToProcess" default_values="Mask"
+      <StringVectorProperty name="Scalars" command="SetInputArrayToProcess"
                             number_of_elements="5" element_types="0 0 0 0 2" animateable="0">
         <ArrayListDomain name="array_list" attribute_type="Scalars" input_domain_name="input_array">
           <RequiredProperties>
@@ -41,7 +41,7 @@
       </IntVectorProperty>
       <Hints>
         <WriterFactory extensions="nii nrrd tif tiff" file_description="Mask or scan (VoxelCut)"/>
-        <InitializationHelper class="vtkSMVoxelCutSourceFiles"/>
+        <InitializationHelper class="vtkSMVoxelCutWriterDefaults"/>
       </Hints>
     </WriterProxy>
     <!-- ParaView sees only the last ending of .nii.gz, and gives a bare name its type's first. -->
@@ -52,7 +52,7 @@
       </Documentation>
       <Hints>
         <WriterFactory extensions="gz" file_description="Mask or scan as .nii.gz (VoxelCut)"/>
-        <InitializationHelper class="vtkSMVoxelCutSourceFiles"/>
+        <InitializationHelper class="vtkSMVoxelCutWriterDefaults"/>
       </Hints>
     </WriterProxy>
   </ProxyGroup>

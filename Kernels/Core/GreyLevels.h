@@ -8,6 +8,8 @@
 namespace voxelcut
 {
 
+constexpr std::size_t SamplesForAHistogram = 100000;
+
 /// Positions from all over an array, always the same ones: all, or `count` to twice as many.
 std::vector<std::size_t> SamplePositions(std::size_t total, std::size_t count);
 

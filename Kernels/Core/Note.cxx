@@ -36,7 +36,7 @@ std::array<const char*, 3> NamesOf(Setting setting)
       return { "RawDimensions, RawScalarType and RawHeaderSize",
         "--raw NX NY NZ TYPE and --header-bytes", nullptr };
     case Setting::RecenterOn:
-      return { "turn Recenter on or use a transform", "pass --recenter", nullptr };
+      return { "use a transform, or vtkScanMesher's Recenter,", "pass --recenter", nullptr };
     case Setting::Smoothness:
       return { "SmoothnessFactor", nullptr, "the smoothness" };
     case Setting::Spacing:

@@ -2,7 +2,8 @@
 // on the disk, so neither a failure nor a signal harms the old file or leaves a part behind.
 //
 // In all else it acts as a shell's `>` does: it writes through links and into pipes and devices,
-// keeps a file's mode and owner, and refuses a file that is read-only.
+// keeps a file's mode and owner, and refuses a file that is read-only. Where no new file could take
+// the old one's place, as with hard links, the complete content is copied over it.
 #pragma once
 
 #include "Core/Errors.h"

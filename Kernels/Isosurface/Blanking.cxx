@@ -12,9 +12,9 @@ VisibleCopy CopyVisible(const Volume& volume, std::size_t limit, const Threads& 
   copy.volume.type = fitsSingle ? ScalarType::Float32 : ScalarType::Float64;
   copy.volume.stride = 1;
   copy.volume.blanks = nullptr;
-  if (limit != 0 && copy.volume.PackedBytes() > limit)
+  if (limit != 0 && copy.volume.PackedBytes() >= limit)
   {
-    throw OverTheLimit("A volume with blanked samples", copy.volume.PackedBytes(), limit);
+    throw OverTheLimit("A volume with blanked samples", copy.volume.PackedBytes() + 1, limit);
   }
   copy.storage = HostBlock(copy.volume.PackedBytes());
   copy.volume.data = copy.storage.get();

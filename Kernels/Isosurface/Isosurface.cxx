@@ -140,7 +140,7 @@ Forecast ForecastSurface(const IsosurfaceRequest& request, std::size_t newBytes,
 
 void IsosurfaceExtractor::SetOptions(const ExecutionOptions& options)
 {
-  engines_.SetOptions(options);
+  options_ = options;
 }
 
 Forecast IsosurfaceExtractor::ForecastOf(const IsosurfaceJob& job) const
@@ -163,18 +163,22 @@ Mesh IsosurfaceExtractor::Extract(
     return ExtractVisible(volume, request, progress);
   }
   visible_ = {};
+  engines_.SetOptions(options_);
   return Run(MakeJob(volume, request), progress);
 }
 
 Mesh IsosurfaceExtractor::ExtractVisible(
   const Volume& volume, IsosurfaceRequest request, const Progress& progress)
 {
-  const Threads threads(engines_.Options().threads);
+  const Threads threads(options_.threads);
   if (!(visible_.source == volume))
   {
     visible_ = {};
-    visible_ = CopyVisible(volume, engines_.Options().memoryLimit, threads);
+    visible_ = CopyVisible(volume, options_.memoryLimit, threads);
   }
+  ExecutionOptions beside = options_;
+  beside.memoryLimit -= beside.memoryLimit != 0 ? visible_.volume.PackedBytes() : 0;
+  engines_.SetOptions(beside);
   request.attributes.Set(
     Attribute::Cells, request.attributes.Has(Attribute::Cells) || !request.capBlanks);
   IsosurfaceJob job = MakeJob(visible_.volume, request);
@@ -208,6 +212,7 @@ std::vector<std::vector<std::uint32_t>> IsosurfaceExtractor::FindBricks(
   report_ = {};
   const IsosurfaceJob job = MakeJob(volume, request);
   std::vector<std::vector<std::uint32_t>> bricks;
+  engines_.SetOptions(options_);
   engines_.Run(report_, ForecastOf(job),
     [&](IsosurfaceEngine& engine, StageClock& clock) { bricks = engine.FindBricks(job, clock); });
   return bricks;

@@ -130,6 +130,7 @@ private:
   Mesh Run(const IsosurfaceJob& job, const Progress& progress);
   Forecast ForecastOf(const IsosurfaceJob& job) const;
 
+  ExecutionOptions options_;
   Engines<IsosurfaceEngine> engines_;
   ExecutionReport report_;
   Volume last_;

@@ -32,7 +32,8 @@ public:
     const std::size_t devices = options_.Devices().size();
     const std::size_t share = job.volume.PackedBytes() / devices;
     std::size_t room = RoomOfEach(WorkerOptions(options_, 1));
-    if (share <= room && !(job.volume == tooLarge_))
+    const bool isReadInPlace = !onGpu && job.volume.stride == 1;
+    if ((isReadInPlace || share <= room) && !(job.volume == tooLarge_))
     {
       try
       {

@@ -203,6 +203,21 @@ bool SurvivesRounding(const Mesh& mesh)
   return survives;
 }
 
+/// For a mesh that was made in single precision: whether that has merged the ends of a side.
+bool HasCollapsed(const Mesh& mesh)
+{
+  double lengths = 0;
+  double farthest = 0; // Of the sides without length.
+  ForSides(mesh,
+    [&](std::size_t /*triangle*/, std::size_t from, std::size_t to)
+    {
+      const double length = Largest(mesh.Position(to) - mesh.Position(from));
+      lengths += length;
+      farthest = length == 0 ? std::max(farthest, Largest(mesh.Position(from))) : farthest;
+    });
+  return 2048 * FLT_EPSILON * farthest * 3 * static_cast<double>(mesh.counts.triangles) > lengths;
+}
+
 /// A point on an open border stays, because moving it would widen a crack.
 void PartTouchingSurfaces(
   const WeldedMesh& welded, const std::vector<double>& levels, const Threads& threads)
@@ -255,7 +270,7 @@ std::optional<WeldedMesh> Weld(
   const Mesh& mesh, const std::vector<double>& levels, bool single, const Threads& threads)
 {
   const bool rounds = single && mesh.HasDoublePoints();
-  if (rounds && !SurvivesRounding(mesh))
+  if (rounds ? !SurvivesRounding(mesh) : single && HasCollapsed(mesh))
   {
     return std::nullopt;
   }

@@ -27,7 +27,7 @@ public:
     if (!stages || !stages->Serves(image, request, region))
     {
       stages.reset();
-      CheckMemory(region);
+      CheckMemory(region, ContextOf(region, image.volume.size, request.model));
       cut_->Reserve(region.Size());
       stages = std::make_unique<Stages>(
         image, request, region, *cut_, threads_, clock, progress.Part(0, seeds.empty() ? 1 : 0.7));
@@ -40,14 +40,18 @@ public:
   MemoryPeaks Peaks() const { return cut_->Peaks(); }
 
 private:
-  void CheckMemory(const Region& region) const
+  void CheckMemory(const Region& region, const Region& context) const
   {
     const Index3 size = region.Size();
     constexpr std::size_t HostBytesPerVoxel = 14;
     const bool onCpu = options_.backend == Backend::Cpu;
     const std::size_t graph = GridCut::BytesNeeded(size);
-    const std::size_t host = HostBytesPerVoxel * VoxelCount(size) + (onCpu ? graph : 0);
-    const std::string subject = Message("A region of ", SizeText(size), " voxels");
+    // The samples around the region are coded, and for a moment blurred.
+    const std::size_t around = VoxelCount(context.Size()) - VoxelCount(size);
+    const std::size_t host =
+      HostBytesPerVoxel * VoxelCount(size) + 6 * around + (onCpu ? graph : 0);
+    const std::string subject = Message("A region of ", SizeText(size), " voxels",
+      around > VoxelCount(size) ? ", with all that its model learns from," : "");
     if (const std::size_t needed = onCpu ? host : graph;
         options_.memoryLimit != 0 && needed > options_.memoryLimit)
     {

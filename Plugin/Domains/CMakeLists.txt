@@ -3,7 +3,7 @@ vtk_module_add_module(VoxelCut::Domains
     vtkPVGreyLevelsInformation
     vtkPVImageAxesInformation
     vtkSMVoxelCutIsovalueDomain
-    vtkSMVoxelCutSourceFiles
+    vtkSMVoxelCutWriterDefaults
     vtkSMVoxelCutSurfaceDomain)
 get_property(target TARGET VoxelCut::Domains PROPERTY ALIASED_TARGET)
 voxelcut_enable_warnings(${target})

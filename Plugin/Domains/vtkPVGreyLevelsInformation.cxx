@@ -5,8 +5,10 @@
 #include <vtkCompositeDataSet.h>
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
+#include <vtkInformation.h>
 #include <vtkMultiProcessStream.h>
 #include <vtkObjectFactory.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 
 vtkStandardNewMacro(vtkPVGreyLevelsInformation);
 
@@ -26,14 +28,18 @@ void vtkPVGreyLevelsInformation::CopyFromObject(vtkObject* object)
   {
     return;
   }
-  for (vtkDataSet* block :
-    vtkCompositeDataSet::GetDataSets(source->GetOutputDataObject(this->Port)))
+  vtkDataObject* output = source->GetOutputDataObject(this->Port);
+  const int* wholeExtent = vtkDataSet::SafeDownCast(output)
+    ? source->GetOutputInformation(this->Port)
+        ->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT())
+    : nullptr;
+  for (vtkDataSet* block : vtkCompositeDataSet::GetDataSets(output))
   {
     if (vtkDataSetAttributes* arrays = block->GetAttributes(this->Association))
     {
       this->Levels->AddVisible(block, this->Association,
         this->Name.empty() ? arrays->GetScalars() : arrays->GetArray(this->Name.c_str()),
-        this->Component);
+        this->Component, wholeExtent);
     }
   }
 }
@@ -42,7 +48,7 @@ void vtkPVGreyLevelsInformation::AddInformation(vtkPVInformation* other)
 {
   if (auto* information = SafeDownCast(other))
   {
-    this->Levels->AddArray(information->Levels->GetSamples());
+    this->Levels->Merge(information->Levels);
   }
 }
 

@@ -55,7 +55,8 @@ TEST_P(Slabs, AnySizeAndListOfDevicesGivesTheBytesOfOnePiece)
     const Index3 size = { 36 + round, 40, 700 + round };
     const std::vector<float> samples = WavesAs<float>(size, round);
     Volume volume = ViewOf(samples, size);
-    volume.stride = round % 4 == 3 ? 2 : 1;
+    // The CPU reads a lone component where it lies, and would need no slabs for it.
+    volume.stride = round % 4 == 3 || GetParam() == Backend::Cpu ? 2 : 1;
     volume.size[0] /= volume.stride;
     IsosurfaceRequest request;
     request.isovalues = { 35, -41.5 };
@@ -93,8 +94,10 @@ TEST_P(Slabs, ImprovingNoiseGivesTheBytesOfOneCpuThread)
   // Here every move hangs on the one before.
   const Index3 size = { 14, 15, 900 };
   std::mt19937 random(2);
-  std::vector<double> samples(VoxelCount(size));
+  std::vector<double> samples(2 * VoxelCount(size));
   std::generate(samples.begin(), samples.end(), [&] { return random() % 5; });
+  Volume volume = ViewOf(samples, size);
+  volume.stride = 2;
   IsosurfaceRequest request;
   request.isovalues = { 2 };
   request.improve = true;
@@ -102,11 +105,11 @@ TEST_P(Slabs, ImprovingNoiseGivesTheBytesOfOneCpuThread)
     Attribute::Gradients };
   IsosurfaceExtractor reference;
   reference.SetOptions({ Backend::Cpu, 0, 0, 1 });
-  const std::string expected = BytesOf(reference.Extract(ViewOf(samples, size), request));
+  const std::string expected = BytesOf(reference.Extract(volume, request));
   for (const std::size_t limit : { 0, GetParam() == Backend::Cpu ? 1000000 : 2500000 })
   {
     extractor.SetOptions({ GetParam(), 0, limit });
-    EXPECT_TRUE(BytesOf(extractor.Extract(ViewOf(samples, size), request)) == expected) << limit;
+    EXPECT_TRUE(BytesOf(extractor.Extract(volume, request)) == expected) << limit;
     EXPECT_EQ(extractor.Report().stages[0].name == "slabs", limit != 0);
   }
 }

@@ -173,11 +173,25 @@ def test_save_data_far_from_the_origin_keeps_the_surface_or_refuses():
             SaveData(name, surface, **({"DataMode": "Binary"} if name == "far.vtp" else {}))
         SaveData("cut.ply", cut)
         SaveData("ties.stl", GPUMarchingCubes(Input=scan, Isosurfaces=[150], CloseSurface=1))
+        single = GPUMarchingCubes(Input=scan, Isosurfaces=[150], OutputPointsPrecision="Single")
+        SaveData("ties.stl", single)
         """)
     assert np.array_equal(read_triangles("far.ply"), read_triangles("far.vtp"))
     assert is_watertight(read_triangles("cut.ply"))
     assert is_watertight(read_triangles("far.stl"))
     assert not Path("ties.stl").exists() and "precision" in result.stderr
+
+
+@needs_paraview
+def test_save_data_leaves_a_mask_on_its_cells():
+    run_script("""
+        cells = PointDatatoCellData(Input=ScanReader(FileName="scan.nrrd"))
+        cut = GPUGrabCut(Input=cells, Scalars=["CELLS", "ImageScalars"])
+        SaveData("default.nrrd", cut)
+        SaveData("named.nrrd", cut, Scalars=["CELLS", "Mask"])
+        """)
+    assert Path("default.nrrd").read_bytes() == Path("named.nrrd").read_bytes()
+    assert b"sizes: 31 31 31" in Path("named.nrrd").read_bytes()
 
 
 def read_with_vtk(name):
@@ -230,6 +244,10 @@ def test_save_data_on_several_ranks_writes_the_whole_or_nothing():
         SaveData(prefix + ".ply", surface)
         resampled = ResampleToImage(Input=scan, SamplingDimensions=[20] * 3)
         SaveData(prefix + ".nrrd", resampled, Scalars=["POINTS", "ImageScalars"])
+        for source in Wavelet(), resampled, PointDatatoCellData(Input=Wavelet()):
+            source.UpdatePipeline()
+            SetActiveSource(source)
+            print(GPUMarchingCubes(Input=source).Isosurfaces, file=open(prefix, "a"))
         damaged = ScanReader(FileName="slices")
         SaveData("old.stl", GPUMarchingCubes(Input=damaged, Isosurfaces=[100]))
         try:
@@ -246,5 +264,6 @@ def test_save_data_on_several_ranks_writes_the_whole_or_nothing():
     points = [read_with_vtk(name)[0].GetNumberOfPoints() for name in ("one.ply", "three.ply")]
     assert points[0] == points[1]
     assert Path("three.nrrd").read_bytes() == Path("one.nrrd").read_bytes()
+    assert Path("three").read_text() == Path("one").read_text(), "the default isovalues"
     assert "28.tif" in result.stderr
     assert Path("old.stl").read_text() == Path("old.nrrd").read_text() == "old"

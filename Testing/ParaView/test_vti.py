@@ -28,6 +28,9 @@ def write_vti(name, values, first=0, blanked=None, **settings):
         made = numpy_to_vtk(array.ravel(), deep=True)
         made.SetName(key)
         image.GetPointData().AddArray(made)
+    empty = numpy_to_vtk(np.zeros(0))
+    empty.SetName("empty")
+    image.GetFieldData().AddArray(empty)
     writer = vtkXMLImageDataWriter()
     writer.SetInputData(image)
     writer.SetFileName(name)
@@ -56,7 +59,7 @@ def larger(text):
 
 def with_block_table(*numbers):
     table = base64.b64encode(np.array(numbers, "<u8").tobytes()).decode()
-    return lambda text: re.sub(r'(format="binary"[^>]*>\s*)[^=]*=+', rf"\g<1>{table}", text)
+    return lambda text: re.sub(r'("grey" format="binary"[^>]*>\s*)[^=]*=+', rf"\g<1>{table}", text)
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,16 @@ for seed, (on_cells, blanked) in enumerate(itertools.product((False, True), repe
         write(scan, source, f"{seed} {kind}.nrrd")
 
 scan = make_scan(0)
+# Ranks that ask for different things, or read again alone, do not make the others wait.
+median, own = make_filter("median", scan, BACKEND), scan.split(0, (1, 1, RANKS))[RANK]
+median.SetInputData(scan.image(own))
+median.UpdatePiece(RANK, RANKS, 0, (own[:, :1] + (0, 1)).ravel().tolist())
+reader = voxelcut.vtkScanReader()
+reader.SetFileName("0 in a group.nrrd")
+for ghost_levels in 0, RANK:
+    reader.UpdatePiece(RANK, RANKS, ghost_levels)
+assert not median.GetLastError() and not reader.GetLastError()
+
 damaged = scan.image(scan.split(0, (1, 1, RANKS))[RANK])
 if RANK == 1:
     damaged.GetPointData().Initialize()

@@ -21,6 +21,7 @@ from jobs import (
     rows_of,
     run,
     serial,
+    with_settings,
 )
 from scans import Source, make_scan
 from vtkmodules.util.numpy_support import vtk_to_numpy
@@ -58,6 +59,13 @@ def group_of(*blocks):
         group.SetBlock(number, block)
         group.GetMetaData(number).Set(vtkCompositeDataSet.NAME(), f"block {number}")
     return group
+
+
+def collection_of(*members):
+    collection = vtkPartitionedDataSetCollection()
+    for number, partitions in enumerate(members):
+        collection.SetPartitionedDataSet(number, partitions)
+    return collection
 
 
 def connected(job, scan, backend, source):
@@ -115,15 +123,28 @@ def test_crops(job, scan, backend):
 @every_job
 def test_groups_go_block_by_block(job, scan, backend):
     other = replace(scan, samples=scan.samples[::-1])
-    collection = vtkPartitionedDataSetCollection()
-    collection.SetPartitionedDataSet(0, scan.partitions([scan.extent]))
-    collection.SetPartitionedDataSet(1, other.partitions(other.split(0, (1, 2, 1))))
+    collection = collection_of(
+        scan.partitions([scan.extent]), other.partitions(other.split(0, (1, 2, 1)))
+    )
     group = group_of(scan.image(), group_of(None, other.image()))
     for data, child in (group, "GetBlock"), (collection, "GetPartitionedDataSet"):
         outputs = outputs_of(run(job, scan, backend, data))
         for number, each in enumerate((scan, other)):
             result = [rows_of(getattr(output, child)(number), each) for output in outputs]
             assert not differences(result, serial(job, each))
+
+
+@every_job
+def test_blocks_that_share_their_samples(job, backend):
+    scan = make_scan(5, blanked=True)
+    other = replace(scan, origin=(99.0, 0.0, 0.0), blanked=scan.blanked[::-1])
+    for counts in (1, 1, 1), (1, 1, 2):
+        first, second = (each.partitions(each.split(0, counts)) for each in (scan, other))
+        for one, twin in zip(leaves(first), leaves(second), strict=True):
+            twin.GetPointData().SetScalars(one.GetPointData().GetScalars())
+        outputs = outputs_of(run(job, scan, backend, collection_of(first, second)))
+        result = [rows_of(output.GetPartitionedDataSet(1), other) for output in outputs]
+        assert not differences(result, serial(job, other))
 
 
 @every_job
@@ -141,12 +162,16 @@ def test_other_blocks_pass_or_are_refused_by_name(job, backend):
 
 
 @every_job
-def test_a_later_block_does_not_hide_an_error(job, backend):
+def test_a_later_block_does_not_hide_an_error(job, backend, tmp_path):
     scan = make_scan(0)
     bare = scan.image()
     bare.GetPointData().Initialize()
     algorithm = run(job, scan, backend, group_of(bare, scan.image()))
     assert "block 0" in algorithm.GetLastError() and algorithm.GetErrorCode()
+    writer = with_settings(voxelcut.vtkScanWriter(), {"FileName": str(tmp_path / "a.nrrd")})
+    writer.AddObserver("ErrorEvent", lambda *_: None)
+    writer.SetInputConnection(algorithm.GetOutputPort())
+    assert not writer.Write() and "has failed" in writer.GetLastError()
 
 
 @every_job
@@ -216,7 +241,7 @@ def test_ranks(backend, tmp_path, monkeypatch):
         ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "3", "pvbatch", "-s", script],
         env=os.environ | {"BACKEND": backend},
         check=True,
-        timeout=300,
+        timeout=150,
     )
     ranks = [pickle.loads(Path(f"{rank}.pickle").read_bytes()) for rank in range(3)]
     faults = {}

@@ -7,6 +7,7 @@ import sys
 import types
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -235,6 +236,15 @@ def test_the_array_api_standard_is_enough(kind):
     values = scan().astype(kind)
     for ours, expected in zip(all_results(StandardArray(values)), all_results(values), strict=True):
         assert ours.dtype == expected.dtype and np.array_equal(ours._array, expected)
+
+
+def test_seeds_and_levels_may_come_in_such_arrays_too():
+    seeds = np.array([[9, 12, 19]])
+    expected = voxelcut.grabcut(scan(), object_seeds=seeds)
+    assert np.array_equal(voxelcut.grabcut(scan(), object_seeds=StandardArray(seeds)), expected)
+    for level in np.uint64(2**63 + 1), Fraction(2**53 + 1), np.longdouble(2**53) + 1:
+        with pytest.raises(ValueError, match="more digits"):
+            voxelcut.isosurface(scan(), level)
 
 
 def test_a_program_can_end_while_a_daemon_thread_is_in_a_call():

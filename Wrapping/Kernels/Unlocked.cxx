@@ -47,19 +47,20 @@ bool IsMainThread()
 void RunUnlocked(int threads, const std::function<void(const Progress&)>& work)
 {
   using Clock = std::chrono::steady_clock;
+  std::exception_ptr raised; // It wins over the Aborted that it causes.
   // Only the main thread hears signals.
-  const auto goesOn = [listens = IsMainThread(), last = Clock::now()](double) mutable
+  const auto goesOn = [&raised, listens = IsMainThread(), last = Clock::now()](double) mutable
   {
     if (listens && Clock::now() - last > std::chrono::milliseconds(100))
     {
       const nb::gil_scoped_acquire lock;
       if (PyErr_CheckSignals() != 0)
       {
-        throw nb::python_error();
+        raised = std::make_exception_ptr(nb::python_error());
       }
       last = Clock::now();
     }
-    return true;
+    return !raised;
   };
   std::exception_ptr failure;
   PyThreadState* state = PyEval_SaveThread();
@@ -77,9 +78,9 @@ void RunUnlocked(int threads, const std::function<void(const Progress&)>& work)
     WaitForExit();
   }
   Relock(state);
-  if (failure)
+  if (raised || failure)
   {
-    std::rethrow_exception(failure);
+    std::rethrow_exception(raised ? raised : failure);
   }
 }
 

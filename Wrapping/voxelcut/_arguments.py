@@ -1,6 +1,6 @@
 """Checks the arguments of the functions on arrays, so that errors speak in the array's axes."""
 
-import numbers
+import math
 import operator
 import reprlib
 from collections.abc import Sequence
@@ -30,13 +30,14 @@ def checked_threads(threads: int) -> int:
 
 def exact_level(level: Any) -> float:
     """Raise ValueError for a whole number that float64 would round."""
-    whole = level.item() if getattr(level, "shape", None) == () else level
-    if isinstance(whole, numbers.Integral) and int(float(whole)) != whole:
+    rounded = float(level)
+    # A level of more than 53 bits is a whole number, in whichever type it comes.
+    if 2**53 <= abs(rounded) < math.inf and (whole := int(level)) != int(rounded):
         raise ValueError(
             f"The level {whole} has more digits than float64 holds. "
             f"Contour `volume >= {whole}` or `volume == {whole}` at 0.5."
         )
-    return float(level)
+    return rounded
 
 
 def checked_spacing(spacing: ArrayLike) -> list[float]:
@@ -86,6 +87,8 @@ def checked_box(box: Any, shape: Sequence[int]) -> list[int]:
 
 
 def _seed_rows(seeds: Any) -> Any:
+    if hasattr(seeds, "__dlpack__") and not isinstance(seeds, np.ndarray):
+        seeds = seeds.tolist() if hasattr(seeds, "tolist") else np.from_dlpack(seeds)
     rows = [np.asarray(seed, float) for seed in seeds]
     if rows and all(row.ndim == 0 for row in rows):
         rows = [np.array(rows)]

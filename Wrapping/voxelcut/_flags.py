@@ -60,7 +60,7 @@ def device_list(text: str) -> list[int]:
 
 
 def isovalue(text: str) -> float:
-    if re.fullmatch(r"[+-]?\d{1,308}", text) and int(float(text)) != int(text):
+    if re.fullmatch(r"[+-]?\d{1,308}\.?0*", text) and int(float(text)) != int(text.split(".")[0]):
         raise argparse.ArgumentTypeError(
             f"{text} has more digits than double precision holds. Renumber the scan's values."
         )

@@ -1,18 +1,37 @@
-#include "vtkSMVoxelCutSourceFiles.h"
+#include "vtkSMVoxelCutWriterDefaults.h"
 
+#include <vtkDataObject.h>
 #include <vtkObjectFactory.h>
+#include <vtkPVDataInformation.h>
 #include <vtkSMCoreUtilities.h>
 #include <vtkSMInputProperty.h>
 #include <vtkSMPropertyHelper.h>
-#include <vtkSMProxy.h>
+#include <vtkSMSourceProxy.h>
 #include <vtkSMStringVectorProperty.h>
 
 #include <set>
 
-vtkStandardNewMacro(vtkSMVoxelCutSourceFiles);
+vtkStandardNewMacro(vtkSMVoxelCutWriterDefaults);
 
-void vtkSMVoxelCutSourceFiles::PostInitializeProxy(
-  vtkSMProxy* writer, vtkPVXMLElement* /*xml*/, vtkMTimeType /*time*/)
+namespace
+{
+
+/// A default in the XML has no association, so ParaView would resample a mask on cells to points.
+void PreferMask(vtkSMProxy* writer)
+{
+  const vtkSMPropertyHelper input(writer, "Input");
+  auto* source = vtkSMSourceProxy::SafeDownCast(input.GetAsProxy());
+  for (const int association : { vtkDataObject::CELL, vtkDataObject::POINT })
+  {
+    if (source &&
+      source->GetDataInformation(input.GetOutputPort())->GetArrayInformation("Mask", association))
+    {
+      vtkSMPropertyHelper(writer, "Scalars").SetInputArrayToProcess(association, "Mask");
+    }
+  }
+}
+
+void ListSourceFiles(vtkSMProxy* writer)
 {
   std::vector<std::string> files;
   std::set<vtkSMProxy*> seen;
@@ -39,4 +58,13 @@ void vtkSMVoxelCutSourceFiles::PostInitializeProxy(
     }
   }
   vtkSMStringVectorProperty::SafeDownCast(writer->GetProperty("SourceFiles"))->SetElements(files);
+}
+
+}
+
+void vtkSMVoxelCutWriterDefaults::PostInitializeProxy(
+  vtkSMProxy* writer, vtkPVXMLElement* /*xml*/, vtkMTimeType /*time*/)
+{
+  PreferMask(writer);
+  ListSourceFiles(writer);
 }
