@@ -114,10 +114,11 @@ TEST_P(BadInput, AMemoryLimitMeansSlabsUntilNotEvenOneFits)
   const auto expected = Contents(this->Contour(large, 50));
   this->Filter->SetMemoryLimit(4);
   EXPECT_TRUE(Contents(this->Contour(large, 50)) == expected);
-  EXPECT_STREQ(this->Filter->GetStageName(0), "slabs");
+  // The CPU reads the volume where it lies, which takes nothing of the limit.
   if (GetParam() == vtkGPUMarchingCubes::BACKEND_CUDA)
   {
-    ExpectError(GetParam(), "MemoryLimit is 1",
+    EXPECT_STREQ(this->Filter->GetStageName(0), "slabs");
+    ExpectError(GetParam(), "only 1 MiB. Raise MemoryLimit",
       [&](auto* filter, auto*)
       {
         filter->SetInputData(large);

@@ -106,7 +106,7 @@ TEST_P(Slabs, ImprovingNoiseGivesTheBytesOfOneCpuThread)
   IsosurfaceExtractor reference;
   reference.SetOptions({ Backend::Cpu, 0, 0, 1 });
   const std::string expected = BytesOf(reference.Extract(volume, request));
-  for (const std::size_t limit : { 0, GetParam() == Backend::Cpu ? 1000000 : 2500000 })
+  for (const std::size_t limit : { 0, GetParam() == Backend::Cpu ? 1000000 : 1500000 })
   {
     extractor.SetOptions({ GetParam(), 0, limit });
     EXPECT_TRUE(BytesOf(extractor.Extract(volume, request)) == expected) << limit;

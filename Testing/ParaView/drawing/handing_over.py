@@ -82,7 +82,9 @@ with changed([general], CacheGeometryForAnimation=1):
     moments = []
     for time in 0, 0.5, 1, 0, 0.5, 1:
         scene.AnimationTime = time
-        moments.append(twins.agree(("an animation", time)))
+        # Only the filter's latest mesh stays on the GPU.
+        source = "Host" if 3 <= len(moments) < 5 else None
+        moments.append(twins.agree(("an animation", len(moments)), source))
     assert np.array_equal(moments[:3], moments[3:]) and not np.array_equal(*moments[:2])
 track.Enabled = 0
 assert np.array_equal(twins.agree("after an animation"), solid)
