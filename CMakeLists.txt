@@ -7,8 +7,8 @@ set_property(CACHE VOXELCUT_HOST PROPERTY STRINGS ParaView VTK None)
 set(VOXELCUT_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO (if nvcc is found), ON or OFF")
 set_property(CACHE VOXELCUT_CUDA PROPERTY STRINGS AUTO ON OFF)
 string(COMPARE NOTEQUAL "${VOXELCUT_HOST}" None has_vtk)
-option(VOXELCUT_PYTHON "Build the Python package, and with VTK the voxelcut command" ${has_vtk})
-option(VOXELCUT_NUMPY "Give the Python package its functions on arrays, which need nanobind" ON)
+option(VOXELCUT_PYTHON "Build the Python package and the voxelcut command" ${has_vtk})
+option(VOXELCUT_EVERY_GPU "Build for Turing to Blackwell, and not for this machine's GPUs alone" OFF)
 option(VOXELCUT_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 
@@ -40,6 +40,7 @@ if(SKBUILD)
 endif()
 
 include(CMake/Cuda.cmake)
+include(CMake/Settings.cmake)
 include(CMake/Warnings.cmake)
 add_subdirectory(Kernels)
 

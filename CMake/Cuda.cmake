@@ -21,9 +21,27 @@ if(NOT VOXELCUT_HAS_CUDA)
   return()
 endif()
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  # Turing to Hopper, and PTX for whatever comes later. The code for 8.0 also runs on 8.6 and 8.9.
-  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "GPU architectures")
+if(VOXELCUT_EVERY_GPU)
+  # Turing to Blackwell, and PTX for whatever comes later. Code also runs on higher minor versions.
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90-real 100-real 120)
+elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+    OUTPUT_VARIABLE _gpus ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" _gpus "${_gpus}")
+  string(REPLACE "." "" _gpus "${_gpus}")
+  list(REMOVE_DUPLICATES _gpus)
+  list(FILTER _gpus EXCLUDE REGEX "^([1-6].|7[0-4])$")
+  if(NOT _gpus)
+    # The driver compiles PTX at the first use, for whichever GPU it finds.
+    set(_gpus 75-virtual)
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${_gpus} CACHE STRING "GPU architectures")
+endif()
+execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-code OUTPUT_VARIABLE _known ERROR_QUIET)
+if(_known AND NOT _known MATCHES "sm_100" AND CMAKE_CUDA_ARCHITECTURES)
+  # Before 12.8, a toolkit knows no GPU after Hopper, whose PTX then serves them.
+  list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^1[0-9][0-9].*" 90)
+  list(REMOVE_DUPLICATES CMAKE_CUDA_ARCHITECTURES)
 endif()
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)

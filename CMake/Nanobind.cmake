@@ -11,7 +11,7 @@ if(NOT nanobind_FOUND)
   find_package(nanobind 3 CONFIG QUIET HINTS "${_fetched}/nanobind/cmake")
 endif()
 if(NOT nanobind_FOUND)
-  message(FATAL_ERROR "${_problem}\nThe functions on NumPy arrays need nanobind 3, and pip could not "
-    "fetch it. Install pip for ${Python_EXECUTABLE}, name nanobind's CMake folder in nanobind_DIR, or "
-    "do without those functions with VOXELCUT_NUMPY=OFF.")
+  message(FATAL_ERROR "${_problem}\nThe Python package needs nanobind 3, and pip could not fetch it. "
+    "Install pip for ${Python_EXECUTABLE}, name nanobind's CMake folder in nanobind_DIR, or do without "
+    "the package with VOXELCUT_PYTHON=OFF.")
 endif()

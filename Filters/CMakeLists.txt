@@ -1,6 +1,5 @@
 vtk_module_add_module(VoxelCut::Filters
   CLASSES
-    vtkBytesWriter
     vtkConcretePhantom
     vtkGPUGrabCut
     vtkGPUMarchingCubes
@@ -16,26 +15,26 @@ vtk_module_add_module(VoxelCut::Filters
   NOWRAP_CLASSES
     vtkVoxelCutExecution
   PRIVATE_CLASSES
-    vtkVoxelCutArrays
-    vtkVoxelCutBlanking
-    vtkVoxelCutBlocks
-    vtkVoxelCutContourRun
-    vtkVoxelCutDescription
-    vtkVoxelCutDrawing
-    vtkVoxelCutFetcher
-    vtkVoxelCutGrabCutInput
-    vtkVoxelCutGrabCutRun
-    vtkVoxelCutGuard
-    vtkVoxelCutImageInput
-    vtkVoxelCutMeshOutput
-    vtkVoxelCutMeshReport
-    vtkVoxelCutPiece
-    vtkVoxelCutRanks
-    vtkVoxelCutSplitImage
-    vtkVoxelCutUpdate
-    vtkVoxelCutXMLArrays
-    vtkVoxelCutXMLImageHeader
-    vtkVoxelCutXMLImageReader)
+    Conversion/vtkVoxelCutArrays
+    Conversion/vtkVoxelCutBlanking
+    Pipeline/vtkVoxelCutBlocks
+    Pipeline/vtkVoxelCutContourRun
+    Conversion/vtkVoxelCutDescription
+    Conversion/vtkVoxelCutDrawing
+    Pipeline/vtkVoxelCutFetcher
+    Conversion/vtkVoxelCutGrabCutInput
+    Pipeline/vtkVoxelCutGrabCutRun
+    Pipeline/vtkVoxelCutGuard
+    Conversion/vtkVoxelCutImageInput
+    Conversion/vtkVoxelCutMeshOutput
+    Conversion/vtkVoxelCutMeshReport
+    Pipeline/vtkVoxelCutPiece
+    Pipeline/vtkVoxelCutRanks
+    Pipeline/vtkVoxelCutSplitImage
+    Pipeline/vtkVoxelCutUpdate
+    XML/vtkVoxelCutXMLArrays
+    XML/vtkVoxelCutXMLImageHeader
+    XML/vtkVoxelCutXMLImageReader)
 vtk_module_link(VoxelCut::Filters PRIVATE "$<BUILD_INTERFACE:VoxelCut::Kernels>")
 vtk_module_definitions(VoxelCut::Filters PRIVATE "VOXELCUT_VERSION=\"${PROJECT_VERSION}\"")
 # Outputs are freed by this library's code and may outlive a dlclose, so it is never unloaded. Its

@@ -1,8 +1,8 @@
 #include "vtkConcretePhantom.h"
 
-#include "vtkVoxelCutArrays.h"
-#include "vtkVoxelCutDescription.h"
-#include "vtkVoxelCutGuard.h"
+#include "Conversion/vtkVoxelCutArrays.h"
+#include "Conversion/vtkVoxelCutDescription.h"
+#include "Pipeline/vtkVoxelCutGuard.h"
 
 #include "Phantom/ConcretePhantom.h"
 

@@ -1,9 +1,9 @@
 #include "vtkGPUGrabCut.h"
 
-#include "vtkVoxelCutGrabCutInput.h"
-#include "vtkVoxelCutGrabCutRun.h"
-#include "vtkVoxelCutGuard.h"
-#include "vtkVoxelCutUpdate.h"
+#include "Conversion/vtkVoxelCutGrabCutInput.h"
+#include "Pipeline/vtkVoxelCutGrabCutRun.h"
+#include "Pipeline/vtkVoxelCutGuard.h"
+#include "Pipeline/vtkVoxelCutUpdate.h"
 
 #include <vtkCommand.h>
 #include <vtkDataSetAttributes.h>
@@ -170,7 +170,7 @@ int vtkGPUGrabCut::RequestUpdateExtent(
   {
     if (vtkInformation* info = inputVector[port]->GetInformationObject(0))
     {
-      piece.Request(info, vtkVoxelCut::Everything, piece.GhostLevels);
+      piece.Request(info, voxelcut::Everything, piece.GhostLevels);
     }
   }
   return 1;
@@ -199,7 +199,7 @@ int vtkGPUGrabCut::RequestData(
     {
       if (vtkInformation* trimapInfo = inputVector[1]->GetInformationObject(0))
       {
-        const vtkVoxelCut::Update trimaps(trimapInfo, piece, vtkVoxelCut::Everything,
+        const vtkVoxelCut::Update trimaps(trimapInfo, piece, voxelcut::Everything,
           [&](vtkImageData* trimap)
           { return vtkVoxelCut::TrimapOf(this, trimap, image.OnCells()); });
         run.Segment(image, &TrimapFor(image, trimaps.Images()), part);
@@ -215,10 +215,10 @@ int vtkGPUGrabCut::RequestData(
     };
     vtkVoxelCut::Update(inInfo, piece, piece.Wanted(inInfo), choose)
       .Run(segment, Products, outputVector, progress);
-    this->ObjectVoxelCount = static_cast<vtkIdType>(run.Result.ObjectVoxels);
-    this->ObjectVolume = run.Result.ObjectVolume;
-    this->NumberOfIterations = run.Result.Iterations;
-    this->Energy = run.Result.Energy;
+    this->ObjectVoxelCount = static_cast<vtkIdType>(run.Result.objectVoxels);
+    this->ObjectVolume = run.Result.objectVolume;
+    this->NumberOfIterations = run.Result.iterations;
+    this->Energy = run.Result.energy;
     this->Execution.Record(run.Report, this);
   };
   this->ErrorCode =

@@ -1,8 +1,8 @@
 #include "vtkGPUMarchingCubes.h"
 
-#include "vtkVoxelCutContourRun.h"
-#include "vtkVoxelCutGuard.h"
-#include "vtkVoxelCutUpdate.h"
+#include "Pipeline/vtkVoxelCutContourRun.h"
+#include "Pipeline/vtkVoxelCutGuard.h"
+#include "Pipeline/vtkVoxelCutUpdate.h"
 
 #include <vtkDemandDrivenPipeline.h>
 #include <vtkInformation.h>
@@ -17,7 +17,7 @@ struct vtkGPUMarchingCubes::vtkInternals : vtkVoxelCut::ContourRun
 
   voxelcut::Region Wanted(const vtkVoxelCut::Piece& piece, vtkInformation* inInfo) const
   {
-    return this->Surveys() ? piece.WantedInOne(inInfo) : piece.Wanted(inInfo);
+    return this->Settings().Surveys() ? piece.WantedInOne(inInfo) : piece.Wanted(inInfo);
   }
 };
 

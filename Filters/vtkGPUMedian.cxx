@@ -1,10 +1,10 @@
 #include "vtkGPUMedian.h"
 
-#include "vtkVoxelCutArrays.h"
-#include "vtkVoxelCutDescription.h"
-#include "vtkVoxelCutFetcher.h"
-#include "vtkVoxelCutGuard.h"
-#include "vtkVoxelCutUpdate.h"
+#include "Conversion/vtkVoxelCutArrays.h"
+#include "Conversion/vtkVoxelCutDescription.h"
+#include "Pipeline/vtkVoxelCutFetcher.h"
+#include "Pipeline/vtkVoxelCutGuard.h"
+#include "Pipeline/vtkVoxelCutUpdate.h"
 
 #include "Denoise/Median.h"
 
@@ -41,8 +41,8 @@ public:
     for (const Part& part : image.Parts)
     {
       // One more, to see whether blanked cells surround a sample.
-      const Region needed = vtkVoxelCut::Padded(
-        vtkVoxelCut::Padded(image.SamplesIn(this->PointsOf(image, part)), this->Request.Reach()),
+      const Region needed = voxelcut::Padded(
+        voxelcut::Padded(image.SamplesIn(this->PointsOf(image, part)), this->Request.Reach()),
         image.Blanks.CellFlags != 0 ? 1 : 0);
       orders.push_back({ part.Rank, image.PointsOf(needed), &part });
     }
@@ -74,17 +74,16 @@ private:
     if (image.OnCells())
     {
       // A single layer of points stands for the cells beside it.
-      const Region last = vtkVoxelCut::CellsOf(image.Bounds);
-      wanted = vtkVoxelCut::CellsOf(wanted);
+      const Region last = voxelcut::CellsOf(image.Bounds);
+      wanted = voxelcut::CellsOf(wanted);
       std::transform(wanted.first.begin(), wanted.first.end(), last.last.begin(),
         wanted.first.begin(), [](int a, int b) { return std::min(a, b); });
-      wanted = vtkVoxelCut::CornersOf(wanted);
+      wanted = voxelcut::CornersOf(wanted);
     }
     if (piece.Processes.Count() > 1)
     {
-      const Region own =
-        vtkVoxelCut::CornersOf(Shared(part.OwnCells, vtkVoxelCut::CellsOf(wanted)));
-      wanted = Shared(wanted, vtkVoxelCut::Padded(own, piece.GhostLevels));
+      const Region own = voxelcut::CornersOf(Shared(part.OwnCells, voxelcut::CellsOf(wanted)));
+      wanted = Shared(wanted, voxelcut::Padded(own, piece.GhostLevels));
     }
     return Shared(wanted, part.Points);
   }

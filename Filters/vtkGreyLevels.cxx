@@ -1,7 +1,8 @@
 #include "vtkGreyLevels.h"
 
-#include "vtkVoxelCutBlanking.h"
-#include "vtkVoxelCutExtents.h"
+#include "Conversion/vtkVoxelCutBlanking.h"
+
+#include "Core/Boxes.h"
 
 #include "Core/GreyLevels.h"
 
@@ -57,14 +58,14 @@ void vtkGreyLevels::AddVisible(
   const bool onCells = association == vtkDataObject::CELL;
   const auto samplesOf = [=](const int* extent)
   {
-    const voxelcut::Region points = vtkVoxelCut::ToRegion(extent);
-    return onCells ? vtkVoxelCut::CellsOf(points) : points;
+    const voxelcut::Region points = voxelcut::ToRegion(extent);
+    return onCells ? voxelcut::CellsOf(points) : points;
   };
   const voxelcut::Region held = samplesOf(image->GetExtent());
   const voxelcut::Region whole = samplesOf(wholeExtent ? wholeExtent : image->GetExtent());
   // A point belongs to the piece that has the cell after it, or else the last cell.
   const voxelcut::Region own = vtkVoxelCut::OwnCells(image);
-  const voxelcut::Index3 lastCell = onCells ? whole.last : vtkVoxelCut::CellsOf(whole).last;
+  const voxelcut::Index3 lastCell = onCells ? whole.last : voxelcut::CellsOf(whole).last;
   const auto blanking = vtkVoxelCut::FindBlanking(image, vtkDataSetAttributes::HIDDENCELL);
   const voxelcut::Mask blanks =
     blanking.Any() ? vtkVoxelCut::FindBlanks(image, onCells, blanking) : voxelcut::Mask();

@@ -1,8 +1,8 @@
 #include "vtkMaskSlice.h"
 
-#include "vtkVoxelCutFetcher.h"
-#include "vtkVoxelCutGuard.h"
-#include "vtkVoxelCutUpdate.h"
+#include "Pipeline/vtkVoxelCutFetcher.h"
+#include "Pipeline/vtkVoxelCutGuard.h"
+#include "Pipeline/vtkVoxelCutUpdate.h"
 
 #include "Core/JobScope.h"
 
@@ -180,7 +180,7 @@ void Cut(const vtkVoxelCut::SplitImage& image, int normal, int slice, double* fr
   slice = region.last[normal] = region.first[normal] += slice;
   // One more, to see whether blanked cells surround a sample.
   const vtkVoxelCut::Samples samples =
-    vtkVoxelCut::Fetcher().Gather(image, image.PointsOf(vtkVoxelCut::Padded(region, 1)), true);
+    vtkVoxelCut::Fetcher().Gather(image, image.PointsOf(voxelcut::Padded(region, 1)), true);
   image.Processes.Together(
     [&]
     {

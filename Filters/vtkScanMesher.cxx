@@ -1,35 +1,20 @@
 #include "vtkScanMesher.h"
 
-#include "vtkVoxelCutDescription.h"
-#include "vtkVoxelCutGuard.h"
-#include "vtkVoxelCutImageInput.h"
-#include "vtkVoxelCutMeshOutput.h"
-#include "vtkVoxelCutMeshReport.h"
+#include "Conversion/vtkVoxelCutDescription.h"
+#include "Conversion/vtkVoxelCutImageInput.h"
+#include "Conversion/vtkVoxelCutMeshOutput.h"
+#include "Conversion/vtkVoxelCutMeshReport.h"
+#include "Pipeline/vtkVoxelCutGuard.h"
 
-#include "Formats/VolumeScan.h"
-#include "Meshing/MeshCollector.h"
-#include "Meshing/ScanMesher.h"
-#include "Meshing/VolumeMesher.h"
+#include "Streaming/MeshCollector.h"
+#include "Streaming/ScanMesher.h"
+#include "Streaming/VolumeMesher.h"
 
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkPolyData.h>
 
 vtkStandardNewMacro(vtkScanMesher);
-
-namespace
-{
-
-std::array<double, 3> ShiftToOrigin(const voxelcut::ScanLayout& layout)
-{
-  const auto middle = [&](std::size_t axis)
-  { return layout.geometry.firstIndex[axis] + 0.5 * (layout.size[axis] - 1); };
-  const auto [x, y, z] =
-    MakeWorldMap(layout.geometry).Position({ middle(0), middle(1), middle(2) });
-  return { 0.0 - x, 0.0 - y, 0.0 - z };
-}
-
-}
 
 vtkScanMesher::vtkScanMesher()
 {
@@ -87,19 +72,7 @@ int vtkScanMesher::RequestData(
   {
     const voxelcut::ExecutionOptions options = this->Execution.GetOptions();
     voxelcut::MeshingRequest request;
-    vtkVoxelCut::ImageInput input;
-    std::unique_ptr<voxelcut::Scan> inMemory;
-    if (vtkImageData* image = this->PrepareSource())
-    {
-      input.Set(vtkVoxelCut::ScalarsOf(this, image), this->ArrayComponent);
-      inMemory = ScanOfVolume(input.Volume, input.Geometry);
-    }
-    else
-    {
-      request.component = this->ArrayComponent;
-      request.time = this->Reader->GetTimeStep();
-    }
-    voxelcut::Scan& scan = inMemory ? *inMemory : *this->Reader->Scan;
+    vtkImageData* image = this->PrepareSource();
     request.isovalue = this->Isovalue;
     request.closed = this->CloseSurface != 0;
     request.improve = this->ImproveTriangles != 0;
@@ -110,19 +83,26 @@ int vtkScanMesher::RequestData(
     {
       request.median = { this->MedianSize, this->MedianPerSlice != 0 };
     }
-    request.shift = this->Recenter ? ShiftToOrigin(scan.Layout()) : request.shift;
-    std::copy_n(request.shift.begin(), 3, this->Shift);
+    request.recenter = this->Recenter != 0;
 
     voxelcut::MeshCollector collector;
     const auto file = this->FileName ? voxelcut::OpenMeshFile(this->FileName) : nullptr;
     voxelcut::MeshSink& sink = file ? *file : collector;
-    const voxelcut::MeshingResult result = input.Volume.blanks
-      ? MeshVolume(input.Volume, input.Geometry, request, sink, options, progress)
-      : MeshScan(scan, request, sink, options, progress);
-    if (!scan.Warning().empty())
+    voxelcut::MeshingResult result;
+    if (image)
     {
-      vtkWarningMacro(<< scan.Warning());
+      vtkVoxelCut::ImageInput input;
+      input.Set(vtkVoxelCut::ScalarsOf(this, image), this->ArrayComponent);
+      result = MeshVolume(input.Volume, input.Geometry, request, sink, options, progress);
     }
+    else
+    {
+      request.component = this->ArrayComponent;
+      request.time = this->Reader->GetTimeStep();
+      result = MeshScan(*this->Reader->Scan, request, sink, options, progress);
+      vtkVoxelCut::Warn(this, voxelcut::Note(this->Reader->Scan->Warning()));
+    }
+    std::copy_n(result.shift.begin(), 3, this->Shift);
     if (request.report)
     {
       vtkVoxelCut::AddReports({ result.mesh }, { this->Isovalue }, output);

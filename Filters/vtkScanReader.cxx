@@ -1,12 +1,11 @@
 #include "vtkScanReader.h"
 
-#include "vtkVoxelCutArrays.h"
-#include "vtkVoxelCutDescription.h"
-#include "vtkVoxelCutGuard.h"
-#include "vtkVoxelCutPiece.h"
-#include "vtkVoxelCutXMLImageReader.h"
+#include "Conversion/vtkVoxelCutArrays.h"
+#include "Conversion/vtkVoxelCutDescription.h"
+#include "Pipeline/vtkVoxelCutGuard.h"
+#include "Pipeline/vtkVoxelCutPiece.h"
+#include "XML/vtkVoxelCutXMLImageReader.h"
 
-#include "Core/Machine.h"
 #include "Formats/Files.h"
 #include "Formats/Scan.h"
 #include "Formats/Text.h"
@@ -18,8 +17,6 @@
 #include <vtkPointData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
-#include <cmath>
-
 vtkStandardNewMacro(vtkScanReader);
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
@@ -29,8 +26,7 @@ namespace
 
 void Describe(const voxelcut::ScanLayout& layout, vtkInformation* info)
 {
-  info->Set(
-    Pipeline::WHOLE_EXTENT(), vtkVoxelCut::ToExtent(voxelcut::AllOf(layout.size)).data(), 6);
+  info->Set(Pipeline::WHOLE_EXTENT(), voxelcut::ToExtent(voxelcut::AllOf(layout.size)).data(), 6);
   info->Set(vtkDataObject::ORIGIN(), layout.geometry.origin.data(), 3);
   info->Set(vtkDataObject::SPACING(), layout.geometry.spacing.data(), 3);
   info->Set(vtkDataObject::DIRECTION(), layout.geometry.direction.data(), 9);
@@ -38,12 +34,7 @@ void Describe(const voxelcut::ScanLayout& layout, vtkInformation* info)
     info, vtkVoxelCut::ToVTKType(layout.type), layout.components);
   if (layout.timeSteps > 1)
   {
-    const bool timed = std::isnormal(layout.timeInterval) && layout.timeInterval > 0;
-    std::vector<double> times(layout.timeSteps);
-    for (int i = 0; i < layout.timeSteps; ++i)
-    {
-      times[i] = i * (timed ? layout.timeInterval : 1);
-    }
+    const std::vector<double> times = layout.Times();
     const double range[2] = { 0, times.back() };
     info->Set(Pipeline::TIME_STEPS(), times.data(), layout.timeSteps);
     info->Set(Pipeline::TIME_RANGE(), range, 2);
@@ -154,9 +145,9 @@ int vtkScanReader::RequestData(
   // too, but would mark the ghost cells of blocks.
   const vtkVoxelCut::Piece piece(request, outputVector, true);
   const voxelcut::Region wanted =
-    Shared(piece.Extent, vtkVoxelCut::ToRegion(info->Get(Pipeline::WHOLE_EXTENT())));
+    Shared(piece.Extent, voxelcut::ToRegion(info->Get(Pipeline::WHOLE_EXTENT())));
   const voxelcut::Region region = piece.Slab(wanted, piece.GhostLevels);
-  std::array<int, 6> extent = vtkVoxelCut::ToExtent(region);
+  std::array<int, 6> extent = voxelcut::ToExtent(region);
   const auto read = [&](const voxelcut::Progress& progress)
   {
     const int time = this->ChooseTimeStep(info);
@@ -167,14 +158,7 @@ int vtkScanReader::RequestData(
       return;
     }
     const voxelcut::ScanLayout& layout = this->Scan->Layout();
-    const std::size_t count = voxelcut::VoxelCount(region.Size());
-    if (count * layout.VoxelBytes() > voxelcut::UsableMemoryBytes())
-    {
-      throw voxelcut::OutOfMemory(voxelcut::Message("\"", this->FileName, "\" takes ",
-        voxelcut::Mebibytes(count * layout.VoxelBytes()),
-        " MiB, more memory than this process can have. Read a part of it, or use \"voxelcut "
-        "mesh\"."));
-    }
+    const std::size_t count = BytesToRead(layout, region) / layout.VoxelBytes();
     const auto samples = vtkVoxelCut::Allocate(vtkVoxelCut::ToVTKType(layout.type), "ImageScalars",
       layout.components, static_cast<vtkIdType>(count));
     voxelcut::RangeFinder ranges(layout.type, layout.components);
@@ -207,7 +191,7 @@ int vtkScanReader::RequestData(
       return;
     }
     read(progress);
-    if (std::array<int, 6> owned = vtkVoxelCut::ToExtent(piece.Slab(wanted, 0)); owned != extent)
+    if (std::array<int, 6> owned = voxelcut::ToExtent(piece.Slab(wanted, 0)); owned != extent)
     {
       output->GenerateGhostArray(owned.data());
     }

@@ -1,11 +1,10 @@
 #include "vtkScanWriter.h"
 
-#include "vtkVoxelCutFetcher.h"
-#include "vtkVoxelCutGuard.h"
-#include "vtkVoxelCutUpdate.h"
+#include "Pipeline/vtkVoxelCutFetcher.h"
+#include "Pipeline/vtkVoxelCutGuard.h"
+#include "Pipeline/vtkVoxelCutUpdate.h"
 
 #include "Formats/ScanWriter.h"
-#include "Formats/SliceSeries.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
@@ -29,20 +28,8 @@ void Save(
 {
   vtkVoxelCut::ImageInput image;
   image.Set(samples, 0);
-  voxelcut::ScanLayout layout;
-  layout.type = image.Volume.type;
-  layout.size = image.Volume.size;
-  layout.components = image.Volume.stride;
-  layout.geometry = image.Geometry;
-  WriteScan(writer->GetFileName(), layout, image.Volume.data, voxelcut::Threads(), progress);
-  const voxelcut::Geometry plain;
-  if (voxelcut::IsTiffName(writer->GetFileName()) &&
-    (layout.geometry.origin != plain.origin || layout.geometry.direction != plain.direction))
-  {
-    vtkVoxelCut::Warn(writer,
-      voxelcut::Note("TIFF keeps the voxels and their spacing, but no origin or direction. For a "
-                     "file that lies on this scan in the world too, write NIfTI or NRRD."));
-  }
+  vtkVoxelCut::Warn(
+    writer, WriteScan(writer->GetFileName(), image.Volume, image.Geometry, progress));
 }
 
 }
@@ -61,7 +48,7 @@ int vtkScanWriter::FillInputPortInformation(int /*port*/, vtkInformation* info)
 int vtkScanWriter::RequestUpdateExtent(
   vtkInformation* /*request*/, vtkInformationVector** inputVector, vtkInformationVector* /*output*/)
 {
-  PieceOf(this).Request(inputVector[0]->GetInformationObject(0), vtkVoxelCut::Everything, 0);
+  PieceOf(this).Request(inputVector[0]->GetInformationObject(0), voxelcut::Everything, 0);
   return 1;
 }
 
@@ -75,7 +62,7 @@ void vtkScanWriter::WriteFile(vtkInformation* inInfo, const voxelcut::Progress& 
     vtkAbstractArray* array = this->GetInputAbstractArrayToProcess(0, image, association);
     return vtkVoxelCut::CheckedSamples(this, 0, image, array, association);
   };
-  const vtkVoxelCut::Update update(inInfo, piece, vtkVoxelCut::Everything, choose);
+  const vtkVoxelCut::Update update(inInfo, piece, voxelcut::Everything, choose);
   const std::vector<vtkVoxelCut::SplitImage> images = update.Images();
   if (images.size() != 1)
   {
@@ -83,7 +70,7 @@ void vtkScanWriter::WriteFile(vtkInformation* inInfo, const voxelcut::Progress& 
       " images, and a file holds one. Extract the block that you want."));
   }
   const vtkVoxelCut::Samples samples =
-    vtkVoxelCut::Fetcher().Gather(images.front(), vtkVoxelCut::Everything);
+    vtkVoxelCut::Fetcher().Gather(images.front(), voxelcut::Everything);
   piece.Processes.Together(
     [&]
     {

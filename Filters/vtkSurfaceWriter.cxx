@@ -1,10 +1,8 @@
 #include "vtkSurfaceWriter.h"
 
-#include "vtkVoxelCutArrays.h"
+#include "Conversion/vtkVoxelCutArrays.h"
 
-#include "Formats/Text.h"
-#include "Mesh/Welding.h"
-#include "Meshing/MeshSink.h"
+#include "Formats/WeldedFile.h"
 
 #include <vtkCellArray.h>
 #include <vtkInformation.h>
@@ -18,7 +16,7 @@ vtkStandardNewMacro(vtkSurfaceWriter);
 namespace
 {
 
-voxelcut::WeldedMesh Welded(vtkPolyData* surface, bool single)
+voxelcut::WeldedMesh Welded(vtkPolyData* surface, const char* path)
 {
   voxelcut::Mesh mesh;
   mesh.counts = { static_cast<std::uint64_t>(surface->GetNumberOfPoints()),
@@ -43,12 +41,7 @@ voxelcut::WeldedMesh Welded(vtkPolyData* surface, bool single)
   {
     levels[i] = isovalues->GetComponent(static_cast<vtkIdType>(i), 0);
   }
-  std::optional<voxelcut::WeldedMesh> welded = Weld(mesh, levels, single, voxelcut::Threads());
-  if (!welded)
-  {
-    throw voxelcut::StlIsTooCoarse();
-  }
-  return std::move(*welded);
+  return WeldForFile(path, mesh, levels);
 }
 
 }
@@ -71,12 +64,11 @@ void vtkSurfaceWriter::WriteFile(vtkInformation* inInfo, const voxelcut::Progres
     throw voxelcut::InvalidInput("The surface is empty, or has other cells than triangles. Check "
                                  "its source, or triangulate it.");
   }
-  const auto [mesh, sourcePoints] =
-    Welded(surface, voxelcut::EndsWith(this->GetFileName(), ".stl"));
+  const auto [mesh, sourcePoints] = Welded(surface, this->GetFileName());
   progress.Report(1, 2);
 
-  voxelcut::MeshFileOptions options = { this->FileType == FILE_TYPE_ASCII,
-    mesh.Has(voxelcut::Attribute::Normals), {} };
+  voxelcut::MeshFileOptions options;
+  options.text = this->FileType == FILE_TYPE_ASCII;
   std::vector<std::uint8_t> colours;
   int place = vtkDataObject::FIELD_ASSOCIATION_NONE;
   vtkAbstractArray* array = this->EnableColoring && this->LookupTable
@@ -96,16 +88,7 @@ void vtkSurfaceWriter::WriteFile(vtkInformation* inInfo, const voxelcut::Progres
     options.colours = { colours.data(), channels, onTriangles };
   }
 
-  const auto file = voxelcut::OpenMeshFile(this->GetFileName(), options);
-  if (file->WantsCavities())
-  {
-    throw voxelcut::InvalidInput(
-      "Only vtkScanMesher knows the cavities that this format holds. Write .stl or .ply.");
-  }
-  file->Start(mesh.HasDoublePoints());
-  file->Append(mesh, { {}, mesh.counts }, voxelcut::Threads());
-  progress.Report();
-  file->Finish({});
+  WriteWeldedMesh(this->GetFileName(), mesh, options, progress);
 }
 
 void vtkSurfaceWriter::PrintSelf(ostream& os, vtkIndent indent)

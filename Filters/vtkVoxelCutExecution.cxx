@@ -1,6 +1,6 @@
 #include "vtkVoxelCutExecution.h"
 
-#include "vtkVoxelCutGuard.h"
+#include "Pipeline/vtkVoxelCutGuard.h"
 
 #include "Core/Errors.h"
 #include "Core/Execution.h"
@@ -9,35 +9,9 @@
 #include <vtkAlgorithm.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
-#include <mutex>
-#include <set>
 
 namespace
 {
-
-const char* const BackendNames[] = { "Automatic", "CUDA", "CPU" };
-
-/// Reasons that differ only in their numbers count as one.
-bool IsNewReason(std::string reason)
-{
-  static std::mutex mutex;
-  static std::set<std::string> given;
-  reason.erase(
-    std::remove_if(reason.begin(), reason.end(), [](char c) { return c >= '0' && c <= '9'; }),
-    reason.end());
-  const std::lock_guard lock(mutex);
-  return given.insert(reason).second;
-}
-
-std::string Milliseconds(double seconds)
-{
-  char text[32];
-  return { text,
-    std::to_chars(text, std::end(text), std::round(seconds * 1e5) / 100, std::chars_format::fixed)
-      .ptr };
-}
 
 /// The rank among those on this machine, as MPI launchers give it, or -1.
 int LocalRank()
@@ -74,27 +48,20 @@ voxelcut::ExecutionOptions vtkVoxelCutExecution::GetOptions(bool onRanks) const
 void vtkVoxelCutExecution::Record(const voxelcut::ExecutionReport& report, vtkAlgorithm* filter)
 {
   const bool ran = report.backend != voxelcut::Backend::Automatic;
-  this->LastBackend = ran ? BackendNames[static_cast<int>(report.backend)] : "";
+  this->LastBackend = ran ? NameOf(report.backend) : "";
   this->FallbackReason = vtkVoxelCut::Worded(report.fallbackReason);
   this->PeakVolumeBytes = report.memory.volume;
   this->PeakScratchBytes = report.memory.scratch;
   this->PeakOutputBytes = report.memory.result;
   this->StageNames.clear();
   this->StageSeconds.clear();
-  double total = 0;
-  std::string parts;
   for (const voxelcut::Stage& stage : report.stages)
   {
     this->StageNames.push_back(stage.name);
     this->StageSeconds.push_back(stage.seconds);
-    total += stage.seconds;
-    parts += (parts.empty() ? "" : ", ") + stage.name + " " + Milliseconds(stage.seconds);
   }
-  this->Summary = ran ? this->LastBackend + ", " + Milliseconds(total) + " ms (" + parts + ")" : "";
-  if (!this->FallbackReason.empty() && IsNewReason(this->FallbackReason))
-  {
-    vtkWarningWithObjectMacro(filter, "Running on the CPU. " << this->FallbackReason);
-  }
+  this->Summary = report.Summary();
+  vtkVoxelCut::Warn(filter, report.NewFallback());
 }
 
 const char* vtkVoxelCutExecution::GetStageName(int index) const
@@ -117,7 +84,7 @@ double vtkVoxelCutExecution::GetStageSeconds(const char* name) const
 
 void vtkVoxelCutExecution::Print(ostream& os, vtkIndent indent) const
 {
-  os << indent << "Backend: " << BackendNames[this->Backend] << "\n";
+  os << indent << "Backend: " << NameOf(static_cast<voxelcut::Backend>(this->Backend)) << "\n";
   os << indent << "Devices:";
   for (const int device : this->Devices)
   {

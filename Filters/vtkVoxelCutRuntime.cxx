@@ -1,9 +1,6 @@
 #include "vtkVoxelCutRuntime.h"
 
-#include "vtkVoxelCutGuard.h"
-
 #include "Core/Devices.h"
-#include "Core/Errors.h"
 #include "Core/HostMemory.h"
 
 #include <vtkObjectFactory.h>
@@ -36,19 +33,12 @@ std::string vtkVoxelCutRuntime::GetDeviceDescription(int device)
   {
     return {};
   }
-  const voxelcut::DeviceInfo& info = voxelcut::GetCudaStatus().devices[device];
-  return voxelcut::Message(info.name, ", compute capability ", info.computeMajor, ".",
-    info.computeMinor, ", ", info.memoryBytes >> 20, " MiB");
+  return voxelcut::GetCudaStatus().devices[device].Description();
 }
 
 const char* vtkVoxelCutRuntime::GetCUDAProblem()
 {
   return voxelcut::GetCudaStatus().problem.c_str();
-}
-
-void vtkVoxelCutRuntime::SetCommandWording(bool on)
-{
-  vtkVoxelCut::SetFrontEnd(on ? voxelcut::FrontEnd::Command : voxelcut::FrontEnd::Filters);
 }
 
 void vtkVoxelCutRuntime::TrimMemoryPools()

@@ -35,10 +35,6 @@ public:
   /// Frees the host memory that is kept for later outputs. Outputs still alive are not affected.
   static void TrimMemoryPools();
 
-  /// Has all messages in this process name the flags of the voxelcut command, in place of the
-  /// filters' settings.
-  static void SetCommandWording(bool on);
-
   vtkVoxelCutRuntime(const vtkVoxelCutRuntime&) = delete;
   void operator=(const vtkVoxelCutRuntime&) = delete;
 

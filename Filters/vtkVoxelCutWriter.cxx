@@ -1,7 +1,7 @@
 #include "vtkVoxelCutWriter.h"
 
+#include "Pipeline/vtkVoxelCutGuard.h"
 #include "vtkScanReader.h"
-#include "vtkVoxelCutGuard.h"
 
 #include "Formats/Scan.h"
 
@@ -102,9 +102,7 @@ int vtkVoxelCutWriter::RequestData(
 {
   const auto work = [&](const voxelcut::Progress& progress)
   {
-    this->WriteFile(
-      this->GetNumberOfInputPorts() > 0 ? inputVector[0]->GetInformationObject(0) : nullptr,
-      progress);
+    this->WriteFile(inputVector[0]->GetInformationObject(0), progress);
     this->Written = true;
   };
   this->ErrorCode = vtkVoxelCut::Guard(this, this->LastError, this->NumberOfThreads, work);

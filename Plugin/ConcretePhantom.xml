@@ -18,11 +18,7 @@
         <DoubleRangeDomain name="range" min="0"/>
         <Documentation>The standard deviation of the noise.</Documentation>
       </DoubleVectorProperty>
-      <IntVectorProperty name="NumberOfThreads" command="SetNumberOfThreads" number_of_elements="1"
-                         default_values="0" panel_visibility="advanced">
-        <IntRangeDomain name="range" min="0"/>
-        <Documentation>The most CPU threads to use. 0 means every core.</Documentation>
-      </IntVectorProperty>
+      @NumberOfThreads@
       <Hints>
         <ShowInMenu category="VoxelCut" icon=":/VoxelCut/ConcretePhantom.svg"/>
       </Hints>

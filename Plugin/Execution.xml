@@ -1,37 +1,12 @@
 <Properties>
-  <IntVectorProperty name="Backend" command="SetBackend" number_of_elements="1"
-                     default_values="0" panel_visibility="advanced">
-    <EnumerationDomain name="enum">
-      <Entry text="Automatic" value="0"/>
-      <Entry text="CUDA" value="1"/>
-      <Entry text="CPU" value="2"/>
-    </EnumerationDomain>
-    <Documentation>
-      Where the filter runs. Automatic takes a GPU where that is quicker, and otherwise the CPU. CUDA
-      fails with the reason if no GPU can be used. The result is the same on both.
-    </Documentation>
-  </IntVectorProperty>
+  @Backend@
   <IntVectorProperty name="Devices" command="AddDevice" clean_command="RemoveAllDevices"
                      repeat_command="1" number_of_elements_per_command="1"
                      number_of_elements="0" panel_visibility="advanced">
-    <Documentation>
-      The numbers of the GPUs to spread slabs over; an empty list means GPU 0. Under MPI, the ranks
-      on a machine take one each in turn, and an empty list means all.
-    </Documentation>
+    <Documentation>@Devices_help@</Documentation>
   </IntVectorProperty>
-  <IntVectorProperty name="MemoryLimit" command="SetMemoryLimit" number_of_elements="1"
-                     default_values="0" panel_visibility="advanced">
-    <IntRangeDomain name="range" min="0"/>
-    <Documentation>
-      The most memory to work in, beside input and output, in MiB: on each GPU, or in main memory on
-      the CPU. A larger volume goes through in slabs, or is refused. 0 sets no limit.
-    </Documentation>
-  </IntVectorProperty>
-  <IntVectorProperty name="NumberOfThreads" command="SetNumberOfThreads" number_of_elements="1"
-                     default_values="0" panel_visibility="advanced">
-    <IntRangeDomain name="range" min="0"/>
-    <Documentation>The most CPU threads to use. 0 means every core.</Documentation>
-  </IntVectorProperty>
+  @MemoryLimit@
+  @NumberOfThreads@
   <StringVectorProperty name="LastBackend" command="GetLastBackend" information_only="1"
                         number_of_elements="1" default_values="" panel_visibility="never">
     <SimpleStringInformationHelper/>

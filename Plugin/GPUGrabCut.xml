@@ -25,7 +25,7 @@
         <Hints>
           <Optional/>
         </Hints>
-        <Documentation>An image on the same grid: 0 for background, 1 for object, 2 for unknown.</Documentation>
+        <Documentation>@Trimap_help@</Documentation>
       </InputProperty>
       <StringVectorProperty name="Scalars" command="SetInputArrayToProcess"
                             number_of_elements="5" element_types="0 0 0 0 2" animateable="0">
@@ -36,35 +36,12 @@
         </ArrayListDomain>
         <Documentation>The array to segment. Cell data is taken at the cells' centres.</Documentation>
       </StringVectorProperty>
-      <IntVectorProperty name="UseBox" command="SetUseBox" number_of_elements="1"
-        default_values="1">
-        <BooleanDomain name="bool"/>
-        <Documentation>Turn this off to segment from the object seeds and the trimap alone. Until there are any, Automatic Box applies.</Documentation>
-      </IntVectorProperty>
-      <DoubleVectorProperty name="BoxPosition" command="SetBoxPosition" number_of_elements="3"
-        default_values="0 0 0">
-        <DoubleRangeDomain name="range"/>
-        <Documentation>A corner of the box, in world coordinates.</Documentation>
-      </DoubleVectorProperty>
-      <DoubleVectorProperty name="BoxRotation" command="SetBoxRotation" number_of_elements="3"
-        default_values="0 0 0">
-        <DoubleRangeDomain name="range"/>
-        <Documentation>Degrees about the corner. The box stands for the smallest extent that holds it.</Documentation>
-      </DoubleVectorProperty>
-      <DoubleVectorProperty name="BoxLength" command="SetBoxLength" number_of_elements="3"
-        default_values="0 0 0">
-        <DoubleRangeDomain name="range"/>
-        <Documentation>The sides of the box, in world units.</Documentation>
-      </DoubleVectorProperty>
-      <IntVectorProperty name="BoxExtent" command="SetBoxExtent" number_of_elements="6"
-        default_values="0 -1 0 -1 0 -1" panel_visibility="advanced">
-        <Documentation>The box as inclusive indices. Unless it is 0 -1 0 -1 0 -1, it replaces the box above.</Documentation>
-      </IntVectorProperty>
-      <IntVectorProperty name="AutomaticBox" command="SetAutomaticBox" number_of_elements="1"
-        default_values="1" panel_visibility="advanced">
-        <BooleanDomain name="bool"/>
-        <Documentation>While no box, object seed or trimap says where the object is, look in the middle half of the volume.</Documentation>
-      </IntVectorProperty>
+      @UseBox@
+      @BoxPosition@
+      @BoxRotation@
+      @BoxLength@
+      @BoxExtent@
+      @AutomaticBox@
       <DoubleVectorProperty name="Seeds" command="AddSeed" number_of_elements="0"
         clean_command="RemoveAllSeeds" repeat_command="1" number_of_elements_per_command="5"
         panel_widget="VoxelCutSeeds">
@@ -77,13 +54,9 @@
             <ComponentLabel component="4" label="Label"/>
           </ShowComponentLabels>
         </Hints>
-        <Documentation>Balls in world coordinates, with label 1 for object and 0 for background. A later one wins.</Documentation>
+        <Documentation>@Seeds_help@</Documentation>
       </DoubleVectorProperty>
-      <DoubleVectorProperty name="SmoothnessFactor" command="SetSmoothnessFactor" number_of_elements="1"
-        default_values="1">
-        <DoubleRangeDomain name="range" min="0" max="6"/>
-        <Documentation>Multiplies the model's own smoothness. Lower it to keep thinner parts.</Documentation>
-      </DoubleVectorProperty>
+      @SmoothnessFactor@
       <ProxyProperty name="ColorFunction" command="SetColorFunction" null_on_empty="1"
         panel_widget="VoxelCutColorMap">
         <Documentation>A colour map to see grey values through. The check box takes the array's current colour and opacity map, and follows later changes to them.</Documentation>
@@ -91,41 +64,12 @@
       <ProxyProperty name="OpacityFunction" command="SetOpacityFunction" null_on_empty="1" panel_visibility="never">
         <Documentation>An opacity map to see grey values through.</Documentation>
       </ProxyProperty>
-      <IntVectorProperty name="ImproveTriangles" command="SetImproveTriangles" number_of_elements="1"
-                         default_values="0">
-        <BooleanDomain name="bool"/>
-        <Documentation>
-          Move points along the surface to rid it of slivers, so that a solver accepts it.
-        </Documentation>
-      </IntVectorProperty>
-      <IntVectorProperty name="Model" command="SetModel" number_of_elements="1"
-        default_values="0" panel_visibility="advanced">
-        <EnumerationDomain name="enum">
-          <Entry text="Guided" value="0"/>
-          <Entry text="Classic" value="1"/>
-        </EnumerationDomain>
-        <Documentation>Guided takes the box to be roughly tight. Classic is the textbook model, for colour images.</Documentation>
-      </IntVectorProperty>
-      <IntVectorProperty name="ComponentsAsColor" command="SetComponentsAsColor" number_of_elements="1"
-        default_values="1" panel_visibility="advanced">
-        <BooleanDomain name="bool"/>
-        <Documentation>Read an array of 3 or 4 components as RGB or RGBA.</Documentation>
-      </IntVectorProperty>
-      <IntVectorProperty name="ArrayComponent" command="SetArrayComponent" number_of_elements="1"
-        default_values="0" panel_visibility="advanced">
-        <IntRangeDomain name="range" min="0"/>
-        <Documentation>The component to read as grey.</Documentation>
-      </IntVectorProperty>
-      <IntVectorProperty name="ComputeAlpha" command="SetComputeAlpha" number_of_elements="1"
-        default_values="0" panel_visibility="advanced">
-        <BooleanDomain name="bool"/>
-        <Documentation>Add the share of each voxel that is object.</Documentation>
-      </IntVectorProperty>
-      <IntVectorProperty name="ComputeSurface" command="SetComputeSurface" number_of_elements="1"
-        default_values="1" panel_visibility="advanced">
-        <BooleanDomain name="bool"/>
-        <Documentation>Make the object's surface.</Documentation>
-      </IntVectorProperty>
+      @ImproveTriangles@
+      @Model@
+      @ComponentsAsColor@
+      @ArrayComponent@
+      @ComputeAlpha@
+      @ComputeSurface@
       <IdTypeVectorProperty name="ObjectVoxelCount" command="GetObjectVoxelCount" number_of_elements="1"
         default_values="0" information_only="1" panel_visibility="never">
         <Documentation>The object's voxels.</Documentation>

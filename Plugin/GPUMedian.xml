@@ -25,16 +25,8 @@
         </ArrayListDomain>
         <Documentation>The array to filter. Each component is filtered by itself.</Documentation>
       </StringVectorProperty>
-      <IntVectorProperty name="KernelSize" command="SetKernelSize" number_of_elements="1"
-                         default_values="3">
-        <IntRangeDomain name="range" min="3" max="7" resolution="2"/>
-        <Documentation>Samples a side: 3, 5 or 7.</Documentation>
-      </IntVectorProperty>
-      <IntVectorProperty name="PerSlice" command="SetPerSlice" number_of_elements="1"
-                         default_values="0">
-        <BooleanDomain name="bool"/>
-        <Documentation>Use a square within each z slice, in place of a cube.</Documentation>
-      </IntVectorProperty>
+      @KernelSize@
+      @PerSlice@
       @EXECUTION_PROPERTIES@
       <Hints>
         <ShowInMenu category="VoxelCut" icon=":/VoxelCut/GPUMedian.svg"/>

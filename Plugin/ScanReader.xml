@@ -11,40 +11,11 @@
         <FileListDomain name="files"/>
         <Documentation>A file, a folder of TIFF slices, or any one of those slices.</Documentation>
       </StringVectorProperty>
-      <DoubleVectorProperty name="Spacing" command="SetSpacing" number_of_elements="3"
-                            default_values="0 0 0">
-        <Documentation>The size of a voxel in millimetres. 0 leaves an axis to the file.</Documentation>
-      </DoubleVectorProperty>
-      <IntVectorProperty name="RawDimensions" command="SetRawDimensions" number_of_elements="3"
-                         default_values="0 0 0">
-        <Documentation>For a file without a header: its samples along x, y and z.</Documentation>
-      </IntVectorProperty>
-      <IntVectorProperty name="RawScalarType" command="SetRawScalarType" number_of_elements="1"
-                         default_values="3">
-        <EnumerationDomain name="enum">
-          <Entry text="uint8" value="3"/>
-          <Entry text="int8" value="15"/>
-          <Entry text="uint16" value="5"/>
-          <Entry text="int16" value="4"/>
-          <Entry text="uint32" value="7"/>
-          <Entry text="int32" value="6"/>
-          <Entry text="uint64" value="17"/>
-          <Entry text="int64" value="16"/>
-          <Entry text="float32" value="10"/>
-          <Entry text="float64" value="11"/>
-        </EnumerationDomain>
-        <Documentation>The type of a raw file's samples.</Documentation>
-      </IntVectorProperty>
-      <IntVectorProperty name="RawBigEndian" command="SetRawBigEndian" number_of_elements="1"
-                         default_values="0">
-        <BooleanDomain name="bool"/>
-        <Documentation>A raw file's samples have their highest byte first.</Documentation>
-      </IntVectorProperty>
-      <!-- ParaView has no widget for an id. -->
-      <DoubleVectorProperty name="RawHeaderSize" command="SetRawHeaderSize" number_of_elements="1"
-                            default_values="0">
-        <Documentation>The bytes to skip at the start of a raw file.</Documentation>
-      </DoubleVectorProperty>
+      @Spacing@
+      @RawDimensions@
+      @RawScalarType@
+      @RawBigEndian@
+      @RawHeaderSize@
       <DoubleVectorProperty name="TimestepValues" information_only="1" repeatable="1">
         <TimeStepsInformationHelper/>
         <Documentation>The times of a scan with a fourth axis.</Documentation>
@@ -54,11 +25,7 @@
         <SimpleStringInformationHelper/>
         <Documentation>What the reader assumed or left out.</Documentation>
       </StringVectorProperty>
-      <IntVectorProperty name="NumberOfThreads" command="SetNumberOfThreads" number_of_elements="1"
-                         default_values="0" panel_visibility="advanced">
-        <IntRangeDomain name="range" min="0"/>
-        <Documentation>The most CPU threads to use. 0 means every core.</Documentation>
-      </IntVectorProperty>
+      @NumberOfThreads@
       <PropertyGroup label="Raw File">
         <Property name="RawDimensions"/>
         <Property name="RawScalarType"/>

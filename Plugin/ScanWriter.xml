@@ -34,11 +34,7 @@
                             number_of_elements="0" is_internal="1" panel_visibility="never">
         <Documentation>The files that the input was read from, which are not replaced.</Documentation>
       </StringVectorProperty>
-      <IntVectorProperty name="NumberOfThreads" command="SetNumberOfThreads" number_of_elements="1"
-                         default_values="0" panel_visibility="advanced">
-        <IntRangeDomain name="range" min="0"/>
-        <Documentation>The most CPU threads to use. 0 means every core.</Documentation>
-      </IntVectorProperty>
+      @NumberOfThreads@
       <Hints>
         <WriterFactory extensions="nii nrrd tif tiff" file_description="Mask or scan (VoxelCut)"/>
         <InitializationHelper class="vtkSMVoxelCutWriterDefaults"/>

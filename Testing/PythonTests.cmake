@@ -1,15 +1,12 @@
 # The suites that pytest runs, through env.sh as a user would.
-set(suites)
-if(VOXELCUT_NUMPY)
-  list(APPEND suites Python/arrays)
-endif()
+set(suites Python/arrays Python/files)
 if(TARGET VoxelCut::Filters)
   list(APPEND suites Install/install ParaView/command ParaView/formats ParaView/large_scans
     ParaView/limits ParaView/manual ParaView/outputs ParaView/solvers ParaView/vti
     Pipelines/every_input Python/classes)
 endif()
 if(VOXELCUT_HOST STREQUAL "ParaView")
-  list(APPEND suites ParaView/drawing ParaView/plugin ParaView/properties)
+  list(APPEND suites ParaView/drawing ParaView/plugin ParaView/properties ParaView/python_plugin)
   if(PARAVIEW_USE_QT)
     list(APPEND suites ParaView/gui)
   endif()

@@ -5,5 +5,5 @@ set -euo pipefail
 source "$(dirname -- "${BASH_SOURCE[0]}")/setup.sh"
 
 install_packages build
-build
+build -DBUILD_TESTING=OFF
 exec "$root/build/bin/voxelcut" "${@:-demo}"

@@ -29,12 +29,12 @@ install_packages() {
   fi
 }
 
-# VOXELCUT_PRESET names a preset that builds in build/.
+# Usage: build [CMAKE_OPTION...]. VOXELCUT_PRESET names a preset that builds in build/.
 build() {
   local log=$root/build/configure.log
   mkdir -p "$root/build"
   echo "Configuring in $root/build" >&2
-  if ! cmake -S "$root" --preset "${VOXELCUT_PRESET:-default}" >"$log" 2>&1; then
+  if ! cmake -S "$root" --preset "${VOXELCUT_PRESET:-default}" "$@" >"$log" 2>&1; then
     cat "$log" >&2
     return 1
   fi

@@ -5,6 +5,9 @@ set -euo pipefail
 source "$(dirname -- "${BASH_SOURCE[0]}")/setup.sh"
 
 install_packages build test
-build
-exec ctest --test-dir "$root/build" --output-on-failure --no-tests=error --timeout 600 \
-  --parallel "$(nproc)" "$@"
+build -DBUILD_TESTING=ON
+status=0
+ctest --test-dir "$root/build" --output-on-failure --no-tests=error --timeout 600 \
+  --parallel "$(nproc)" "$@" || status=$?
+/usr/bin/python3 "$root/Utilities/skipped.py" "$root/build/Testing/Temporary/LastTest.log"
+exit "$status"

@@ -76,7 +76,7 @@ constexpr bool HasCuda = false;
 
 }
 
-std::shared_ptr<const std::byte> Packed(const StridedArray& array)
+std::shared_ptr<const std::byte> Packed(const StridedArray& array, bool copy)
 {
   if (array.device != OnHost)
   {
@@ -86,7 +86,7 @@ std::shared_ptr<const std::byte> Packed(const StridedArray& array)
       AwaitDevice(array.device);
     }
   }
-  if (IsPacked(array))
+  if (!copy && IsPacked(array))
   {
     return { Block(), array.data };
   }

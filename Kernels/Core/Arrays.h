@@ -42,8 +42,9 @@ struct StridedArray
 };
 
 /// The values side by side, in this machine's byte order, and where they were. No copy if they
-/// already are. On a GPU, it first waits for all work there, on whichever stream.
-std::shared_ptr<const std::byte> Packed(const StridedArray& array);
+/// already are, unless it is asked for. On a GPU, it first waits for all work there, on whichever
+/// stream.
+std::shared_ptr<const std::byte> Packed(const StridedArray& array, bool copy = false);
 
 /// Uninitialised memory on a GPU, or OnHost.
 Block AllocateOn(int device, std::size_t bytes);

@@ -20,16 +20,14 @@ namespace
 struct Driver
 {
   template <class Function>
-  Function* Find(const char* name) const
+  Function* Find(const char* name)
   {
     void* function = library != nullptr ? dlsym(library, name) : nullptr;
-    if (function == nullptr)
-    {
-      throw DeviceError(Message("The NVIDIA driver lacks ", name, ". Update it."));
-    }
+    missing = function == nullptr ? name : missing;
     return reinterpret_cast<Function*>(function);
   }
 
+  const char* missing = nullptr; ///< A device is made only if nothing is.
   void* library = dlopen("libcuda.so.1", RTLD_LAZY);
   decltype(&cuCtxGetCurrent) getCurrent = Find<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
   decltype(&cuCtxSetCurrent) setCurrent = Find<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent");
@@ -84,6 +82,10 @@ CudaDevice::CudaDevice(int number)
   : number_(number)
 {
   RequireDevice(number);
+  if (const char* name = TheDriver().missing)
+  {
+    throw DeviceError(Message("The NVIDIA driver lacks ", name, ". Update it."));
+  }
   void* former = CurrentContext();
   cudaError_t status = cudaSetDevice(number);
   // After a reset by another copy of the runtime, only a call that needs the context starts it.

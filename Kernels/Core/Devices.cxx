@@ -77,6 +77,12 @@ CudaStatus Probe()
 
 }
 
+std::string DeviceInfo::Description() const
+{
+  return Message(name, ", compute capability ", computeMajor, ".", computeMinor, ", ",
+    memoryBytes >> 20, " MiB");
+}
+
 const CudaStatus& GetCudaStatus()
 {
   static const CudaStatus status = Probe();

@@ -14,6 +14,8 @@ struct DeviceInfo
   int computeMajor = 0;
   int computeMinor = 0;
   std::size_t memoryBytes = 0;
+
+  std::string Description() const;
 };
 
 struct CudaStatus

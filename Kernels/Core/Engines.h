@@ -98,14 +98,14 @@ public:
         if (!mayFallBack(error))
         {
           throw DeviceError(
-            error.Why().After("The CUDA back end cannot run.").Or({ "", Setting::CpuBackend }));
+            error.Why().After("The CUDA back end cannot run.").Or({ "", Setting::Backend }));
         }
       }
       catch (const OutOfMemory& error)
       {
         if (!mayFallBack(error))
         {
-          throw OutOfMemory(error.Why().Or({ "", Setting::CpuBackend }));
+          throw OutOfMemory(error.Why().Or({ "", Setting::Backend }));
         }
       }
     }

@@ -18,6 +18,8 @@ enum class Backend
   Cpu
 };
 
+const char* NameOf(Backend backend);
+
 struct ExecutionOptions
 {
   Backend backend = Backend::Automatic;
@@ -74,31 +76,15 @@ struct ExecutionReport
 
   /// For a later call of the same job, on the same engines.
   void Include(const ExecutionReport& later);
+
+  /// The back end and the times on one line, or empty if nothing ran.
+  std::string Summary() const;
+
+  /// The warning that the CPU took over, unless this process has had it for that reason already.
+  Note NewFallback() const;
 };
 
-inline void Charge(std::vector<Stage>& stages, const std::string& name, double seconds)
-{
-  for (Stage& stage : stages)
-  {
-    if (stage.name == name)
-    {
-      stage.seconds += seconds;
-      return;
-    }
-  }
-  stages.push_back({ name, seconds });
-}
-
-inline void ExecutionReport::Include(const ExecutionReport& later)
-{
-  backend = later.backend;
-  fallbackReason = later.fallbackReason.IsEmpty() ? fallbackReason : later.fallbackReason;
-  memory = later.memory;
-  for (const Stage& stage : later.stages)
-  {
-    Charge(stages, stage.name, stage.seconds);
-  }
-}
+void Charge(std::vector<Stage>& stages, const std::string& name, double seconds);
 
 /// Charges the time since its last lap to a stage.
 class StageClock

@@ -83,6 +83,15 @@ WorldMap MakeWorldMap(const Geometry& geometry)
   return map;
 }
 
+std::array<double, 3> Recenter(Geometry& geometry, const std::array<int, 3>& size)
+{
+  const WorldMap map = MakeWorldMap(geometry);
+  const auto [x, y, z] =
+    map.Position(map.firstIndex + Vector3{ size[0] - 1.0, size[1] - 1.0, size[2] - 1.0 } * 0.5);
+  geometry.origin = { map.origin.x - x, map.origin.y - y, map.origin.z - z };
+  return { 0.0 - x, 0.0 - y, 0.0 - z };
+}
+
 std::array<double, 3> VoxelSteps(const Geometry& geometry)
 {
   const auto& [x, y, z] = MakeWorldMap(geometry).toWorld.rows;

@@ -1,7 +1,10 @@
 #include "Core/GreyLevels.h"
 
+#include "Core/Threads.h"
+
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <numeric>
 #include <random>
 
@@ -33,6 +36,39 @@ std::vector<std::size_t> SamplePositions(std::size_t total, std::size_t count)
     positions.push_back(first + jitter() % step);
   }
   return positions;
+}
+
+std::optional<double> SuggestIsovalue(const Volume& volume)
+{
+  std::vector<double> samples = { HUGE_VAL, -HUGE_VAL };
+  DispatchScalarType(volume.type,
+    [&](auto zero)
+    {
+      const auto at = [&](std::size_t i)
+      {
+        const auto* values = static_cast<const decltype(zero)*>(volume.data);
+        return volume.IsBlanked(i) ? std::nan("") : static_cast<double>(values[i * volume.stride]);
+      };
+      std::mutex mutex;
+      Threads().ForRanges(volume.SampleCount(), 65536,
+        [&](std::size_t begin, std::size_t end)
+        {
+          double low = HUGE_VAL;
+          double high = -HUGE_VAL;
+          for (std::size_t i = begin; i < end; ++i)
+          {
+            low = std::isfinite(at(i)) ? std::min(low, at(i)) : low;
+            high = std::isfinite(at(i)) ? std::max(high, at(i)) : high;
+          }
+          const std::lock_guard lock(mutex);
+          samples = { std::min(low, samples[0]), std::max(high, samples[1]) };
+        });
+      for (const std::size_t i : SamplePositions(volume.SampleCount(), SamplesForAHistogram))
+      {
+        samples.push_back(at(i));
+      }
+    });
+  return SuggestIsovalue(std::move(samples));
 }
 
 std::optional<double> SuggestIsovalue(std::vector<double> samples)

@@ -2,6 +2,8 @@
 // puts in its own names for them, so no finished sentence is ever rewritten.
 #pragma once
 
+#include "Core/Settings.h"
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,26 +16,6 @@ enum class FrontEnd
   Filters,
   Command,
   Functions
-};
-
-/// The name of a switch is a whole instruction, because front ends differ in which way it goes.
-enum class Setting
-{
-  ArrayComponent,
-  Box,
-  CloseSurfaceOn,
-  CpuBackend,
-  Devices,
-  Isovalue,
-  Median,
-  MemoryLimit,
-  MinimumVolume,
-  ObjectSeed,
-  RawFormat,
-  RecenterOn,
-  Smoothness,
-  Spacing,
-  Trimap
 };
 
 /// Starts in lower case and has no full stop. A front end that lacks its setting leaves it out.

@@ -2,13 +2,10 @@
 
 #include "Core/HostMemory.h"
 #include "Core/JobScope.h"
+#include "Core/Machine.h"
+#include "Formats/ArrayFile.h"
 #include "Formats/Files.h"
-#include "Formats/MetaImage.h"
-#include "Formats/Nifti.h"
-#include "Formats/Nrrd.h"
-#include "Formats/SliceSeries.h"
-#include "Formats/Text.h"
-#include "Formats/TiffScan.h"
+#include "Formats/FormatTable.h"
 
 #include <cmath>
 #include <filesystem>
@@ -35,42 +32,34 @@ ArrayFile DescribeRaw(const std::string& path, const RawFormat& raw)
     throw FileError(
       Message("\"", path, "\" has ", found, " bytes, but ", SizeText(raw.size), " samples of ",
         8 * SizeOf(raw.type), " bits take ", wanted, ", after a header of ", raw.headerBytes, "."),
-      { { "correct ", Setting::RawFormat } });
+      { { "correct ", Setting::RawDimensions } });
   }
   return file;
 }
 
-std::unique_ptr<Scan> OpenByName(const std::string& path)
-{
-  const auto named = [&](std::initializer_list<const char*> endings)
-  {
-    return std::any_of(
-      endings.begin(), endings.end(), [&](const char* ending) { return EndsWith(path, ending); });
-  };
-  std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored) || IsTiffName(path))
-  {
-    return OpenTiff(path);
-  }
-  const InputFile readable(path);
-  if (named({ ".nrrd", ".nhdr" }))
-  {
-    return OpenArrayFile(ReadNrrdHeader(path), path);
-  }
-  if (named({ ".nii", ".nii.gz", ".hdr", ".hdr.gz", ".img", ".img.gz" }))
-  {
-    return OpenArrayFile(ReadNiftiHeader(path), path);
-  }
-  if (named({ ".mha", ".mhd" }))
-  {
-    return OpenArrayFile(ReadMetaImageHeader(path), path);
-  }
-  RefuseDicom(path);
-  throw FileError(Message("\"", path, "\" is not of a format that VoxelCut reads."),
-    { "convert it to TIFF, NIfTI, NRRD, MetaImage or VTI",
-      { "if it holds bare samples, describe them with ", Setting::RawFormat } });
 }
 
+std::vector<double> ScanLayout::Times() const
+{
+  const double interval = std::isnormal(timeInterval) && timeInterval > 0 ? timeInterval : 1;
+  std::vector<double> times(timeSteps);
+  for (int i = 0; i < timeSteps; ++i)
+  {
+    times[i] = i * interval;
+  }
+  return times;
+}
+
+std::size_t BytesToRead(const ScanLayout& layout, const Region& region)
+{
+  const std::size_t bytes = VoxelCount(region.Size()) * layout.VoxelBytes();
+  if (bytes > UsableMemoryBytes())
+  {
+    throw OutOfMemory(Message("The scan takes ", Mebibytes(bytes),
+      " MiB, more memory than this process can have. Read a part of it, or use \"voxelcut "
+      "mesh\"."));
+  }
+  return bytes;
 }
 
 void SettleSpacing(ScanLayout& layout, const std::array<double, 3>& given)
@@ -104,7 +93,7 @@ void SettleSpacing(ScanLayout& layout, const std::array<double, 3>& given)
 std::unique_ptr<Scan> OpenScan(const std::string& path, const ScanOptions& options)
 {
   std::unique_ptr<Scan> scan = options.raw.size == Index3{}
-    ? OpenByName(path)
+    ? OpenAnyFormat(path)
     : OpenArrayFile(DescribeRaw(path, options.raw), path);
   SettleSpacing(scan->layout_, options.spacing);
   CheckLayout(scan->layout_, path);

@@ -24,6 +24,9 @@ struct ScanLayout
   std::size_t SliceBytes() const { return VoxelBytes() * size[0] * size[1]; }
   /// Of one time step.
   std::size_t ValueCount() const { return VoxelCount(size) * components; }
+
+  /// Of each time step.
+  std::vector<double> Times() const;
 };
 
 /// How to read a file without a header.
@@ -73,6 +76,9 @@ protected:
 /// Takes a file, a folder of TIFF slices, or one of them, and reads only headers. Throws FileError,
 /// also if a header claims more than its file can hold or than CheckLayout allows.
 std::unique_ptr<Scan> OpenScan(const std::string& path, const ScanOptions& options = {});
+
+/// Throws OutOfMemory if that is more than the process can have.
+std::size_t BytesToRead(const ScanLayout& layout, const Region& region);
 
 /// Applies ScanOptions::spacing, and gives a missing slice distance the size of a pixel.
 void SettleSpacing(ScanLayout& layout, const std::array<double, 3>& given);

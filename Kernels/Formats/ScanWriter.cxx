@@ -3,7 +3,7 @@
 #include "Core/HostMemory.h"
 #include "Formats/Nifti.h"
 #include "Formats/OutputFile.h"
-#include "Formats/SliceSeries.h"
+#include "Formats/SliceFolder.h"
 #include "Formats/Text.h"
 #include "Formats/TiffFile.h"
 
@@ -199,6 +199,23 @@ void WriteScan(const std::string& path, const ScanLayout& layout, const void* va
   }
   out.Finish();
   file.Commit();
+}
+
+Note WriteScan(
+  const std::string& path, const Volume& volume, const Geometry& geometry, const Progress& progress)
+{
+  ScanLayout layout;
+  layout.type = volume.type;
+  layout.size = volume.size;
+  layout.components = volume.stride;
+  layout.geometry = geometry;
+  WriteScan(path, layout, volume.data, Threads(), progress);
+  const Geometry plain;
+  return IsTiffName(path) &&
+      (geometry.origin != plain.origin || geometry.direction != plain.direction)
+    ? Note("TIFF keeps the voxels and their spacing, but no origin or direction. To keep the "
+           "scan's place in the world too, write NIfTI or NRRD.")
+    : Note();
 }
 
 }

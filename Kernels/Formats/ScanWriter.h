@@ -12,4 +12,8 @@ namespace voxelcut
 void WriteScan(const std::string& path, const ScanLayout& layout, const void* values,
   const Threads& threads, const Progress& progress = {});
 
+/// The same for all components of a volume. The note says what the format could not keep.
+Note WriteScan(const std::string& path, const Volume& volume, const Geometry& geometry,
+  const Progress& progress);
+
 }

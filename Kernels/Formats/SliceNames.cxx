@@ -2,9 +2,12 @@
 
 #include "Formats/Text.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <memory>
 #include <set>
 
 namespace voxelcut
@@ -17,37 +20,15 @@ namespace fs = std::filesystem;
 /// Without case, spaces and accents. File systems differ in how they store an accent.
 std::string Folded(const std::string& text)
 {
-  // The letters under U+00C0 to U+017F.
-  const std::string bases = "aaaaaaaceeeeiiiidnooooo*ouuuuytsaaaaaaaceeeeiiiidnooooo/ouuuuyty"
-                            "aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiiiiijjkkklllllll"
-                            "lllnnnnnnnnnoooooooorrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs";
-  std::string folded;
-  for (std::size_t i = 0; i < text.size(); ++i)
-  {
-    const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(text[at]); };
-    const bool pair = byte(i) >> 5 == 6 && byte(i + 1) >> 6 == 2;
-    const unsigned code = pair ? (byte(i) & 31U) << 6 | (byte(i + 1) & 63U) : 0;
-    if (code >= 0xc0 && code < 0x180)
-    {
-      folded += bases[code - 0xc0];
-      ++i;
-    }
-    else if ((code >= 0x391 && code <= 0x3a9) || (code >= 0x410 && code < 0x430)) // Greek, Cyrillic
-    {
-      folded += { static_cast<char>(0xc0 | (code + 32) >> 6),
-        static_cast<char>(0x80 | ((code + 32) & 63)) };
-      ++i;
-    }
-    else if (code >= 0x300 && code < 0x370)
-    {
-      ++i;
-    }
-    else if (text[i] != ' ')
-    {
-      folded += text[i];
-    }
-  }
-  return Lowered(folded);
+  utf8proc_uint8_t* mapped = nullptr;
+  utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+    static_cast<utf8proc_ssize_t>(text.size()), &mapped,
+    static_cast<utf8proc_option_t>(UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK));
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(mapped, std::free);
+  // A name need not be UTF-8.
+  std::string folded = mapped != nullptr ? reinterpret_cast<const char*>(mapped) : Lowered(text);
+  folded.erase(std::remove(folded.begin(), folded.end(), ' '), folded.end());
+  return folded;
 }
 
 template <class KeyOf>

@@ -1,6 +1,7 @@
 #include "Formats/SliceSeries.h"
 
-#include "Formats/Files.h"
+#include "Core/Errors.h"
+#include "Formats/SliceFolder.h"
 #include "Formats/SliceNames.h"
 #include "Formats/Text.h"
 
@@ -23,40 +24,6 @@ std::string Quote(const std::vector<Series>& list)
       list[i].size() > 1 ? " to \"" + list[i].back().name + "\"" : "");
   }
   return text + (list.size() > 4 ? Message(" and ", list.size() - 4, " more") : "");
-}
-
-/// All but hidden files and folders. A broken link counts, so that its slice is missed aloud.
-std::vector<fs::path> FilesIn(const fs::path& folder)
-{
-  std::vector<fs::path> files;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-       entry.increment(error))
-  {
-    std::error_code ignored;
-    if (entry->path().filename().string()[0] != '.' && !entry->is_directory(ignored))
-    {
-      files.push_back(entry->path());
-    }
-  }
-  if (error)
-  {
-    throw FileError(Message(
-      "Cannot list \"", folder.string(), "\": ", error.message(), ". Check its permissions."));
-  }
-  std::sort(files.begin(), files.end());
-  return files;
-}
-
-[[noreturn]] void RefuseFolder(const std::string& folder, const std::vector<fs::path>& files)
-{
-  for (std::size_t i = 0; i < files.size(); i += 1 + files.size() / 8)
-  {
-    RefuseDicom(files[i].string());
-  }
-  throw FileError(Message("The folder \"", folder, "\" holds no TIFF slices",
-    files.empty() ? "" : ", only files such as \"" + files[0].filename().string() + "\"",
-    ". Name the folder that does, or a scan's own file. Convert slices of other formats to TIFF."));
 }
 
 /// Previews and lone files give way to a series. Returns the position of the one that is left.
@@ -112,29 +79,19 @@ std::uint64_t CheckNumbers(const std::string& folder, const Series& series)
 
 }
 
-bool IsTiffName(const std::string& path)
-{
-  return IsOneOf(Lowered(fs::path(path).extension().string()), ".tif .tiff .btf .tf8");
-}
-
 SliceSeries FindSeries(const std::string& path)
 {
   std::error_code ignored;
   const bool isFolder = fs::is_directory(path, ignored);
   const fs::path given(path);
   const fs::path folder = isFolder ? given : given.has_parent_path() ? given.parent_path() : ".";
-  const std::vector<fs::path> files = FilesIn(folder);
   Series slices;
-  for (const fs::path& file : files)
+  for (const fs::path& file : FilesIn(folder))
   {
     if (IsTiffName(file.string()))
     {
       slices.emplace_back(file);
     }
-  }
-  if (isFolder && slices.empty())
-  {
-    RefuseFolder(path, files);
   }
   std::vector<Series> all = AllSeries(slices);
   const auto holdsGiven = [&](const Series& series)
@@ -170,22 +127,6 @@ SliceSeries FindSeries(const std::string& path)
     found.notes.emplace_back(Message("Left out, as no part of the series: ", Quote(all), "."));
   }
   return found;
-}
-
-void RefuseDicom(const std::string& path)
-{
-  std::string magic(4, '\0');
-  std::error_code ignored;
-  if (fs::is_regular_file(path, ignored))
-  {
-    InputFile(path).Read(128, magic.data(), magic.size());
-  }
-  if (magic == "DICM" || EndsWith(path, ".dcm") || EndsWith(path, ".ima"))
-  {
-    throw FileError(Message("\"", path,
-      "\" is DICOM, which VoxelCut does not read. Convert it to NIfTI with dcm2niix: give that "
-      "the folder, and open the .nii file that it writes."));
-  }
 }
 
 }

@@ -15,13 +15,8 @@ struct SliceSeries
   std::vector<Note> notes;
 };
 
-bool IsTiffName(const std::string& path);
-
-/// The one series of TIFF files in a folder, or the series that a file belongs to. Throws FileError
-/// for a gap, a number that occurs twice, and a folder with no series or several.
+/// The one series of TIFF files in a folder that has some, or the series that a file belongs to.
+/// Throws FileError for a gap, a number that occurs twice, and a folder with several series.
 SliceSeries FindSeries(const std::string& path);
-
-/// Throws FileError, with the name of a converter, for a DICOM file.
-void RefuseDicom(const std::string& path);
 
 }

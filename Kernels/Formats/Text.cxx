@@ -1,6 +1,8 @@
 #include "Formats/Text.h"
 
 #include <algorithm>
+#include <iterator>
+#include <sstream>
 
 namespace voxelcut
 {
@@ -43,6 +45,13 @@ bool EndsWith(const std::string& text, const std::string& ending)
     Lowered(text.substr(text.size() - ending.size())) == ending;
 }
 
+bool EndsWithOneOf(const std::string& text, const std::string& spacedEndings)
+{
+  std::istringstream endings(spacedEndings);
+  return std::any_of(std::istream_iterator<std::string>(endings), {},
+    [&](const std::string& ending) { return EndsWith(text, ending); });
+}
+
 bool IsOneOf(const std::string& word, const std::string& words)
 {
   return word.find(' ') == std::string::npos &&
@@ -59,7 +68,7 @@ std::optional<double> MillimetresPer(const std::string& unit)
 {
   const std::pair<const char*, double> units[] = {
     { "mm millimeter millimeters millimetre millimetres", 1 },
-    { "um \xc2\xb5m \xce\xbcm \xb5m \\u00b5m \\u03bcm &#181;m micron microns micrometer "
+    { "um \xc2\xb5m \xce\xbcm \xb5m \\u00b5m \\u03bcm micron microns micrometer "
       "micrometers "
       "micrometre micrometres",
       1e-3 },

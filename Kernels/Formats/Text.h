@@ -21,6 +21,7 @@ std::string Excerpt(const std::string& text);
 
 /// Without regard to case. `ending` is in lower case.
 bool EndsWith(const std::string& text, const std::string& ending);
+bool EndsWithOneOf(const std::string& text, const std::string& spacedEndings);
 
 /// Whether `word` is one of the space-separated `words`.
 bool IsOneOf(const std::string& word, const std::string& words);

@@ -1,5 +1,6 @@
 #include "Formats/TiffDescription.h"
 
+#include "Formats/DescriptionValues.h"
 #include "Formats/Text.h"
 
 #include <cmath>
@@ -8,74 +9,6 @@ namespace voxelcut
 {
 namespace
 {
-
-/// The values in a description, which may be lines, XML attributes or JSON.
-class Values
-{
-public:
-  Values(const std::string& text, std::string path)
-    : lowered_(Lowered(text.rfind("\xef\xbb\xbf", 0) == 0 ? text.substr(3) : text))
-    , path_(std::move(path))
-  {
-  }
-
-  bool Has(const std::string& part) const { return lowered_.find(part) != std::string::npos; }
-
-  /// What follows `name=` or `"name":`, without its quotes or brackets. Empty if there is none.
-  std::string Text(const std::string& name) const
-  {
-    for (std::size_t at = lowered_.find(name); at != std::string::npos;
-         at = lowered_.find(name, at + 1))
-    {
-      const std::size_t mark = lowered_.find_first_not_of("\" \t", at + name.size());
-      const bool startsWord = at == 0 || std::strchr("\" \t\r\n", lowered_[at - 1]) != nullptr;
-      if (startsWord && mark != std::string::npos &&
-        (lowered_[mark] == '=' || lowered_[mark] == ':'))
-      {
-        const std::size_t first =
-          std::min(lowered_.find_first_not_of(" \t", mark + 1), lowered_.size());
-        const char* end = lowered_[first] == '"' ? "\""
-          : lowered_[first] == '['               ? "]"
-          : lowered_[0] == '{'                   ? "\r\n,}"
-                                                 : "\r\n";
-        const std::size_t start = first + (*end == '\r' ? 0 : 1);
-        return Trimmed(lowered_.substr(start, lowered_.find_first_of(end, start) - start));
-      }
-    }
-    return {};
-  }
-
-  double Real(const std::string& name, double fallback) const
-  {
-    const std::string text = Text(name);
-    if (!text.empty() && !(ParseNumber(text, fallback) && std::isfinite(fallback)))
-    {
-      Reject(name, "a number with a decimal point");
-    }
-    return fallback;
-  }
-
-  int Count(const std::string& name, const std::string& text) const
-  {
-    int count = 1;
-    if (!text.empty() && !(ParseNumber(text, count) && count >= 1))
-    {
-      Reject(name, "a count");
-    }
-    return count;
-  }
-  int Count(const std::string& name) const { return Count(name, Text(name)); }
-
-  [[noreturn]] void Reject(const std::string& name, const std::string& wanted) const
-  {
-    throw FileError(Message("The description in \"", path_, "\" gives ", name, " as \"",
-      Excerpt(Text(name)), "\", which is not ", wanted, ". Save the file again."));
-  }
-
-private:
-  std::string lowered_;
-  std::string path_;
-};
 
 /// Appends an axis that is slower than those so far.
 void AddAxis(TiffDescription& description, char letter, int count)
@@ -102,8 +35,8 @@ double Unit(const std::string& unit, TiffDescription& description)
 }
 
 /// A unit in the description is that of the resolution tags too.
-void ReadUnits(
-  const Values& values, const std::array<double, 2>& resolution, TiffDescription& description)
+void ReadUnits(const DescriptionValues& values, const std::array<double, 2>& resolution,
+  TiffDescription& description)
 {
   const auto unit = [&](const char* name)
   { return Unit(values.Text(values.Text(name).empty() ? "unit" : name), description); };
@@ -114,8 +47,8 @@ void ReadUnits(
   }
 }
 
-void ReadImageJ(
-  const Values& values, const std::array<double, 2>& resolution, TiffDescription& description)
+void ReadImageJ(const DescriptionValues& values, const std::array<double, 2>& resolution,
+  TiffDescription& description)
 {
   description.fromImageJ = description.mayLackDirectories = true;
   const int images = values.Count("images");
@@ -146,7 +79,7 @@ void ReadImageJ(
   }
 }
 
-void ReadOme(const Values& values, int samples, TiffDescription& description)
+void ReadOme(const DescriptionValues& values, int samples, TiffDescription& description)
 {
   const std::string order = values.Text("dimensionorder");
   const std::string usual = "xyczt";
@@ -174,7 +107,7 @@ void ReadOme(const Values& values, int samples, TiffDescription& description)
 }
 
 /// tifffile gives the shape of the array, slowest axis first, and may name the axes.
-void ReadShape(const Values& values, const TiffPage& page, TiffDescription& description)
+void ReadShape(const DescriptionValues& values, const TiffPage& page, TiffDescription& description)
 {
   description.mayLackDirectories = values.Text("truncated").rfind("true", 0) == 0;
   std::vector<int> shape;
@@ -235,16 +168,17 @@ TiffDescription DescribeTiff(const TiffFile& file, const std::string& path)
     description.spacing = { millimetres / resolution[0], millimetres / resolution[1], 0 };
   }
 
-  const Values values(file.Tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""), path);
-  if (values.Has("<ome") && values.Has("<pixels"))
+  const DescriptionValues values(file.Tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""), path);
+  using Writer = DescriptionValues::Writer;
+  if (values.WrittenBy() == Writer::Ome)
   {
     ReadOme(values, file.Page().samples, description);
   }
-  else if (values.Has("imagej") && (!values.Text("imagej").empty() || values.Has("imagej=")))
+  else if (values.WrittenBy() == Writer::ImageJ)
   {
     ReadImageJ(values, resolution, description);
   }
-  else if (values.Has("\"shape\":"))
+  else if (values.WrittenBy() == Writer::Tifffile)
   {
     ReadShape(values, file.Page(), description);
     ReadUnits(values, resolution, description);

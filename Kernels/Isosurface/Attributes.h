@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Core/Threads.h"
-#include "Isosurface/Isosurface.h"
+#include "Mesh/Mesh.h"
 
 namespace voxelcut
 {

@@ -19,6 +19,38 @@ std::string Shortest(double number)
   return { text, std::to_chars(text, std::end(text), number, std::chars_format::general, 15).ptr };
 }
 
+/// Of the visible samples in a range, and whether one is NaN.
+template <class T>
+std::pair<Span, bool> SpanOf(const Volume& volume, std::size_t begin, std::size_t end)
+{
+  using Limits = std::numeric_limits<T>;
+  const T* samples = static_cast<const T*>(volume.data);
+  T low = Limits::has_infinity ? Limits::infinity() : Limits::max();
+  T high = Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+  bool nan = false;
+  const auto include = [&](T sample)
+  {
+    low = sample < low ? sample : low;
+    high = sample > high ? sample : high;
+    nan |= Limits::has_quiet_NaN && std::isnan(static_cast<double>(sample));
+  };
+  if (volume.stride == 1 && volume.blanks == nullptr)
+  {
+    std::for_each(samples + begin, samples + end, include);
+  }
+  else
+  {
+    for (std::size_t i = begin; i < end; ++i)
+    {
+      if (!volume.IsBlanked(i))
+      {
+        include(samples[i * volume.stride]);
+      }
+    }
+  }
+  return { low <= high ? Span{ RoundedDown(low), RoundedDown(high) } : Span(), nan };
+}
+
 }
 
 SampleSurvey::SampleSurvey(double isovalue, std::size_t sampleCount)
@@ -40,35 +72,14 @@ void SampleSurvey::Include(const Volume& volume, const Threads& threads)
     [&](auto zero)
     {
       using T = decltype(zero);
-      using Limits = std::numeric_limits<T>;
       const T* samples = static_cast<const T*>(volume.data);
       const auto stride = static_cast<std::size_t>(volume.stride);
-      const bool isPlain = stride == 1 && volume.blanks == nullptr;
       threads.ForRanges(volume.SampleCount(), std::size_t{ 1 } << 17,
         [&](std::size_t begin, std::size_t end)
         {
-          T low = Limits::has_infinity ? Limits::infinity() : Limits::max();
-          T high = Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
-          bool nan = false;
-          const auto include = [&](T sample)
-          {
-            low = sample < low ? sample : low;
-            high = sample > high ? sample : high;
-            nan |= Limits::has_quiet_NaN && std::isnan(static_cast<double>(sample));
-          };
-          if (isPlain)
-          {
-            std::for_each(samples + begin, samples + end, include);
-          }
-          for (std::size_t i = begin; !isPlain && i < end; ++i)
-          {
-            if (!volume.IsBlanked(i))
-            {
-              include(samples[i * stride]);
-            }
-          }
+          const auto [part, nan] = SpanOf<T>(volume, begin, end);
           const std::lock_guard lock(mutex);
-          span.Include(low <= high ? Span{ RoundedDown(low), RoundedDown(high) } : Span());
+          span.Include(part);
           hasNaN = hasNaN || nan;
         });
       const std::size_t share = 1 + volume.SampleCount() / (1 + sampleCount_ / SamplesToKeep);
@@ -110,7 +121,7 @@ Note SampleSurvey::Verdict() const
     Shortest(low), " to ", Shortest(high), ".");
   if (const std::optional<double> better = SuggestIsovalue(samples_))
   {
-    return Note(cause, { { "try ", Setting::Isovalue, " " + Shortest(*better) + " instead" } });
+    return Note(cause, { { "try ", Setting::Isosurfaces, " " + Shortest(*better) + " instead" } });
   }
   return Note(cause + (low == high ? " No isovalue divides it." : " Try a value between those."));
 }

@@ -57,7 +57,7 @@ private:
     {
       throw OutOfMemory(OverTheLimit(subject, needed, options_.memoryLimit)
                           .Why()
-                          .Or({ "make the region smaller with ", Setting::Box }));
+                          .Or({ "make the region smaller with ", Setting::BoxExtent }));
     }
     if (host > UsableMemoryBytes())
     {
@@ -108,23 +108,6 @@ void Check(const GrabCutImage& image, const GrabCutRequest& request)
   }
 }
 
-}
-
-Note JudgeMask(const Segmentation& segmentation)
-{
-  if (segmentation.objectVoxels == 0)
-  {
-    return Note("No object was found.",
-      { { "put ", Setting::Box, " more tightly around it" },
-        { "mark it with ", Setting::ObjectSeed }, { "lower ", Setting::Smoothness } });
-  }
-  if (segmentation.objectVoxels == VoxelCount(segmentation.region.Size()))
-  {
-    return Note("The object fills its whole box.",
-      { { "give ", Setting::Box, " that has some background on every side" },
-        "add a background seed" });
-  }
-  return {};
 }
 
 Region SamplesNeeded(const GrabCutImage& image, const GrabCutRequest& request)

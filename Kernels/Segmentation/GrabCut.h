@@ -36,8 +36,9 @@ constexpr auto UnknownHint = static_cast<std::uint8_t>(Hint::Unknown);
 struct Seed
 {
   bool object = true;
-  std::array<double, 3> position{}; ///< In the world.
+  std::array<double, 3> position{}; ///< In the world, or else a continuous index.
   double radius = 0;                ///< In world units. The nearest voxel is always covered.
+  bool isIndex = false;
 };
 
 /// The colours and opacities, from 0 to 1, of evenly spaced grey values.
@@ -54,6 +55,13 @@ struct TransferFunction
   }
 };
 
+/// How a message speaks of the axes. An array's come slowest first, and are called 0, 1 and 2.
+enum class AxisNames
+{
+  Xyz,
+  OfArray
+};
+
 /// The samples, and how to look at them.
 struct GrabCutImage
 {
@@ -61,6 +69,7 @@ struct GrabCutImage
   int channels = 1; ///< 3 or 4 read RGB or RGBA, starting with the volume's component.
   Geometry geometry;
   TransferFunction transfer;
+  AxisNames names = AxisNames::Xyz;
 };
 
 struct GrabCutRequest
@@ -82,9 +91,6 @@ struct Segmentation
   int iterations = 0;
   double energy = 0; ///< The value of the last cut, in nats.
 };
-
-/// What to tell the user of a mask that is empty, or that fills its region. Otherwise it is empty.
-Note JudgeMask(const Segmentation& segmentation);
 
 /// The part of a volume that gives the same mask, alpha and surface as all of it. Reads no sample.
 Region SamplesNeeded(const GrabCutImage& image, const GrabCutRequest& request);

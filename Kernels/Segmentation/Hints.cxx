@@ -9,16 +9,35 @@ namespace voxelcut
 namespace
 {
 
-std::string Quote(const Region& region, const Geometry& geometry)
+std::string Quote(const Region& region, const GrabCutImage& image)
 {
   std::string text;
-  for (int axis = 0; axis < 3; ++axis)
+  for (const int place : { 0, 1, 2 })
   {
-    const auto shift = static_cast<std::int64_t>(std::floor(geometry.firstIndex[axis]));
+    const int axis = image.names == AxisNames::OfArray ? 2 - place : place;
+    const auto shift = static_cast<std::int64_t>(std::floor(image.geometry.firstIndex[axis]));
     text +=
-      Message(axis == 0 ? "" : " ", region.first[axis] + shift, " ", region.last[axis] + shift);
+      Message(place == 0 ? "" : " ", region.first[axis] + shift, " ", region.last[axis] + shift);
   }
   return text;
+}
+
+std::string AxisName(int axis, const GrabCutImage& image)
+{
+  return image.names == AxisNames::OfArray ? Message("axis ", 2 - axis) : Message("xyz"[axis]);
+}
+
+InvalidInput SeedIsOutside(std::size_t number, const Seed& seed, const GrabCutImage& image)
+{
+  auto [first, second, third] = seed.position;
+  if (seed.isIndex && image.names == AxisNames::OfArray)
+  {
+    std::swap(first, third);
+  }
+  return InvalidInput(Message("Seed ", number, " at (", first, ", ", second, ", ", third,
+    ") lies outside the volume. ",
+    seed.isIndex ? "Give its indices in the order of the array's axes."
+                 : "Give its position in world coordinates, on the volume."));
 }
 
 void Include(std::optional<Region>& bounds, const Region& part)
@@ -58,14 +77,14 @@ Region ClippedBox(const Region& box, const GrabCutImage& image)
   {
     if (box.first[axis] > box.last[axis])
     {
-      throw InvalidInput(Message("The box (", Quote(box, image.geometry), ") is empty along ",
-        "xyz"[axis], ". Give each axis its low end first."));
+      throw InvalidInput(Message("The box (", Quote(box, image), ") is empty along ",
+        AxisName(axis, image), ". Give each axis its low end first."));
     }
     if (clipped.first[axis] > clipped.last[axis])
     {
-      throw InvalidInput(
-        Message("The box (", Quote(box, image.geometry), ") lies outside the volume (",
-          Quote(AllOf(image.volume.size), image.geometry), "). Move it onto the object."));
+      throw InvalidInput(Message("The box (", Quote(box, image), ") lies outside the volume (",
+        Quote(AllOf(image.volume.size), image), ") along ", AxisName(axis, image),
+        ". Move it onto the object."));
     }
   }
   return clipped;
@@ -86,7 +105,7 @@ std::vector<PlacedSeed> PlaceSeeds(const GrabCutImage& image, const std::vector<
       throw InvalidInput(
         Message("Seed ", placed.size(), " has the radius ", seed.radius, ". Give 0 or more."));
     }
-    const Vector3 centre = map.SampleIndex({ x, y, z });
+    const Vector3 centre = seed.isIndex ? Vector3{ x, y, z } : map.SampleIndex({ x, y, z });
     const double indices[3] = { centre.x, centre.y, centre.z };
     PlacedSeed& next = placed.emplace_back(
       PlacedSeed{ seed.object ? Hint::Object : Hint::Background, {}, {}, centre, seed.radius });
@@ -95,8 +114,7 @@ std::vector<PlacedSeed> PlaceSeeds(const GrabCutImage& image, const std::vector<
       const double last = image.volume.size[axis] - 1;
       if (!(indices[axis] >= -0.5 && indices[axis] <= last + 0.5))
       {
-        throw InvalidInput(Message("Seed ", placed.size() - 1, " at (", x, ", ", y, ", ", z,
-          ") lies outside the volume. Give its position in world coordinates, on the volume."));
+        throw SeedIsOutside(placed.size() - 1, seed, image);
       }
       const Vector3& row = toIndex.rows[axis];
       const double reach = seed.radius * std::hypot(row.x, row.y, row.z);
@@ -142,7 +160,7 @@ Region ChooseRegion(
   if (!request.box && !request.trimap && !hasObjectSeed)
   {
     throw InvalidInput("Nothing says where the object is.",
-      { { "give ", Setting::Box }, { "", Setting::ObjectSeed }, { "", Setting::Trimap } });
+      { { "give ", Setting::BoxExtent }, { "", Setting::Seeds }, { "", Setting::Trimap } });
   }
 
   const Region drawn = region.value_or(AllOf(size));

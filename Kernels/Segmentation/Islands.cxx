@@ -1,6 +1,6 @@
 #include "Segmentation/Islands.h"
 
-#include "Segmentation/Components.h"
+#include "Regions/Components.h"
 
 #include <cmath>
 #include <numeric>

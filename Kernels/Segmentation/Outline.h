@@ -1,4 +1,4 @@
-// What is made from a mask: a field for its smooth surface, and a soft matte along its border.
+// Spreads a mask over its volume, and makes the field whose contour is its smooth surface.
 #pragma once
 
 #include "Core/Grid.h"
@@ -23,11 +23,5 @@ SurfaceField MakeSurfaceField(
 /// Writes the mask of the whole volume.
 void PasteMask(const Segmentation& segmentation, const Index3& volumeSize, std::uint8_t* mask,
   const Threads& threads);
-
-/// Writes, for the whole volume, the share of each voxel that is object. Next to the border it is
-/// where the sample lies between the object and the background nearby. Elsewhere, and where those
-/// two look alike, it is the mask.
-void ComputeAlpha(const GrabCutImage& image, const Segmentation& segmentation,
-  const std::uint8_t* mask, float* alpha, const Threads& threads);
 
 }

@@ -1,7 +1,7 @@
 #include "Segmentation/Plausibility.h"
 
 #include "Core/Portability.h"
-#include "Segmentation/Components.h"
+#include "Regions/Components.h"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-// How far a seed's word carries beyond the voxels that it covers.
+// A seed also favours its own label in the voxels around those that it covers.
 #pragma once
 
 #include "Segmentation/Lattice.h"

@@ -2,7 +2,7 @@
 #ifndef vtkVoxelCutGLBuffers_h
 #define vtkVoxelCutGLBuffers_h
 
-#include "vtkVoxelCutDrawing.h"
+#include "Conversion/vtkVoxelCutDrawing.h"
 
 #include <vtkType.h>
 

@@ -239,12 +239,12 @@ TEST_P(GrabCut, CopesWithOddBoxesAndImages)
     samples->Modified();
     for (const Box& box : { AroundBall, { 5, 5, 5, 5, 5, 5 } })
     {
-      EXPECT_EQ(ball.Segment(this->Cutter, box).size(), 64000U);
-      EXPECT_EQ(static_cast<bool>(Contains(warnings.Take(), "object seed")),
-        this->Cutter->GetObjectVoxelCount() == 0);
+      // Nothing in a flat image is an object.
+      const auto mask = ball.Segment(this->Cutter, box);
+      EXPECT_EQ(std::count(mask.begin(), mask.end(), 0), 64000) << constant << " " << box[1];
+      EXPECT_TRUE(Contains(warnings.Take(), "object seed"));
     }
   }
-  EXPECT_EQ(this->Cutter->GetObjectVoxelCount(), 0);
 }
 
 TEST_P(GrabCut, BadInputIsNamedAndLeavesAWorkingFilter)

@@ -118,27 +118,29 @@ def test_the_deb_works(tmp_path):
     assert (root / "usr/lib/python3/dist-packages/voxelcut/py.typed").is_file()
 
 
-def test_pip_gives_the_functions_on_arrays(tmp_path):
+def test_pip_gives_the_functions_the_command_and_the_plugin(tmp_path):
     """Without CUDA and the optimiser, which the other tests' build has been through already."""
     call(sys.executable, "-m", "venv", "--system-site-packages", tmp_path / "venv")
     python = tmp_path / "venv/bin/python"
     quick = "VOXELCUT_CUDA=OFF", "CMAKE_CXX_FLAGS_RELEASE=-O0 -DHWY_COMPILE_ONLY_STATIC"
     settings = (f"--config-settings=cmake.define.{setting}" for setting in quick)
     call(python, "-m", "pip", "install", *settings, ROOT)
-    tests = ROOT / "Testing/Python/test_arrays.py"
-    call(
-        python,
-        "-B",
-        "-m",
-        "pytest",
-        "-q",
-        "-p",
-        "no:cacheprovider",
-        "-k",
-        "not gpu and not device and not stream",
-        tests,
-        cwd=tmp_path,
-    )
+    tests = (ROOT / f"Testing/Python/test_{name}.py" for name in ("arrays", "files"))
+    chosen = "not gpu and not device and not stream and not improving"
+    call(python, "-B", "-m", "pytest", "-p", "no:cacheprovider", "-k", chosen, *tests, cwd=tmp_path)
+    command = tmp_path / "venv/bin/voxelcut"
+    words = ("mesh", ROOT / "Data/ball.nhdr", "--iso", "0", "-o", "a.stl")
+    assert "closed" in call(command, *words, cwd=tmp_path)
+    if HAS_PLUGIN:
+        private = "env", f"PYTHONUSERBASE={tmp_path}/user"
+        for _ in range(2):
+            call(*private, command, "install-plugin", "--folder", tmp_path / "plugins")
+        script = (
+            "from paraview.simple import *; LoadPlugin('plugins/VoxelCutPython.py', ns=globals());"
+            f"s = GPUMarchingCubes(Input=ScanReader(FileName='{ROOT}/Data/ball.nhdr'));"
+            "s.UpdatePipeline(); assert s.GetDataInformation().GetNumberOfCells() > 500"
+        )
+        call(*private, "pvpython", "--dr", "-c", script, cwd=tmp_path)
     maps = "from voxelcut import *; median([[[1]]]); print(open('/proc/self/maps').read())"
     loaded = call(python, "-c", maps, cwd=tmp_path)
     assert f"{tmp_path}/venv" in loaded and not re.search("libvtk|vtkmodules", loaded)

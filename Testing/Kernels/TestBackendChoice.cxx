@@ -17,33 +17,32 @@ struct Times
 
 struct Measurement
 {
-  std::size_t side;
+  std::size_t bytes;
   double triangles;
   Times newIsovalue;
-  Times newData;
+  Times firstUpdate;
 };
 
-TEST(BackendChoice, IsWithinATenthOfTheQuickerOnRecordedTimes)
+TEST(BackendChoice, IsWithinATenthOfTheQuickerOnScansThatItWasNotFittedTo)
 {
-  // From `voxelcut_bench sizes` on an H100 with 16 cores, in ms. The samples have 16 bits.
-  const Measurement measurements[] = { { 24, 5406, { 0.109, 0.090 }, { 0.159, 0.147 } },
-    { 32, 8908, { 0.110, 0.094 }, { 0.169, 0.111 } },
-    { 48, 21810, { 0.106, 0.125 }, { 0.250, 0.234 } },
-    { 64, 38586, { 0.148, 0.235 }, { 0.351, 0.341 } },
-    { 96, 95306, { 0.176, 0.489 }, { 0.420, 0.513 } },
-    { 128, 176074, { 0.232, 0.766 }, { 0.685, 0.931 } },
-    { 256, 870120, { 0.712, 4.163 }, { 3.376, 5.108 } } };
+  // The forecast comes from small phantoms. These are fuel, hydrogenAtom, engine, bonsai and core,
+  // from `voxelcut_bench` on another host with an H100 and 16 cores, in ms.
+  const Measurement measurements[] = { { 262144, 11702, { 0.226, 0.216 }, { 0.597, 0.297 } },
+    { 2097152, 47864, { 0.211, 0.282 }, { 0.969, 0.359 } },
+    { 8388608, 207914, { 0.304, 0.642 }, { 1.67, 0.98 } },
+    { 16777216, 669800, { 0.580, 2.18 }, { 2.81, 2.91 } },
+    { 1226833920, 17949224, { 12.9, 64.0 }, { 49.8, 82.9 } } };
   IsosurfaceRequest request;
-  request.isovalues = { 25000 };
-  for (const auto& [side, triangles, newIsovalue, newData] : measurements)
+  request.isovalues = { 1 };
+  for (const auto& [bytes, triangles, newIsovalue, firstUpdate] : measurements)
   {
-    for (const bool isNew : { false, true })
+    for (const bool isFirst : { false, true })
     {
-      const Times times = isNew ? newData : newIsovalue;
-      const Forecast forecast =
-        ForecastSurface(request, isNew ? 2 * side * side * side : 0, triangles);
+      const Times times = isFirst ? firstUpdate : newIsovalue;
+      Forecast forecast = ForecastSurface(request, isFirst ? bytes : 0, triangles);
+      forecast.gpu += isFirst ? FirstAllocationSeconds : 0;
       const double chosen = forecast.GainOnGpu(16) > 0 ? times.cuda : times.cpu;
-      EXPECT_LE(chosen, 1.1 * std::min(times.cuda, times.cpu)) << side << "^3, new data: " << isNew;
+      EXPECT_LE(chosen, 1.1 * std::min(times.cuda, times.cpu)) << bytes << ", first: " << isFirst;
     }
   }
 }

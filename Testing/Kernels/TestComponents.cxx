@@ -1,4 +1,4 @@
-#include "Segmentation/Components.h"
+#include "Regions/Components.h"
 
 #include <gtest/gtest.h>
 

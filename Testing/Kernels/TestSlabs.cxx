@@ -2,9 +2,9 @@
 
 #include "Core/Slabs.h"
 #include "Formats/VolumeScan.h"
-#include "Meshing/MeshCollector.h"
-#include "Meshing/MeshSurvey.h"
-#include "Meshing/ScanMesher.h"
+#include "Mesh/MeshSurvey.h"
+#include "Streaming/MeshCollector.h"
+#include "Streaming/ScanMesher.h"
 
 #include <mutex>
 

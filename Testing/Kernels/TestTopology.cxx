@@ -1,4 +1,4 @@
-#include "Meshing/Topology.h"
+#include "Mesh/Topology.h"
 
 #include <gtest/gtest.h>
 

@@ -23,9 +23,10 @@ from support import (
 )
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonDataModel import vtkImageData
+from vtkmodules.vtkFiltersCore import vtkFlyingEdges3D
 from vtkmodules.vtkIOXML import vtkXMLImageDataWriter
 
-from voxelcut import vtkVoxelCutRuntime
+from voxelcut import vtkConcretePhantom, vtkVoxelCutRuntime
 
 
 def ties(shape=(9, 10, 11)):
@@ -248,6 +249,23 @@ def test_every_flag_acts_or_is_refused():
     assert "digits" in run("mesh", scan, "--iso", str(2**53 + 1), "-o", "b.stl").stderr
 
 
+def test_a_table_that_cannot_be_written_leaves_the_old_mesh():
+    Path("full.csv").symlink_to("/dev/full")
+    Path("m.stl").write_text("old")
+    words = ("mesh", write_nrrd("a.nrrd", ties()), "--iso", "1", "-o", "m.stl")
+    assert "No space" in refusal(*words, "--cavities", "full.csv")
+    assert Path("m.stl").read_text() == "old"
+
+
+def test_the_command_and_its_help_import_no_more_than_they_need():
+    def imports(*words):
+        return run(*words, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+
+    assert not re.search("numpy|vtkmodules", imports("--help"))
+    assert "numpy" not in imports("mesh", SAMPLES / "ball.nhdr", "--iso", "0", "-o", "a.stl")
+    assert "vtkmodules" not in imports("mesh", SAMPLES / "ball.nhdr", "--iso", "0", "-o", "a.vtp")
+
+
 def test_the_demo_saves_a_mesh_and_a_picture():
     result = run("demo", "-o", "my demo")
     assert result.returncode == 0, result.stderr
@@ -261,7 +279,13 @@ def test_the_benchmark_reports_every_structure_beside_the_peer():
     volume = json.loads(Path("voxelcut_bench.json").read_text())["volumes"][0]
     assert len(set(volume["isovalues"])) == 20
     assert len({result["structure"] for result in volume["results"]}) == 7
-    for result in volume["results"]:
-        peer, ours = (side["isovalue_change"] for side in (volume["flying_edges"], result))
-        ratio = np.median(peer["samples_ms"]) / np.median(ours["samples_ms"])
-        assert result["ratio_isovalue_change"] == pytest.approx(ratio)
+    phantom = vtkConcretePhantom()
+    phantom.SetDimensions(40, 40, 40)
+    peer = vtkFlyingEdges3D()
+    peer.SetInputConnection(phantom.GetOutputPort())
+    peer.SetValue(0, 25000)
+    peer.Update()
+    assert volume["triangles"] == peer.GetOutput().GetNumberOfPolys()
+    for side in volume["flying_edges"], *volume["results"]:
+        samples = side["isovalue_change"]["samples_ms"]
+        assert len(samples) == 20 and min(samples) > 0

@@ -73,7 +73,7 @@ def test_a_cut_past_the_limit_is_refused_and_runs_once_it_is_raised():
 def test_one_thread_is_all_that_runs(words):
     write_nrrd("a.nrrd", noisy_ball(64))
     script = """if True:
-        import sys, time
+        import sys, time, numpy
         from voxelcut.command import main
         others = lambda: time.process_time() - time.thread_time()
         before = others()

@@ -1,5 +1,6 @@
 """Every property of every proxy has help, and changes what its filter gives."""
 
+import os
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 from support import SAMPLES, run_script, write_nrrd
 
-PLUGIN = Path(__file__).resolve().parents[2] / "Plugin"
+PLUGIN = Path(os.environ["VOXELCUT_BUILD"], "generated", "Plugin")
 SOURCES = f"""
 phantom = ConcretePhantom(Dimensions=[48, 44, 40])
 both = Calculator(Input=phantom, Function='Density / 2', ResultArrayName='Half')
@@ -86,17 +87,12 @@ for name, value in changes.items():
 
 
 def properties_of(name):
-    files = [name, "Execution"] if name.startswith("GPU") else [name]
-    return [
-        element
-        for file in files
-        for element in ElementTree.parse(PLUGIN / f"{file}.xml").iter()
-        if element.tag.endswith("Property") and element.tag != "Property"
-    ]
+    elements = ElementTree.parse(PLUGIN / f"{name}.xml").iter()
+    return [e for e in elements if e.tag.endswith("Property") and e.tag != "Property"]
 
 
 def test_every_proxy_is_covered_and_every_property_has_help():
-    files = [file for file in PLUGIN.glob("*.xml") if file.stem != "Execution"]
+    files = list(PLUGIN.glob("*.xml"))
     proxies = {
         proxy.get("name") for file in files for proxy in ElementTree.parse(file).findall("*/*")
     }

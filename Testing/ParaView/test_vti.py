@@ -5,6 +5,8 @@ import itertools
 import json
 import re
 import resource
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +16,7 @@ from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes, vtkImageData
 from vtkmodules.vtkIOXML import vtkXMLImageDataWriter
 
-from voxelcut import vtkScanReader
+import voxelcut
 
 
 def write_vti(name, values, first=0, blanked=None, **settings):
@@ -44,13 +46,14 @@ def write_vti(name, values, first=0, blanked=None, **settings):
 def test_every_encoding_reads_at_every_size(side):
     values = (noisy_ball(side) > 100).astype("u1")
     for mode, compressor, header in itertools.product(range(3), range(4), (32, 64)):
-        reader = vtkScanReader()
+        reader = voxelcut.vtkScanReader()
         settings = {"DataMode": mode, "CompressorType": compressor, "HeaderType": header}
         reader.SetFileName(write_vti("a.vti", values, **settings))
         reader.Update()
         assert not reader.GetLastError(), settings
         read = vtk_to_numpy(reader.GetOutput().GetPointData().GetArray("grey"))
         assert np.array_equal(read, values.ravel())
+        assert np.array_equal(voxelcut.read("a.vti").array, values), settings
 
 
 def larger(text):
@@ -86,6 +89,23 @@ def test_a_damaged_file_is_refused_with_little_memory_and_time(mode, damage):
         resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
     assert '"a.vti"' in refusal("info", "a.vti", preexec_fn=limit)
+    in_vtk = """if True:
+        import voxelcut
+        reader = voxelcut.vtkScanReader()
+        reader.SetFileName("a.vti")
+        reader.Update()
+        assert '"a.vti"' in reader.GetLastError()
+        """
+    subprocess.run([sys.executable, "-c", in_vtk], check=True, preexec_fn=limit)
+
+
+@pytest.mark.parametrize("kind", ["i1", ">u2", "f8"])
+def test_raw_data_in_pieces_and_of_either_byte_order(kind):
+    values = noisy_ball(20)[:, 3:, 5:].astype(kind)
+    settings = {"EncodeAppendedData": 0, "NumberOfPieces": 3, "ByteOrder": int(kind != ">u2")}
+    write_vti("a.vti", values.astype(kind[-2:]), first=-4, **settings)
+    scan = voxelcut.read("a.vti")
+    assert np.array_equal(scan.array, values) and scan.affine[:3, 3].tolist() == [-4] * 3
 
 
 def test_a_box_counts_from_the_first_voxel_of_a_crop():
@@ -103,4 +123,5 @@ def test_blanked_samples_give_no_surface(words):
     blanked[:, :, :3] = True
     write_vti("a.vti", np.where(blanked, 255, values).astype("u1"), blanked=blanked)
     write_vti("b.vti", values)
+    assert np.array_equal(voxelcut.read("a.vti").array.mask, blanked)
     assert np.array_equal(mesh("a.vti", 100, "a.stl", *words), mesh("b.vti", 100, "b.stl", *words))

@@ -7,6 +7,7 @@ from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes, vtkImageData
 from vtkmodules.vtkFiltersCore import vtkFlyingEdges3D
 
 import voxelcut
+from voxelcut._settings import TABLE
 
 SPACING = (0.5, 1.0, 2.0)
 
@@ -31,7 +32,6 @@ def run(algorithm, image):
     return algorithm.GetOutput()
 
 
-@pytest.mark.skipif("isosurface" not in dir(voxelcut), reason="Built with VOXELCUT_NUMPY=OFF.")
 def test_the_functions_give_what_the_filters_give():
     contour = voxelcut.vtkGPUMarchingCubes()
     contour.SetValue(0, 50)
@@ -111,3 +111,16 @@ def test_blanked_samples_take_no_part_in_a_median_or_a_surface():
     cubes = (vtk_to_numpy(plain.GetPoints().GetData())[ids].mean(1) // SPACING).astype(int)
     touched = np.lib.stride_tricks.sliding_window_view(blanked, (2, 2, 2)).any((3, 4, 5))
     assert run(ours, image).GetNumberOfPolys() == np.sum(~touched[tuple(cubes.T[::-1])]) > 0
+
+
+@pytest.mark.parametrize("kind", ["GPUGrabCut", "GPUMarchingCubes", "GPUMedian", "ScanReader"])
+def test_a_class_starts_with_the_defaults_of_the_table(kind):
+    algorithm = getattr(voxelcut, f"vtk{kind}")()
+    # Only ParaView wants a result before it is told where to look.
+    for name in TABLE.keys() - {"AutomaticBox"}:
+        entry = TABLE[name]
+        if "default" in entry and hasattr(algorithm, f"Set{name}"):
+            expected = entry["default"]
+            if "choices" in entry:
+                expected = entry.get("values", range(9))[entry["choices"].index(expected)]
+            assert np.array_equal(getattr(algorithm, f"Get{name}")(), expected), name

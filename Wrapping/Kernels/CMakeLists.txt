@@ -5,7 +5,13 @@ endif()
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 include("${PROJECT_SOURCE_DIR}/CMake/Nanobind.cmake")
 
-nanobind_add_module(_kernels NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN voxelcut Exchange.cxx Module.cxx Unlocked.cxx)
+set(linking NB_STATIC)
+if(SKBUILD)
+  # One file then serves every Python from 3.10 on, with nanobind's own part in a package beside it.
+  set(linking BACKEND_MODULE nanobind_backend)
+endif()
+nanobind_add_module(_kernels ${linking} NB_SUPPRESS_WARNINGS NB_DOMAIN voxelcut
+  Algorithms.cxx Files.cxx Image.cxx Job.cxx Module.cxx Results.cxx Unlocked.cxx)
 target_link_libraries(_kernels PRIVATE VoxelCut::Kernels)
 target_compile_definitions(_kernels PRIVATE "VOXELCUT_VERSION=\"${PROJECT_VERSION}\"")
 # The static CUDA runtime stays apart from PyTorch's or CuPy's.

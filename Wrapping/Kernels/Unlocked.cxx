@@ -2,8 +2,6 @@
 
 #include "Core/JobScope.h"
 
-#include <nanobind/nanobind.h>
-
 #include <cxxabi.h>
 #include <unistd.h>
 
@@ -36,6 +34,27 @@ void Relock(PyThreadState* state)
   }
 }
 
+/// What a signal's handler or the callback has raised, or null.
+std::exception_ptr AskPython(const nb::object& progress, double fraction)
+{
+  try
+  {
+    if (PyErr_CheckSignals() != 0)
+    {
+      nb::raise_python_error();
+    }
+    if (!progress.is_none())
+    {
+      progress(fraction);
+    }
+    return nullptr;
+  }
+  catch (const nb::python_error&)
+  {
+    return std::current_exception();
+  }
+}
+
 bool IsMainThread()
 {
   const nb::object main = nb::module_::import_("threading").attr("main_thread")();
@@ -44,20 +63,19 @@ bool IsMainThread()
 
 }
 
-void RunUnlocked(int threads, const std::function<void(const Progress&)>& work)
+void RunUnlocked(
+  int threads, const nb::object& progress, const std::function<void(const Progress&)>& work)
 {
   using Clock = std::chrono::steady_clock;
   std::exception_ptr raised; // It wins over the Aborted that it causes.
   // Only the main thread hears signals.
-  const auto goesOn = [&raised, listens = IsMainThread(), last = Clock::now()](double) mutable
+  const bool listens = IsMainThread() || !progress.is_none();
+  const auto goesOn = [&, last = Clock::now()](double fraction) mutable
   {
     if (listens && Clock::now() - last > std::chrono::milliseconds(100))
     {
       const nb::gil_scoped_acquire lock;
-      if (PyErr_CheckSignals() != 0)
-      {
-        raised = std::make_exception_ptr(nb::python_error());
-      }
+      raised = AskPython(progress, fraction);
       last = Clock::now();
     }
     return !raised;

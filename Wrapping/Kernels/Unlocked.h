@@ -3,11 +3,15 @@
 
 #include "Core/Progress.h"
 
+#include <nanobind/nanobind.h>
+
 namespace voxelcut::python
 {
 
-/// `threads` is the most that it may use, or 0 for every core.
-void RunUnlocked(int threads, const std::function<void(const Progress&)>& work);
+/// `threads` is the most that it may use, or 0 for every core. `progress` is None, or is called
+/// with the share that is done, and may raise an exception to stop.
+void RunUnlocked(
+  int threads, const nanobind::object& progress, const std::function<void(const Progress&)>& work);
 
 /// Has the interpreter stop all jobs before the process ends under them.
 void StopJobsAtExit();

@@ -1,22 +1,32 @@
 """Fast, exact isosurfaces and segmentations of CT and MRI volumes.
 
-`isosurface`, `grabcut` and `median` work on arrays. A build against ParaView or VTK also has the
-filters as VTK classes, such as `vtkGPUMarchingCubes`.
+`read` and `write` handle files, and `isosurface`, `grabcut` and `median` work on arrays.
+`Contourer` and `Segmenter` keep a volume between calls. A build against ParaView or VTK also has
+the filters as VTK classes, such as `vtkGPUMarchingCubes`.
 """
 
+import sys
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from voxelcut._kernels import empty_pools as empty_pools
+from voxelcut._kernels import version
+
 if TYPE_CHECKING:
+    from voxelcut._arrays import Contourer as Contourer
+    from voxelcut._arrays import Segmenter as Segmenter
     from voxelcut._arrays import Surface as Surface
     from voxelcut._arrays import grabcut as grabcut
     from voxelcut._arrays import isosurface as isosurface
     from voxelcut._arrays import median as median
+    from voxelcut._files import Scan as Scan
+    from voxelcut._files import read as read
+    from voxelcut._files import write as write
 
-_ON_ARRAYS = ("Surface", "grabcut", "isosurface", "median")
+__version__ = version
+
 _CLASSES = (
-    "vtkBytesWriter",
     "vtkConcretePhantom",
     "vtkGPUGrabCut",
     "vtkGPUMarchingCubes",
@@ -29,35 +39,31 @@ _CLASSES = (
     "vtkSurfaceWriter",
     "vtkVoxelCutRuntime",
 )
-_has_arrays = find_spec("voxelcut._kernels") is not None
-_has_classes = find_spec("voxelcut.vtkVoxelCutFilters") is not None
+_HOMES = dict.fromkeys(
+    ("Contourer", "Segmenter", "Surface", "grabcut", "isosurface", "median"), "_arrays"
+) | dict.fromkeys(("Scan", "read", "write"), "_files")
+if find_spec("voxelcut.vtkVoxelCutFilters"):
+    _HOMES |= dict.fromkeys(_CLASSES, "vtkVoxelCutFilters")
 
-__all__ = [*(_ON_ARRAYS if _has_arrays else ()), *(_CLASSES if _has_classes else ())]
-__version__: str
-
-if _has_classes:
-    # At once, so that ParaView's filters come to Python as these classes. They look up their base
-    # classes when they are imported.
-    import_module("vtkmodules.vtkCommonExecutionModel")
-    _filters = import_module("voxelcut.vtkVoxelCutFilters")
-    globals().update({name: getattr(_filters, name) for name in _CLASSES})
-    __version__ = _filters.vtkVoxelCutRuntime.GetVersion()
-else:
-    __version__ = import_module("voxelcut._kernels").version
+__all__ = [*_HOMES, "empty_pools"]
 
 
 def __getattr__(name: str) -> Any:
-    """The functions on arrays come at their first use, so that the classes need no NumPy."""
-    if name in _ON_ARRAYS and _has_arrays:
-        return getattr(import_module("voxelcut._arrays"), name)
-    if name in _ON_ARRAYS:
-        raise ImportError(f"This build has no {name}. Build with VOXELCUT_NUMPY=ON, or use pip.")
-    if name in _CLASSES:
+    """NumPy and VTK are slow to import, so each name comes at its first use."""
+    if name in _CLASSES and name not in _HOMES:
         raise ImportError(
             f"This build has no VTK classes. For {name}, build against ParaView or VTK."
         )
-    raise AttributeError(f"module 'voxelcut' has no attribute {name!r}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'voxelcut' has no attribute {name!r}")
+    if name in _CLASSES:
+        import_module("vtkmodules.vtkCommonExecutionModel")  # It has their base classes.
+    return getattr(import_module(f"voxelcut.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
+
+
+if "vtkmodules" in sys.modules and _CLASSES[0] in _HOMES:
+    __getattr__(_CLASSES[0])  # So that ParaView's filters come to Python as these classes.

@@ -1,13 +1,17 @@
-"""Checks the arguments of the functions on arrays, so that errors speak in the array's axes."""
+"""Checks the form of the functions' arguments, and turns them into the kernels' settings."""
 
+import logging
 import math
 import operator
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+
+from voxelcut._exchange import to_numpy
+from voxelcut._settings import FrontEnd, Job, default, job
 
 _BOX_FORMS = (
     "Give three slices, the first and last index along each axis, or the first and the last "
@@ -16,16 +20,15 @@ _BOX_FORMS = (
 _SEED_FORMS = "Give each three indices, or those and a radius."
 
 
-def choice(name: str, chosen: str, choices: Sequence[str]) -> int:
-    if str(chosen).lower() not in choices:
-        raise ValueError(f"There is no {name} {chosen!r}. Choose from {', '.join(choices)}.")
-    return choices.index(chosen.lower())
+def log(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        logging.getLogger("voxelcut").warning("%s", warning)
 
 
-def checked_threads(threads: int) -> int:
+def function_job(threads: int, backend: str = default("Backend"), **settings: Any) -> Job:
     if not 0 <= operator.index(threads) < 2**31:
         raise ValueError(f"There cannot be {threads} threads. Give 1 or more, or 0 for every core.")
-    return int(threads)
+    return job(FrontEnd.FUNCTIONS, Backend=backend, NumberOfThreads=int(threads), **settings)
 
 
 def exact_level(level: Any) -> float:
@@ -40,13 +43,42 @@ def exact_level(level: Any) -> float:
     return rounded
 
 
-def checked_spacing(spacing: ArrayLike) -> list[float]:
-    steps = np.asarray(spacing, float)
-    if steps.shape not in ((), (3,)) or not np.all(np.isfinite(steps) & (steps > 0)):
+def checked_affine(spacing: ArrayLike | None, affine: ArrayLike | None) -> NDArray[np.float64]:
+    if affine is None:
+        steps = np.asarray(1 if spacing is None else to_numpy(spacing), float)
+        if steps.shape not in ((), (3,)) or not np.all(np.isfinite(steps) & (steps > 0)):
+            raise ValueError(
+                f"The spacing is {spacing!s}. Give a positive number for each of three axes."
+            )
+        return np.diag([*np.broadcast_to(steps, 3), 1.0])
+    if spacing is not None:
+        raise ValueError("An affine holds the spacing too. Give only one of them.")
+    matrix = np.asarray(to_numpy(affine), float)
+    if matrix.shape != (4, 4) or not np.allclose(matrix[3], (0, 0, 0, 1)):
         raise ValueError(
-            f"The spacing is {spacing!s}. Give a positive number for each of three axes."
+            f"The affine is {reprlib.repr(affine)}. Give a 4 x 4 matrix whose last row is 0 0 0 1."
         )
-    return [float(step) for step in np.broadcast_to(steps, 3)]
+    if not np.isfinite(matrix).all() or np.linalg.matrix_rank(matrix[:3, :3]) < 3:
+        raise ValueError("The affine spans no volume. Give it finite, independent columns.")
+    return matrix
+
+
+def checked_mesh(mesh: Any) -> dict[str, NDArray[Any]]:
+    """The arrays by the kernels' names."""
+    parts = [np.asarray(to_numpy(part)) for part in mesh] if isinstance(mesh, tuple | list) else []
+    if len(parts) not in (2, 3) or any(part.shape[1:] != (3,) for part in parts):
+        raise ValueError("A mesh is vertices, faces and if wanted normals, each of three columns.")
+    points, faces, *normals = parts
+    if not len(faces):
+        raise ValueError("The mesh has no faces. Check the level that it was made at.")
+    if faces.dtype.kind not in "iu" or faces.min() < 0 or faces.max() >= len(points):
+        raise ValueError(f"The faces must be whole numbers from 0 to {len(points) - 1}.")
+    if not np.isfinite(points).all() or any(len(each) != len(points) for each in normals):
+        raise ValueError("Every vertex must be finite, and have one normal if any has.")
+    return {
+        "Points": np.ascontiguousarray(points, "f4" if points.dtype == np.float32 else "f8"),
+        "Triangles": np.ascontiguousarray(faces, np.int64),
+    } | ({"Normals": np.ascontiguousarray(normals[0], np.float32)} if normals else {})
 
 
 def _ends(box: Any, shape: Sequence[int]) -> list[int]:
@@ -63,33 +95,18 @@ def _ends(box: Any, shape: Sequence[int]) -> list[int]:
 
 
 def checked_box(box: Any, shape: Sequence[int]) -> list[int]:
-    """The first and last index along each axis, within the volume."""
+    """The first and last index along x, y and z, which are the array's axes in reverse."""
     try:
         ends = _ends(box, shape)
     except (TypeError, ValueError):
         ends = []
     if len(ends) != 6:
         raise ValueError(f"The box is {box}. {_BOX_FORMS}")
-    for axis, size in enumerate(shape):
-        first, last = ends[2 * axis : 2 * axis + 2]
-        if last < 0 or first >= size:
-            raise ValueError(
-                f"The box runs from {first} to {last} along axis {axis}, and so lies outside the "
-                f"volume of shape {tuple(shape)}. Give it in the order of the array's axes."
-            )
-        if first > last:
-            raise ValueError(
-                f"The box runs from {first} to {last} along axis {axis}, and so is empty. "
-                "Give each axis its low end first."
-            )
-        ends[2 * axis : 2 * axis + 2] = max(first, 0), min(last, size - 1)
-    return ends
+    return [min(max(ends[place], -(10**9)), 10**9) for place in (4, 5, 2, 3, 0, 1)]
 
 
 def _seed_rows(seeds: Any) -> Any:
-    if hasattr(seeds, "__dlpack__") and not isinstance(seeds, np.ndarray):
-        seeds = seeds.tolist() if hasattr(seeds, "tolist") else np.from_dlpack(seeds)
-    rows = [np.asarray(seed, float) for seed in seeds]
+    rows = [np.asarray(seed, float) for seed in to_numpy(seeds)]
     if rows and all(row.ndim == 0 for row in rows):
         rows = [np.array(rows)]
     if any(row.shape not in ((3,), (4,)) for row in rows):
@@ -97,18 +114,10 @@ def _seed_rows(seeds: Any) -> Any:
     return np.reshape([np.append(row, 0)[:4] for row in rows], (-1, 4))
 
 
-def checked_seeds(
-    seeds: ArrayLike | None, is_object: bool, shape: Sequence[int]
-) -> list[list[float]]:
-    """Rows of three indices, a radius and the label."""
+def checked_seeds(seeds: ArrayLike | None, is_object: bool) -> list[list[float]]:
+    """Rows of the indices along x, y and z, a radius and the label."""
     try:
         rows = _seed_rows(() if seeds is None else seeds)
     except (TypeError, ValueError):
         raise ValueError(f"The seeds are {reprlib.repr(seeds)}. {_SEED_FORMS}") from None
-    inside = np.all((rows[:, :3] >= -0.5) & (rows[:, :3] <= np.subtract(shape, 0.5)), axis=1)
-    if not inside.all():
-        raise ValueError(
-            f"The seed {rows[~inside][0, :3].tolist()} lies outside the volume of shape "
-            f"{tuple(shape)}. Give its indices in the order of the array's axes."
-        )
-    return [[*row, float(is_object)] for row in rows.tolist()]
+    return [[k, j, i, radius, float(is_object)] for i, j, k, radius in rows.tolist()]

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from voxelcut._images import adopted
+
 _LIBRARIES = (("torch", "Tensor"), ("cupy", "ndarray"))
 _TOO_NARROW = ("float16", "bfloat16")
 
@@ -36,10 +38,7 @@ class Volume:
 
     def adopt(self, result: Any) -> Any:
         """One of the kernels' results as an array of this library, without a copy."""
-        if self.library is not np:
-            return self.library.from_dlpack(result)
-        # Before version 2, NumPy makes what comes through DLPack read-only.
-        return np.asarray(memoryview(result))
+        return adopted(result) if self.library is np else self.library.from_dlpack(result)
 
     def cast(self, array: Any, dtype: Any) -> Any:
         """No copy if it has that type already."""
@@ -78,7 +77,18 @@ def _from_numpy(array: Any, name: str) -> Volume:
     return Volume(samples, not array.dtype.isnative, np, native)
 
 
-def as_volume(array: Any, name: str = "volume", colour: bool = False) -> Volume:
+def to_numpy(array: Any) -> Any:
+    """In main memory. What is no array of another library is left as it is."""
+    if _library_of(array) is np:
+        return array
+    if hasattr(array, "cpu"):
+        return array.detach().cpu().numpy()
+    return array.get() if hasattr(array, "get") else np.from_dlpack(array)
+
+
+def as_volume(
+    array: Any, name: str = "volume", colour: bool = False, components: bool = False
+) -> Volume:
     """Raise TypeError or ValueError unless it has three axes of numbers."""
     library = _library_of(array)
     if library is np:
@@ -90,7 +100,9 @@ def as_volume(array: Any, name: str = "volume", colour: bool = False) -> Volume:
         if any(map(volume.holds, _TOO_NARROW)):
             volume = replace(volume, samples=volume.cast(samples, library.float32))
     shape = volume.shape
-    if len(shape) != 3 and not (colour and shape[3:] in ((3,), (4,))):
+    if len(shape) != 3 and not (
+        len(shape) == 4 and (components or (colour and shape[3] in (3, 4)))
+    ):
         remedy = "three axes, or a fourth for RGB or RGBA" if colour else "three axes"
         raise ValueError(f"The {name} has the shape {shape}. Give it {remedy}.")
     if 0 in shape:

@@ -1,36 +1,51 @@
-"""Each function returns why it did not use the GPU, a warning, and then its arrays.
+"""The jobs of Kernels. Each takes the settings that `_settings.job` makes, and most return a dict.
 
-Either text may be empty.
+It has "backend", "summary", "fallback" and "warnings", and then the job's own results. Arrays come
+as objects with `__dlpack__`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 version: str
 
-_Argument: TypeAlias = tuple[Any, bool, bool]
-_Execution: TypeAlias = tuple[int, int]
+_Dict: TypeAlias = dict[str, Any]
 
-def isosurface(
-    volume: _Argument,
-    execution: _Execution,
-    level: float,
-    spacing: Sequence[float],
-    closed: bool,
-    improve: bool,
-    /,
-) -> tuple[str, str, Any, Any, Any]: ...
-def median(
-    volume: _Argument, execution: _Execution, size: int, per_slice: bool, /
-) -> tuple[str, str, Any]: ...
-def grabcut(
-    volume: _Argument,
-    execution: _Execution,
-    spacing: Sequence[float],
-    box: Sequence[int] | None,
-    seeds: Sequence[Sequence[float]],
-    trimap: _Argument | None,
-    model: int,
-    smoothness: float,
-    /,
-) -> tuple[str, str, Any]: ...
+class Image:
+    def __init__(
+        self,
+        array: tuple[Any, bool, bool],
+        grid: Sequence[Sequence[float]],
+        flags: tuple[bool, Sequence[int], Any, Any] | None,
+        to_host: bool,
+        copy: bool,
+        job: _Dict,
+        /,
+    ) -> None: ...
+    def blanked(self) -> Any: ...
+
+class Contourer:
+    def run(self, image: Image, job: _Dict, /) -> _Dict: ...
+
+class Segmenter:
+    def run(self, image: Image, trimap: Image | None, job: _Dict, /) -> _Dict: ...
+
+class Scan:
+    @staticmethod
+    def open(path: bytes, job: _Dict, /) -> Scan: ...
+    def describe(self, job: _Dict, /) -> _Dict: ...
+    def read(self, first_slice: int, last_slice: int, job: _Dict, /) -> _Dict: ...
+    def uses(self, path: bytes, /) -> bool: ...
+
+def median(image: Image, job: _Dict, /) -> _Dict: ...
+def phantom(size: Sequence[int], job: _Dict, /) -> Any: ...
+def suggest_isovalue(image: Image, job: _Dict, /) -> float | None: ...
+def mesh(
+    source: Scan | Image, path: bytes | None, cavities: bytes | None, job: _Dict, /
+) -> _Dict: ...
+def write_volume(path: bytes, image: Image, job: _Dict, /) -> _Dict: ...
+def write_mesh(path: bytes, points: Any, triangles: Any, normals: Any, job: _Dict, /) -> None: ...
+def write_chunks(path: bytes, chunks: Iterable[bytes] | None, job: _Dict, /) -> None: ...
+def describe_cuda() -> _Dict: ...
+def empty_pools() -> None:
+    """Give the memory of freed results back to the system. It is kept for the next ones."""

@@ -1,0 +1,152 @@
+#include "Pipeline/vtkVoxelCutUpdate.h"
+
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+#include <optional>
+
+namespace vtkVoxelCut
+{
+namespace
+{
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+voxelcut::Note InBlock(const Block& block, const voxelcut::Error& error)
+{
+  return block.Name.empty() ? error.Why() : error.Why().After("Block " + block.Name + ":");
+}
+
+}
+
+Update::Update(vtkInformation* inInfo, const Piece& piece, const voxelcut::Region& wanted,
+  SplitImage::Chooser choose)
+  : IsPlain(vtkImageData::GetData(inInfo) != nullptr)
+  , Requested(piece)
+  , Whole(this->IsPlain && inInfo->Has(Pipeline::WHOLE_EXTENT())
+        ? voxelcut::ToRegion(inInfo->Get(Pipeline::WHOLE_EXTENT()))
+        : voxelcut::Nothing)
+  , Wanted(wanted)
+  , Choose(std::move(choose))
+  , Input(vtkDataObject::GetData(inInfo), piece.Processes)
+{
+}
+
+std::vector<SplitImage> Update::ImagesOf(const Block& block, bool passesOthers) const
+{
+  const Ranks& ranks = this->Requested.Processes;
+  ranks.Together(
+    [&]
+    {
+      for (Leaf* leaf : block.Leaves)
+      {
+        if (vtkImageData::SafeDownCast(leaf->Data))
+        {
+          continue;
+        }
+        if (!passesOthers && leaf->Data->GetNumberOfElements(vtkDataObject::POINT) > 0)
+        {
+          throw voxelcut::InvalidInput(voxelcut::Message("It is a ", leaf->Data->GetClassName(),
+            ", and no image. Take it out of the group, or resample it to an image."));
+        }
+        if (passesOthers)
+        {
+          leaf->Outputs[0] = vtk::TakeSmartPointer(leaf->Data->NewInstance());
+          leaf->Outputs[0]->ShallowCopy(leaf->Data);
+        }
+      }
+    });
+  std::vector<SplitImage> images = SplitImage::Of(block, this->Whole, this->Choose, ranks);
+  if (this->IsPlain && images.empty())
+  {
+    throw voxelcut::InvalidInput(
+      "The input image is empty. Check that its file exists and was read whole.");
+  }
+  if (this->IsPlain && ranks.Count() > 1 && images.size() == 1)
+  {
+    ranks.Together([&] { images.front().CheckCover(this->Wanted); });
+  }
+  return images;
+}
+
+void Update::Run(const Job& job, const std::vector<Product>& products,
+  vtkInformationVector* outputVector, const voxelcut::Progress& progress) const
+{
+  if (IsEmpty(this->Wanted))
+  {
+    return;
+  }
+  std::optional<voxelcut::Note> failure;
+  const std::vector<Block>& blocks = this->Input.All();
+  for (std::size_t i = 0; i < blocks.size(); ++i)
+  {
+    try
+    {
+      const std::vector<SplitImage> images =
+        this->ImagesOf(blocks[i], products.front() == Product::Image);
+      for (std::size_t j = 0; j < images.size(); ++j)
+      {
+        job(images[j], progress.Share(i, blocks.size()).Share(j, images.size()));
+      }
+    }
+    catch (const voxelcut::Aborted&)
+    {
+      throw;
+    }
+    catch (const voxelcut::Error& error)
+    {
+      failure = failure.value_or(InBlock(blocks[i], error));
+      for (Leaf* leaf : blocks[i].Leaves)
+      {
+        leaf->Outputs = {};
+      }
+    }
+  }
+  try
+  {
+    for (int port = 0; port < static_cast<int>(products.size()); ++port)
+    {
+      this->Input.Fill(port, vtkDataObject::GetData(outputVector, port));
+    }
+  }
+  catch (...)
+  {
+    ClearOutputs(outputVector);
+    throw;
+  }
+  if (failure)
+  {
+    throw voxelcut::Error(*failure);
+  }
+}
+
+std::vector<SplitImage> Update::Images() const
+{
+  std::vector<SplitImage> all;
+  for (const Block& block : this->Input.All())
+  {
+    try
+    {
+      for (SplitImage& image : this->ImagesOf(block, false))
+      {
+        all.push_back(std::move(image));
+      }
+    }
+    catch (const voxelcut::InvalidInput& error)
+    {
+      throw voxelcut::InvalidInput(InBlock(block, error));
+    }
+  }
+  return all;
+}
+
+void ClearOutputs(vtkInformationVector* outputVector)
+{
+  for (int port = 0; port < outputVector->GetNumberOfInformationObjects(); ++port)
+  {
+    vtkDataObject::GetData(outputVector, port)->Initialize();
+  }
+}
+
+}

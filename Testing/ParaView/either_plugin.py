@@ -1,0 +1,115 @@
+"""Usage: pvpython either_plugin.py RESULTS.json [PLUGIN.py]. One script for both plugins.
+
+It saves a digest of every output, and checks what does not depend on the plugin.
+"""
+
+import hashlib
+import inspect
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+from paraview import simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+vars(inspect).setdefault("getargspec", inspect.getfullargspec)  # As install-plugin sees to.
+if sys.argv[2:]:
+    simple.LoadPlugin(sys.argv[2], ns=vars(simple))
+ABDOMEN = str(Path(__file__).resolve().parents[2] / "Data/abdomen.nii.gz")
+results = {}
+
+
+def digest(array):
+    values = vtk_to_numpy(array)
+    copy = array.NewInstance()
+    copy.DeepCopy(array)
+    copy.Modified()
+    for component in range(-1, array.GetNumberOfComponents()):
+        assert np.allclose(array.GetRange(component), copy.GetRange(component), equal_nan=True)
+    return [values.dtype.name, values.shape, hashlib.sha256(values.tobytes()).hexdigest()]
+
+
+def keep(name, source, *figures):
+    source.UpdatePipeline()
+    source.UpdatePropertyInformation()
+    results[name] = {figure: source.GetProperty(figure).GetData() for figure in figures}
+    algorithm = source.GetClientSideObject()
+    for port in range(algorithm.GetNumberOfOutputPorts()):
+        data = algorithm.GetOutputDataObject(port)
+        arrays = [
+            fields.GetArray(i)
+            for fields in (data.GetPointData(), data.GetCellData(), data.GetFieldData())
+            for i in range(fields.GetNumberOfArrays())
+        ]
+        found = {array.GetName(): digest(array) for array in arrays}
+        if data.IsA("vtkPolyData") and data.GetNumberOfCells():
+            found["points"] = digest(data.GetPoints().GetData())
+            found["triangles"] = digest(data.GetPolys().GetConnectivityArray())
+        results[name][f"port {port}"] = found | {"bounds": data.GetBounds()}
+    simple.SetActiveSource(None)
+    return source
+
+
+def stages(source):
+    source.UpdatePropertyInformation()
+    return source.GetPropertyValue("ExecutionSummary")
+
+
+scan = keep("reader", simple.ScanReader(FileName=ABDOMEN))
+keep("spacing", simple.ScanReader(FileName=ABDOMEN, Spacing=[1, 0, 4]))
+np.arange(121, dtype=">u2").tofile("a.raw")
+raw = {"RawDimensions": [6, 5, 4], "RawScalarType": "uint16", "RawBigEndian": 1, "RawHeaderSize": 2}
+keep("raw", simple.ScanReader(FileName="a.raw", **raw), "Notes")
+header = b"NRRD0004\ntype: uint8\ndimension: 4\nsizes: 2 2 2 3\nencoding: raw\n\n"
+Path("times.nrrd").write_bytes(header + bytes(range(24)))
+series = simple.ScanReader(FileName="times.nrrd")
+series.UpdatePipeline(2)
+assert list(series.TimestepValues) == [0, 1, 2] and series.PointData[0].GetRange() == (16, 23)
+
+median = keep("median", simple.GPUMedian(Input=scan, KernelSize=5, PerSlice=1))
+surface = keep("first surface", simple.GPUMarchingCubes(Input=median), "Isosurfaces")
+surface.Isosurfaces = [150, 190]
+keep("two isovalues", surface, "LastBackend")
+assert "index" not in stages(surface), "a new isovalue keeps the index"
+solver = {"CloseSurface": 1, "ImproveTriangles": 1, "KeepLargest": 1, "ComputeReport": 1}
+forms = {
+    "ComputeGradients": 1,
+    "OutputPointsPrecision": "Double",
+    "AccelerationStructure": "Octree",
+}
+keep("for a solver", simple.GPUMarchingCubes(Input=median, Isosurfaces=[190], **solver, **forms))
+
+cut = simple.GPUGrabCut(Input=scan, BoxPosition=[21, 36, 12], BoxLength=[54, 63, 94])
+keep("box", cut, "ObjectVoxelCount", "ObjectVolume", "Energy")
+cut.Seeds, cut.ComputeAlpha, cut.BoxRotation = [46, 66, 59, 9, 0, 30, 50, 50, 2, 1], 1, [5, 0, 20]
+keep("seeds", cut, "ObjectVoxelCount", "NumberOfIterations")
+keep("automatic box", simple.GPUGrabCut(Input=scan), "ObjectVoxelCount")
+trimap = simple.Calculator(Input=scan, Function="2 * (coordsY < 90)")
+keep("trimap", simple.GPUGrabCut(Input=scan, Trimap=trimap, BoxExtent=[14, 50, 24, 66, 5, 42]))
+
+cells = simple.PointDatatoCellData(Input=simple.Wavelet())
+ball = simple.Clip(Input=simple.Wavelet(), ClipType="Sphere", Invert=1)
+ball.ClipType.Radius = 9
+blanked = simple.ResampleToImage(Input=ball, SamplingDimensions=[20] * 3)
+for name, source, place in ("cells", cells, "CELLS"), ("blanked", blanked, "POINTS"):
+    source.UpdatePipeline()
+    simple.SetActiveSource(source)
+    array = [place, "RTData"]
+    keep(f"{name} median", simple.GPUMedian(Input=source, Scalars=array))
+    keep(f"{name} surface", simple.GPUMarchingCubes(Input=source, ContourBy=array), "Isosurfaces")
+    keep(f"{name} cut", simple.GPUGrabCut(Input=source, Scalars=array))
+    simple.SaveData(f"{name}.vti", source, DataMode="Binary")
+    keep(f"{name} from a file", simple.ScanReader(FileName=f"{name}.vti"))
+
+cut.BoxExtent = [500, 600, 0, 9, 0, 9]
+keep("error", cut, "LastError")
+assert "outside the volume" in results["error"]["LastError"]
+simple.SaveState("state.pvsm")
+simple.ResetSession()
+if sys.argv[2:]:
+    simple.LoadPlugin(sys.argv[2], ns=vars(simple))
+simple.LoadState("state.pvsm")
+keep("from a state", simple.FindSource("GPUMarchingCubes1"))
+assert results["from a state"]["port 0"] == results["two isovalues"]["port 0"]
+Path(sys.argv[1]).write_text(json.dumps(results))

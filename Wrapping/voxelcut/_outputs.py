@@ -1,0 +1,48 @@
+"""Writes a volume or a mesh in the format that the file's name asks for."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from voxelcut import _kernels
+from voxelcut._images import Samples, adopted
+from voxelcut._paths import ends_in
+from voxelcut._settings import Job
+from voxelcut._vtk_writers import write_vti, write_vtp
+
+_COLUMN_TYPES = (np.int64, np.float64, np.int32)
+
+
+def arrays_of(mesh: Mapping[str, tuple[Any, Any]]) -> dict[str, NDArray[Any]]:
+    """Of a mesh from the kernels, without their ranges."""
+    return {name: adopted(array) for name, (array, _) in mesh.items()}
+
+
+def fields_of(report: Sequence[Any]) -> dict[str, NDArray[Any]]:
+    """The kernels' report as VTK's field data."""
+    return {
+        name: np.array(values, _COLUMN_TYPES[kind]).reshape(-1, components)
+        for name, _, kind, components, values in report
+    }
+
+
+def write_volume(path: Path, samples: Samples, job: Job) -> list[str]:
+    """Return the warnings."""
+    if ends_in(path, ".vti"):
+        write_vti(path, samples, job)
+        return []
+    return list(_kernels.write_volume(os.fsencode(path), samples.image(job), job)["warnings"])
+
+
+def write_mesh(
+    path: Path, mesh: Mapping[str, NDArray[Any]], job: Job, report: Sequence[Any] = ()
+) -> None:
+    if ends_in(path, ".vtp"):
+        write_vtp(path, mesh, fields_of(report), job)
+    else:
+        parts = mesh["Points"], mesh["Triangles"], mesh.get("Normals")
+        _kernels.write_mesh(os.fsencode(path), *parts, job)

@@ -1,0 +1,200 @@
+"""The subcommands, their flags and their help."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from voxelcut import __version__
+from voxelcut.command.scan_flags import add_sample_flags, add_scan, add_setting, count
+
+_EXAMPLES = {
+    "mesh": (
+        "mesh slices/ --median 3 --iso 25000 -o core.stl",
+        "mesh slices/ --iso 25000 --improve --keep-largest 1 --json -o core.smesh",
+    ),
+    "segment": (
+        "segment abdomen.nii.gz --box 14 50 24 66 5 42 -o mask.nrrd",
+        "segment abdomen.nii.gz --box 14 50 24 66 5 42 --background 61 93 58 4 -o organ.stl",
+    ),
+    "info": ("info abdomen.nii.gz", "info --json"),
+    "demo": ("demo",),
+    "install-plugin": ("install-plugin ~/ParaView/bin/pvpython",),
+}
+
+
+class _Once(argparse.Action):
+    """Stores a value. A second one would silently take its place."""
+
+    def __call__(
+        self, parser: object, namespace: argparse.Namespace, values: Any, option: str | None = None
+    ) -> None:
+        given = vars(namespace).setdefault("given", set())
+        if self.dest in given:
+            raise argparse.ArgumentError(self, "is given twice. Give it once.")
+        given.add(self.dest)
+        setattr(namespace, self.dest, values)
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _Once)
+        # argparse would take a number such as -1e3 for a flag.
+        self._negative_number_matcher = re.compile(r"-(\.?\d|inf|nan)", re.IGNORECASE)
+
+
+class _AddSeed(argparse.Action):
+    """Keeps object and background seeds in one list, in the order they were given."""
+
+    def __call__(
+        self, parser: object, namespace: argparse.Namespace, values: Any, option: str | None = None
+    ) -> None:
+        namespace.Seeds = [*namespace.Seeds, [*values, self.const]]
+
+
+def device_list(text: str) -> list[int]:
+    return [count(item) for item in text.split(",")]
+
+
+def isovalue(text: str) -> float:
+    if re.fullmatch(r"[+-]?\d{1,308}\.?0*", text) and int(float(text)) != int(text.split(".")[0]):
+        raise argparse.ArgumentTypeError(
+            f"{text} has more digits than double precision holds. Renumber the scan's values."
+        )
+    return float(text)
+
+
+def _add_execution(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("where to run")
+    add_setting(group, "Backend")
+    add_setting(group, "Devices", type=device_list, default=[], metavar="N,N")
+    add_setting(group, "MemoryLimit", metavar="MIB")
+    add_setting(group, "NumberOfThreads")
+
+
+def _add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="Print the report as JSON.")
+
+
+def _describe_mesh(mesh: argparse.ArgumentParser) -> None:
+    add_setting(mesh, "Isosurfaces", type=isovalue, required=True, metavar="V")
+    mesh.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="OUT",
+        help="A .stl, .ply, .vtp or .smesh file.",
+    )
+    mesh.add_argument("--open", action="store_true", help="Leave the surface open at the border.")
+    add_setting(mesh, "KernelSize", choices=(3, 5, 7), default=0, metavar=None)
+    add_setting(mesh, "PerSlice")
+    add_setting(mesh, "ImproveTriangles")
+    add_setting(mesh, "Recenter")
+    parts = mesh.add_argument_group("parts and cavities")
+    add_setting(parts, "KeepLargest")
+    add_setting(parts, "MinimumVolume", metavar="MM3")
+    add_setting(parts, "FillCavities")
+    parts.add_argument(
+        "--cavities", type=Path, metavar="CSV", help="Write each cavity's volume and centre."
+    )
+    _add_json(mesh)
+    add_sample_flags(add_scan(mesh))
+    _add_execution(mesh)
+
+
+def _describe_segment(segment: argparse.ArgumentParser) -> None:
+    ends = ("I0", "I1", "J0", "J1", "K0", "K1")
+    add_setting(segment, "BoxExtent", type=int, default=None, metavar=ends)
+    for name, label in (("object", 1.0), ("background", 0.0)):
+        segment.add_argument(
+            f"--{name}",
+            action=_AddSeed,
+            const=label,
+            dest="Seeds",
+            default=[],
+            type=float,
+            nargs=4,
+            metavar=("X", "Y", "Z", "RADIUS"),
+            help=f"A seed of {name}, in world coordinates; a later one wins.",
+        )
+    segment.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="OUT",
+        help="A mask (.nrrd, .nii, .nii.gz, .tif, .vti) or a mesh (.stl, .ply, .vtp).",
+    )
+    add_setting(segment, "Model")
+    add_setting(segment, "ImproveTriangles")
+    add_setting(segment, "Recenter")
+    _add_json(segment)
+    add_sample_flags(add_scan(segment))
+    _add_execution(segment)
+
+
+def _with_examples(*examples: str) -> dict[str, Any]:
+    return {
+        "epilog": "\n  voxelcut ".join(("examples:", *examples)),
+        "formatter_class": argparse.RawDescriptionHelpFormatter,
+    }
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="voxelcut",
+        description="From a CT or MRI volume to a segmented object and a mesh.",
+        allow_abbrev=False,
+        **_with_examples(*(examples[0] for examples in _EXAMPLES.values())),
+    )
+    parser.add_argument("--version", action="version", version=f"voxelcut {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def add(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            allow_abbrev=name == "info",
+            **_with_examples(*_EXAMPLES[name]),
+        )
+
+    _describe_mesh(add("mesh", "write the surface of a scan at an isovalue"))
+    _describe_segment(add("segment", "cut one object out of a scan"))
+
+    info = add("info", "show the build and the GPUs, or describe a scan")
+    add_scan(info, optional=True)
+    _add_json(info)
+    add_setting(info, "NumberOfThreads")
+
+    demo = add("demo", "save a mesh and a picture of a synthetic scan")
+    demo.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path("voxelcut-demo"),
+        metavar="FOLDER",
+        help="Where the files go (default: %(default)s).",
+    )
+    _add_execution(demo)
+
+    plugin = add("install-plugin", "install the Python plugin for a ParaView")
+    plugin.add_argument(
+        "paraview",
+        nargs="?",
+        default="pvpython",
+        metavar="PARAVIEW",
+        help="Its folder, or its pvpython (default: the one on the PATH).",
+    )
+    plugin.add_argument(
+        "--folder", type=Path, help="Where the plugin goes (default: where that ParaView looks)."
+    )
+    return parser
+
+
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    """`command` names the subcommand. Exits on a misuse, or after printing help."""
+    return _parser().parse_args(words)

@@ -1,0 +1,23 @@
+"""Checks that `mesh` and `segment` share."""
+
+import argparse
+from pathlib import Path
+
+from voxelcut._paths import check_writable
+from voxelcut._scans import OpenScan, check_choice
+from voxelcut._settings import Job
+from voxelcut.command.terminal import warn
+
+
+def open_for(arguments: argparse.Namespace, outputs: list[Path], job: Job) -> OpenScan:
+    """Refuse outputs that could not be written, or that would replace the scan."""
+    scan = OpenScan(arguments.scan, job, warn)
+    for output in outputs:
+        if scan.uses(output):
+            raise ValueError(f'"{output}" is the scan itself. Give the result another name.')
+        check_writable(output, job)
+    return scan
+
+
+def check_component(arguments: argparse.Namespace, count: int) -> None:
+    check_choice(arguments.ArrayComponent, count, f'"{arguments.scan}"', "component", "--component")

@@ -1,0 +1,71 @@
+"""`voxelcut segment`: from a scan and a box to a mask or a mesh."""
+
+import argparse
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from voxelcut import _kernels, _outputs
+from voxelcut._images import Grid, adopted
+from voxelcut._paths import MESH_ENDINGS, VOLUME_ENDINGS, ends_in
+from voxelcut._settings import Job, changed
+from voxelcut.command.inputs import check_component, open_for
+from voxelcut.command.terminal import say, say_json, say_shift, warn_all
+
+
+def _check_flags(arguments: argparse.Namespace, wants_mesh: bool) -> None:
+    if not wants_mesh and not ends_in(arguments.output, *VOLUME_ENDINGS):
+        raise ValueError(
+            f'"{arguments.output}" names no format. End it in .nrrd, .nii, .nii.gz, .tif or .vti '
+            "for a mask, or in .stl, .ply or .vtp for a mesh."
+        )
+    for flag, given in (
+        ("--recenter", arguments.Recenter),
+        ("--improve", arguments.ImproveTriangles),
+    ):
+        if given and not wants_mesh:
+            raise ValueError(
+                f"{flag} changes a mesh, and a mask stays on its scan's grid. "
+                "Leave it out, or write .stl, .ply or .vtp."
+            )
+    if len(arguments.Devices) > 1:
+        raise ValueError("A cut runs on one GPU. Name one with --devices.")
+
+
+def _counted_from_zero(grid: Grid) -> Grid:
+    """The same voxels in the same place. In a .vti file, their indices may start anywhere."""
+    whole = tuple(map(math.floor, grid.first))
+    origin = grid._replace(first=whole).affine()[:3, 3]
+    return grid._replace(origin=tuple(origin), first=tuple(np.subtract(grid.first, whole)))
+
+
+def run(arguments: argparse.Namespace, job: Job) -> None:
+    output = arguments.output
+    wants_mesh = ends_in(output, *MESH_ENDINGS)
+    _check_flags(arguments, wants_mesh)
+    samples = open_for(arguments, [output], job).read(arguments.TimeStep, arguments.array)
+    as_colour = arguments.ArrayComponent is None and samples.components in (3, 4)
+    if not as_colour:
+        check_component(arguments, samples.components)
+    box = arguments.BoxExtent and [min(max(end, -(10**9)), 10**9) for end in arguments.BoxExtent]
+    job = changed(job, BoxExtent=box, ComponentsAsColor=as_colour, ComputeSurface=wants_mesh)
+    image = replace(samples, grid=_counted_from_zero(samples.grid)).image(job)
+    result = _kernels.Segmenter().run(image, None, job)
+    warn_all(result["warnings"])
+    voxels, volume = result["ObjectVoxelCount"], result["ObjectVolume"]
+    if voxels == 0:
+        raise ValueError("Nothing was written.")
+
+    if wants_mesh:
+        _outputs.write_mesh(output, _outputs.arrays_of(result["mesh"]), job)
+    else:
+        mask = adopted(result["mask"]).view(np.uint8)
+        warn_all(_outputs.write_volume(output, replace(samples, name="Mask", values=mask), job))
+    if arguments.json:
+        run = {"file": str(output), "shift": result["shift"], "backend": result["backend"]}
+        say_json({"voxels": voxels, "volume": volume} | run)
+        return
+    if arguments.Recenter:
+        say_shift(result["shift"])
+    say(f"{output}: {voxels} voxels, volume {volume:.6g}\nSegmented on {result['summary']}")

@@ -1,0 +1,1 @@
+"""The Python plugin for ParaView. It has the compiled plugin's names, and needs no compiler."""
