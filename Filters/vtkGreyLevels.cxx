@@ -1,13 +1,15 @@
 #include "vtkGreyLevels.h"
 
 #include "Conversion/vtkVoxelCutBlanking.h"
+#include "vtkScanReader.h"
 
 #include "Core/Boxes.h"
-
 #include "Core/GreyLevels.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkInformationDoubleVectorKey.h>
 #include <vtkMath.h>
 #include <vtkObjectFactory.h>
 
@@ -30,6 +32,18 @@ void vtkGreyLevels::Widen(double low, double high)
   }
 }
 
+void vtkGreyLevels::DropPadding(vtkDataArray* array)
+{
+  const double* padding =
+    array->HasInformation() ? array->GetInformation()->Get(vtkScanReader::PADDING()) : nullptr;
+  for (vtkIdType i = 0; padding && i < this->Samples->GetNumberOfValues(); ++i)
+  {
+    const double sample = this->Samples->GetValue(i);
+    this->Samples->SetValue(
+      i, sample >= padding[0] && sample <= padding[1] ? vtkMath::Nan() : sample);
+  }
+}
+
 void vtkGreyLevels::AddArray(vtkDataArray* array, int component)
 {
   if (!array || component < 0 || component >= array->GetNumberOfComponents())
@@ -43,6 +57,7 @@ void vtkGreyLevels::AddArray(vtkDataArray* array, int component)
   }
   const double* range = array->GetFiniteRange(component);
   this->Widen(range[0], range[1]);
+  this->DropPadding(array);
 }
 
 void vtkGreyLevels::AddVisible(
@@ -98,12 +113,14 @@ void vtkGreyLevels::AddVisible(
     const double* range = array->GetFiniteRange(component);
     this->Widen(range[0], range[1]);
   }
+  this->DropPadding(array);
 }
 
 void vtkGreyLevels::Merge(vtkGreyLevels* other)
 {
   vtkDoubleArray* theirs = other->Samples;
-  this->Widen(theirs->GetValue(0), theirs->GetValue(1));
+  this->Widen(theirs->GetValue(0), theirs->GetValue(0));
+  this->Widen(theirs->GetValue(1), theirs->GetValue(1));
   this->Samples->InsertTuples(
     this->Samples->GetNumberOfTuples(), theirs->GetNumberOfTuples() - 2, 2, theirs);
 }
@@ -113,4 +130,13 @@ double vtkGreyLevels::GetIsovalue()
   const double* samples = this->Samples->GetPointer(0);
   return voxelcut::SuggestIsovalue({ samples, samples + this->Samples->GetNumberOfValues() })
     .value_or(vtkMath::Nan());
+}
+
+void vtkGreyLevels::GetRange(double range[2])
+{
+  const double* samples = this->Samples->GetPointer(0);
+  const std::vector<double> measured =
+    voxelcut::MeasuredSamples({ samples, samples + this->Samples->GetNumberOfValues() });
+  range[0] = measured.empty() ? vtkMath::Nan() : measured.front();
+  range[1] = measured.empty() ? vtkMath::Nan() : measured.back();
 }

@@ -30,12 +30,16 @@ public:
 
   void Merge(vtkGreyLevels* other);
 
-  /// The first two are the extremes.
+  /// The first two are the extremes. Padding that the reader has declared is NaN.
   vtkDoubleArray* GetSamples() { return this->Samples; }
 
   /// A short number midway between the means of the two classes of Otsu's method. NaN unless there
   /// are two different finite samples.
   double GetIsovalue();
+
+  /// The least and the greatest sample, but for the filler around a CT's field of view. NaN for
+  /// none.
+  void GetRange(double range[2]);
 
   vtkGreyLevels(const vtkGreyLevels&) = delete;
   void operator=(const vtkGreyLevels&) = delete;
@@ -46,6 +50,7 @@ protected:
 
 private:
   void Widen(double low, double high);
+  void DropPadding(vtkDataArray* array);
 
   vtkNew<vtkDoubleArray> Samples;
 };

@@ -7,17 +7,20 @@
 #include "XML/vtkVoxelCutXMLImageReader.h"
 
 #include "Formats/Files.h"
-#include "Formats/Scan.h"
+#include "Formats/FormatTable.h"
 #include "Formats/Text.h"
 
 #include <vtkImageData.h>
 #include <vtkInformation.h>
+#include <vtkInformationDoubleVectorKey.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkPointData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkStringArray.h>
 
 vtkStandardNewMacro(vtkScanReader);
+vtkInformationKeyRestrictedMacro(vtkScanReader, PADDING, DoubleVector, 2);
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
@@ -41,6 +44,18 @@ void Describe(const voxelcut::ScanLayout& layout, vtkInformation* info)
   }
 }
 
+void Annotate(const voxelcut::ScanLayout& layout, vtkDataArray* samples)
+{
+  if (layout.padding)
+  {
+    samples->GetInformation()->Set(vtkScanReader::PADDING(), layout.padding->data(), 2);
+  }
+  for (int i = 0; !layout.mayBeColour && i < layout.components; ++i)
+  {
+    samples->SetComponentName(i, voxelcut::Message(vtkVoxelCut::ListEntryName, i).c_str());
+  }
+}
+
 }
 
 vtkScanReader::vtkScanReader()
@@ -50,7 +65,43 @@ vtkScanReader::vtkScanReader()
 
 vtkScanReader::~vtkScanReader()
 {
-  delete[] this->FileName;
+  delete[] this->Series;
+}
+
+void vtkScanReader::SetFileName(const char* path)
+{
+  if (const std::vector<std::string> names(path ? 1 : 0, path ? path : "");
+      names != this->FileNames)
+  {
+    this->FileNames = names;
+    this->Modified();
+  }
+}
+
+const char* vtkScanReader::GetFileName() const
+{
+  return this->FileNames.empty() ? nullptr : this->FileNames[0].c_str();
+}
+
+void vtkScanReader::AddFileName(const char* path)
+{
+  this->FileNames.emplace_back(path ? path : "");
+  this->Modified();
+}
+
+int vtkScanReader::CanReadFile(const char* path)
+{
+  return path && voxelcut::LooksLikeAScan(path) ? 1 : 0;
+}
+
+vtkStringArray* vtkScanReader::GetAvailableSeries()
+{
+  this->AvailableSeries->Reset();
+  for (std::size_t i = 0; this->Offered.size() > 1 && i < this->Offered.size(); ++i)
+  {
+    this->AvailableSeries->InsertNextValue(this->Offered[i].Text());
+  }
+  return this->AvailableSeries;
 }
 
 int vtkScanReader::GetNumberOfTimeSteps() const
@@ -60,25 +111,33 @@ int vtkScanReader::GetNumberOfTimeSteps() const
 
 bool vtkScanReader::UsesFile(const char* path) const
 {
-  return path && this->FileName &&
-    (voxelcut::IsSameFile(path, this->FileName) || (this->Scan && this->Scan->Uses(path)));
+  const auto isThat = [&](const std::string& name) { return voxelcut::IsSameFile(path, name); };
+  return path &&
+    (std::any_of(this->FileNames.begin(), this->FileNames.end(), isThat) ||
+      (this->Scan && this->Scan->Uses(path)));
 }
 
 void vtkScanReader::Open(vtkInformation* info)
 {
-  if (!this->FileName || !*this->FileName)
+  if (this->FileNames.empty() || this->FileNames[0].empty())
   {
     throw voxelcut::FileError("No file is named. Call SetFileName.");
   }
   const int* size = this->RawDimensions;
   const voxelcut::ScanOptions options = { { this->Spacing[0], this->Spacing[1], this->Spacing[2] },
     { { size[0], size[1], size[2] }, vtkVoxelCut::ToScalarType(this->RawScalarType),
-      this->RawBigEndian != 0, static_cast<std::uint64_t>(this->RawHeaderSize) } };
+      this->RawBigEndian != 0, static_cast<std::uint64_t>(this->RawHeaderSize) },
+    this->AsSlices != 0, this->Series ? this->Series : "", true, &this->Offered };
   std::vector<voxelcut::Note> notes;
-  if (voxelcut::EndsWith(this->FileName, ".vti") && options.raw.size == voxelcut::Index3{})
+  if (voxelcut::EndsWith(this->GetFileName(), ".vti") && options.raw.size == voxelcut::Index3{})
   {
-    const voxelcut::InputFile readable(this->FileName);
-    vtkVoxelCut::DescribeXMLImage(this->FileName, info);
+    if (this->FileNames.size() > 1)
+    {
+      throw voxelcut::FileError(
+        "Several .vti files are named. Open them with ParaView's own reader.");
+    }
+    const voxelcut::InputFile readable(this->GetFileName());
+    vtkVoxelCut::DescribeXMLImage(this->GetFileName(), info);
     voxelcut::ScanLayout layout;
     info->Get(vtkDataObject::SPACING(), layout.geometry.spacing.data());
     SettleSpacing(layout, options.spacing);
@@ -86,7 +145,7 @@ void vtkScanReader::Open(vtkInformation* info)
   }
   else
   {
-    this->Scan = OpenScan(this->FileName, options);
+    this->Scan = OpenScan(this->FileNames, options);
     Describe(this->Scan->Layout(), info);
     notes = this->Scan->Layout().notes;
   }
@@ -107,6 +166,7 @@ int vtkScanReader::RequestInformation(
 {
   vtkInformation* info = outputVector->GetInformationObject(0);
   this->Scan.reset();
+  this->Offered.clear();
   info->Remove(Pipeline::TIME_STEPS());
   info->Remove(Pipeline::TIME_RANGE());
   info->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
@@ -153,7 +213,7 @@ int vtkScanReader::RequestData(
     const int time = this->ChooseTimeStep(info);
     if (!this->Scan)
     {
-      output->ShallowCopy(vtkVoxelCut::ReadXMLImage(this->FileName, extent.data()));
+      output->ShallowCopy(vtkVoxelCut::ReadXMLImage(this->GetFileName(), extent.data()));
       output->SetSpacing(info->Get(vtkDataObject::SPACING()));
       return;
     }
@@ -165,6 +225,7 @@ int vtkScanReader::RequestData(
     this->Scan->Read(
       region, time, { vtkVoxelCut::Values(samples), &ranges }, voxelcut::Threads(), progress);
     vtkVoxelCut::Describe(samples, { ranges.Found() });
+    Annotate(layout, samples);
     if (!this->Scan->Warning().empty())
     {
       vtkWarningMacro(<< this->Scan->Warning());
@@ -224,7 +285,9 @@ int vtkScanReader::RequestData(
 void vtkScanReader::PrintSelf(ostream& os, vtkIndent indent)
 {
   this->Superclass::PrintSelf(os, indent);
-  os << indent << "FileName: " << (this->FileName ? this->FileName : "(none)") << "\n";
+  os << indent << "FileName: " << (this->GetFileName() ? this->GetFileName() : "(none)") << "\n";
+  os << indent << "Series: " << (this->Series ? this->Series : "(none)") << "\n";
+  os << indent << "AsSlices: " << this->AsSlices << "\n";
   os << indent << "Spacing: " << this->Spacing[0] << " " << this->Spacing[1] << " "
      << this->Spacing[2] << "\n";
   os << indent << "TimeStep: " << this->TimeStep << "\n";

@@ -1,6 +1,7 @@
 /**
  * @class vtkScanReader
- * @brief Reads a volume from TIFF slices or stacks, NIfTI, NRRD, MetaImage, VTI or a raw file.
+ * @brief Reads a volume from DICOM, TIFF slices or stacks, NIfTI, NRRD, MetaImage, VTI or a raw
+ * file.
  *
  * The volume keeps its orientation, and is placed in LPS and millimetres. A fourth axis becomes
  * components or time steps. Only the slices of the requested extent or piece are read.
@@ -13,15 +14,21 @@
 #define vtkScanReader_h
 
 #include "vtkImageAlgorithm.h"
+#include "vtkNew.h"
 #include "vtkVoxelCutFiltersModule.h"
 
 #include <memory>
 #include <string>
+#include <vector>
+
+class vtkInformationDoubleVectorKey;
+class vtkStringArray;
 
 #ifndef __VTK_WRAP__
 namespace voxelcut
 {
 class Scan;
+struct SeriesSummary;
 }
 #endif
 
@@ -33,10 +40,42 @@ public:
   void PrintSelf(ostream& os, vtkIndent indent) override;
 
   ///@{
-  /// A file, a folder of TIFF slices, or any one slice of a series.
-  vtkSetFilePathMacro(FileName);
-  vtkGetFilePathMacro(FileName);
+  /// A file, a folder of slices, a DICOMDIR, or any one slice of a series.
+  void SetFileName(VTK_FILEPATH const char* path);
+  VTK_FILEPATH const char* GetFileName() const;
   ///@}
+
+  ///@{
+  /// Several files are the time steps of one scan, in this order, unless they are its slices.
+  void AddFileName(VTK_FILEPATH const char* path);
+  void RemoveAllFileNames() { this->SetFileName(nullptr); }
+  ///@}
+
+  /// 1 for a file or a folder that seems to be a scan, by its first bytes. VTI, raw files and a
+  /// lone TIFF picture give 0, since other readers do as well with them.
+  virtual int CanReadFile(VTK_FILEPATH const char* path);
+
+  ///@{
+  /// The DICOM series: its number, its description, or a line of GetAvailableSeries(). By default
+  /// it is that of the slice that is named. Of a folder it is the longest, with a warning.
+  vtkSetStringMacro(Series);
+  vtkGetStringMacro(Series);
+  ///@}
+
+  /// After UpdateInformation(), a line for each DICOM series if there are several, the default
+  /// first.
+  vtkStringArray* GetAvailableSeries();
+
+  ///@{
+  /// Whether the time steps or the components of a single slice are the scan's slices. Off by
+  /// default.
+  vtkSetMacro(AsSlices, vtkTypeBool);
+  vtkGetMacro(AsSlices, vtkTypeBool);
+  vtkBooleanMacro(AsSlices, vtkTypeBool);
+  ///@}
+
+  /// In the information of the output's array: the least and the greatest value that are padding.
+  static vtkInformationDoubleVectorKey* PADDING();
 
   ///@{
   /// The size of a voxel in millimetres, in place of the file's. 0, the default, leaves an axis to
@@ -93,11 +132,15 @@ protected:
 
 private:
   friend class vtkScanMesher;
+  friend class vtkScanWriter;
 
   void Open(vtkInformation* info);
   int ChooseTimeStep(vtkInformation* info) const;
 
-  char* FileName = nullptr;
+  std::vector<std::string> FileNames;
+  char* Series = nullptr;
+  vtkNew<vtkStringArray> AvailableSeries;
+  vtkTypeBool AsSlices = 0;
   double Spacing[3] = { 0, 0, 0 };
   int TimeStep = 0;
   int RawDimensions[3] = { 0, 0, 0 };
@@ -110,6 +153,7 @@ private:
   std::string OpeningError;
 #ifndef __VTK_WRAP__
   std::pair<vtkMTimeType, double> LastSubject;
+  std::vector<voxelcut::SeriesSummary> Offered;
   std::unique_ptr<voxelcut::Scan> Scan; // Null for VTI, which VTK reads.
 #endif
 };

@@ -1,8 +1,8 @@
 #include "vtkScanWriter.h"
 
 #include "Pipeline/vtkVoxelCutFetcher.h"
-#include "Pipeline/vtkVoxelCutGuard.h"
 #include "Pipeline/vtkVoxelCutUpdate.h"
+#include "vtkScanReader.h"
 
 #include "Formats/ScanWriter.h"
 
@@ -21,15 +21,6 @@ vtkVoxelCut::Piece PieceOf(vtkScanWriter* writer)
 {
   const vtkVoxelCut::Piece piece(writer->GetPiece(), writer->GetNumberOfPieces());
   return piece.Processes.Count() > 1 ? piece : vtkVoxelCut::Piece(0, 1);
-}
-
-void Save(
-  vtkScanWriter* writer, const vtkVoxelCut::Samples& samples, const voxelcut::Progress& progress)
-{
-  vtkVoxelCut::ImageInput image;
-  image.Set(samples, 0);
-  vtkVoxelCut::Warn(
-    writer, WriteScan(writer->GetFileName(), image.Volume, image.Geometry, progress));
 }
 
 }
@@ -55,7 +46,16 @@ int vtkScanWriter::RequestUpdateExtent(
 void vtkScanWriter::WriteFile(vtkInformation* inInfo, const voxelcut::Progress& progress)
 {
   const vtkVoxelCut::Piece piece = PieceOf(this);
-  piece.Processes.Together([&] { this->CheckMayWrite(); });
+  piece.Processes.Together(
+    [&]
+    {
+      this->CheckMayWrite();
+      this->CheckIsNoSource(voxelcut::FilesWrittenFor(this->GetFileName()).back());
+    });
+  const std::vector<vtkAlgorithm*> upstream = this->Upstream();
+  const auto found = std::find_if(upstream.begin(), upstream.end(), vtkScanReader::SafeDownCast);
+  const voxelcut::Scan* scan =
+    found == upstream.end() ? nullptr : vtkScanReader::SafeDownCast(*found)->Scan.get();
   const auto choose = [&](vtkImageData* image)
   {
     int association = vtkDataObject::FIELD_ASSOCIATION_NONE;
@@ -76,7 +76,10 @@ void vtkScanWriter::WriteFile(vtkInformation* inInfo, const voxelcut::Progress& 
     {
       if (samples.Image)
       {
-        Save(this, samples, progress);
+        vtkVoxelCut::ImageInput image;
+        image.Set(samples, 0);
+        WriteScan(this->GetFileName(), image.Volume, image.Geometry,
+          scan ? scan->Layout().provenance : voxelcut::Provenance(), progress);
       }
     });
 }

@@ -1,9 +1,11 @@
 /**
  * @class vtkScanWriter
- * @brief Writes one array of an image as NRRD (.nrrd), NIfTI (.nii, .nii.gz) or TIFF (.tif).
+ * @brief Writes one array of an image as NRRD (.nrrd), NIfTI (.nii, .nii.gz), MetaImage (.mha,
+ * .mhd) or TIFF (.tif).
  *
  * The world is taken to be LPS and millimetres, as vtkScanReader gives it, so that other programs
- * lay a mask on its scan. TIFF keeps the spacing alone. Cell data is placed at the cells' centres.
+ * lay a mask on its scan. If such a reader is upstream, the place is stated in the forms and the
+ * unit of its file. Cell data is placed at the cells' centres.
  *
  * The array is chosen with SetInputArrayToProcess. By default it is the active scalars. The
  * partitions of an image, or its pieces on several ranks, are written as one file.

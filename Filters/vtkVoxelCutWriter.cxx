@@ -10,7 +10,7 @@
 #include <vtkInformationVector.h>
 #include <vtkStringArray.h>
 
-#include <set>
+#include <algorithm>
 
 namespace
 {
@@ -31,21 +31,6 @@ bool Reads(vtkAlgorithm* source, const char* path)
     }
   }
   return reader && reader->GetFileName() && voxelcut::IsSameFile(reader->GetFileName(), path);
-}
-
-void CollectUpstream(vtkAlgorithm* algorithm, std::set<vtkAlgorithm*>& found)
-{
-  for (int port = 0; port < algorithm->GetNumberOfInputPorts(); ++port)
-  {
-    for (int i = 0; i < algorithm->GetNumberOfInputConnections(port); ++i)
-    {
-      if (vtkAlgorithm* source = algorithm->GetInputAlgorithm(port, i);
-          source && found.insert(source).second)
-      {
-        CollectUpstream(source, found);
-      }
-    }
-  }
 }
 
 }
@@ -69,25 +54,49 @@ int vtkVoxelCutWriter::Write()
   return this->Written ? 1 : 0;
 }
 
+std::vector<vtkAlgorithm*> vtkVoxelCutWriter::Upstream()
+{
+  std::vector<vtkAlgorithm*> found = { this };
+  for (std::size_t next = 0; next < found.size(); ++next)
+  {
+    vtkAlgorithm* algorithm = found[next];
+    for (int port = 0; port < algorithm->GetNumberOfInputPorts(); ++port)
+    {
+      for (int i = 0; i < algorithm->GetNumberOfInputConnections(port); ++i)
+      {
+        if (vtkAlgorithm* source = algorithm->GetInputAlgorithm(port, i);
+            source && std::find(found.begin(), found.end(), source) == found.end())
+        {
+          found.push_back(source);
+        }
+      }
+    }
+  }
+  return { found.begin() + 1, found.end() };
+}
+
+void vtkVoxelCutWriter::CheckIsNoSource(const std::string& path)
+{
+  const std::vector<vtkAlgorithm*> upstream = this->Upstream();
+  if (std::any_of(upstream.begin(), upstream.end(),
+        [&](vtkAlgorithm* source) { return Reads(source, path.c_str()); }) ||
+    std::any_of(this->SourceFiles.begin(), this->SourceFiles.end(),
+      [&](const std::string& source) { return voxelcut::IsSameFile(source, path); }))
+  {
+    throw voxelcut::InvalidInput(
+      voxelcut::Message("\"", path, "\" is the scan itself. Give the result another name."));
+  }
+}
+
 void vtkVoxelCutWriter::CheckMayWrite()
 {
   if (!this->FileName || !*this->FileName)
   {
     throw voxelcut::FileError("No file is named. Call SetFileName.");
   }
-  const auto isTarget = [&](const std::string& path)
-  { return voxelcut::IsSameFile(path, this->FileName); };
-  std::set<vtkAlgorithm*> upstream;
-  CollectUpstream(this, upstream);
-  if (std::any_of(upstream.begin(), upstream.end(),
-        [&](vtkAlgorithm* source) { return Reads(source, this->FileName); }) ||
-    std::any_of(this->SourceFiles.begin(), this->SourceFiles.end(), isTarget))
-  {
-    throw voxelcut::InvalidInput(voxelcut::Message(
-      "\"", this->FileName, "\" is the scan itself. Give the result another name."));
-  }
+  this->CheckIsNoSource(this->FileName);
   // After an error in one block, a filter still has the others.
-  for (vtkAlgorithm* source : upstream)
+  for (vtkAlgorithm* source : this->Upstream())
   {
     if (source->GetErrorCode() == vtkErrorCode::UserError)
     {

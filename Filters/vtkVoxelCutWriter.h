@@ -70,6 +70,12 @@ protected:
   /// Throws if there is no name, if the input was read from that file, or if its source failed.
   void CheckMayWrite();
 
+  /// The same test of another file that it is about to write.
+  void CheckIsNoSource(const std::string& path);
+
+  /// All algorithms that the input comes through, the nearest first.
+  std::vector<vtkAlgorithm*> Upstream();
+
   /// Fails by throwing.
   virtual void WriteFile(vtkInformation* inInfo, const voxelcut::Progress& progress) = 0;
 

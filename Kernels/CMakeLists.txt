@@ -1,25 +1,4 @@
-set(missing "")
-foreach(package TBB hwy nlohmann_json pugixml ZLIB PkgConfig)
-  find_package(${package} QUIET)
-  if(NOT ${package}_FOUND)
-    list(APPEND missing ${package})
-  endif()
-endforeach()
-find_package(TIFF 4.5 QUIET)
-if(PkgConfig_FOUND)
-  pkg_check_modules(Utf8proc QUIET IMPORTED_TARGET GLOBAL libutf8proc)
-endif()
-foreach(package TIFF Utf8proc)
-  if(NOT ${package}_FOUND)
-    list(APPEND missing ${package})
-  endif()
-endforeach()
-if(missing)
-  list(JOIN missing ", " missing)
-  message(FATAL_ERROR "These were not found: ${missing}. On Debian or Ubuntu, install libtbb-dev "
-    "libhwy-dev libtiff-dev zlib1g-dev libpugixml-dev libutf8proc-dev nlohmann-json3-dev pkgconf. "
-    "Elsewhere, name their prefix in CMAKE_PREFIX_PATH. The binary wheel needs none of them.")
-endif()
+include("${PROJECT_SOURCE_DIR}/CMake/Libraries.cmake")
 find_package(Threads REQUIRED)
 
 add_library(VoxelCutKernels STATIC
@@ -44,27 +23,47 @@ add_library(VoxelCutKernels STATIC
   Denoise/Keys.cxx
   Denoise/Median.cxx
   Formats/ArrayFile.cxx
+  Formats/DataNames.cxx
   Formats/Decoder.cxx
-  Formats/DescriptionValues.cxx
+  Formats/Dicom/Attributes.cxx
+  Formats/Dicom/Codecs.cxx
+  Formats/Dicom/DicomFile.cxx
+  Formats/Dicom/DicomScan.cxx
+  Formats/Dicom/Elements.cxx
+  Formats/Dicom/FrameValues.cxx
+  Formats/Dicom/Series.cxx
+  Formats/Dicom/Stack.cxx
+  Formats/Dicom/Study.cxx
   Formats/Files.cxx
+  Formats/Folders.cxx
   Formats/FormatTable.cxx
+  Formats/FourthAxis.cxx
   Formats/HeaderFields.cxx
   Formats/MeshFiles.cxx
   Formats/MetaImage.cxx
   Formats/Nifti.cxx
+  Formats/NiftiForms.cxx
   Formats/NiftiWriter.cxx
   Formats/Nrrd.cxx
+  Formats/NrrdAxes.cxx
   Formats/NrrdFields.cxx
   Formats/OutputFile.cxx
   Formats/Scan.cxx
   Formats/ScanWriter.cxx
-  Formats/SliceFolder.cxx
-  Formats/SliceNames.cxx
-  Formats/SliceSeries.cxx
+  Formats/Streams.cxx
   Formats/Text.cxx
-  Formats/TiffDescription.cxx
-  Formats/TiffFile.cxx
-  Formats/TiffScan.cxx
+  Formats/TextHeaders.cxx
+  Formats/Tiff/Calibration.cxx
+  Formats/Tiff/DescriptionValues.cxx
+  Formats/Tiff/OmeXml.cxx
+  Formats/Tiff/SliceNames.cxx
+  Formats/Tiff/SliceSeries.cxx
+  Formats/Tiff/TiffDescription.cxx
+  Formats/Tiff/TiffFile.cxx
+  Formats/Tiff/TiffPages.cxx
+  Formats/Tiff/TiffScan.cxx
+  Formats/Tiff/TiffStack.cxx
+  Formats/Tiff/TiffWriter.cxx
   Formats/VolumeScan.cxx
   Formats/WeldedFile.cxx
   Isosurface/Attributes.cxx
@@ -127,7 +126,7 @@ add_library(VoxelCutKernels STATIC
 add_library(VoxelCut::Kernels ALIAS VoxelCutKernels)
 target_include_directories(VoxelCutKernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${VOXELCUT_GENERATED}")
 target_link_libraries(VoxelCutKernels PRIVATE TBB::tbb hwy::hwy Threads::Threads TIFF::TIFF ZLIB::ZLIB
-  nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::Utf8proc)
+  nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::Utf8proc PkgConfig::OpenJpeg PkgConfig::CharLS BZip2::BZip2)
 set_target_properties(VoxelCutKernels PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden
@@ -139,6 +138,16 @@ target_compile_options(VoxelCutKernels PRIVATE
 # AVX-512, AVX2 and the baseline are enough, and each further instruction set is compiled in full.
 target_compile_definitions(VoxelCutKernels PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
 voxelcut_enable_warnings(VoxelCutKernels)
+
+foreach(bits 8 12 16)
+  add_library(VoxelCutJpeg${bits} OBJECT Formats/Dicom/Jpeg.cxx)
+  target_include_directories(VoxelCutJpeg${bits} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}" "${VOXELCUT_GENERATED}")
+  target_include_directories(VoxelCutJpeg${bits} SYSTEM PRIVATE "${GDCM_JPEG_INCLUDE_DIR}/${bits}")
+  set_target_properties(VoxelCutJpeg${bits} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  voxelcut_enable_warnings(VoxelCutJpeg${bits})
+  target_sources(VoxelCutKernels PRIVATE $<TARGET_OBJECTS:VoxelCutJpeg${bits}>)
+  target_link_libraries(VoxelCutKernels PRIVATE "${GDCM_JPEG${bits}_LIBRARY}")
+endforeach()
 
 if(VOXELCUT_HAS_CUDA)
   target_sources(VoxelCutKernels PRIVATE

@@ -2,16 +2,31 @@
   <ProxyGroup name="sources">
     <SourceProxy name="ScanReader" class="vtkScanReader" label="Scan Reader">
       <Documentation short_help="Reads a scan with its orientation, and refuses an incomplete one.">
-        Reads TIFF slices or stacks, NIfTI, NRRD, MetaImage, VTI and raw files. The volume keeps its
-        orientation, and is placed in LPS and millimetres. To open a series, choose any one of its
+        Reads DICOM, TIFF slices or stacks, NIfTI, NRRD, MetaImage, VTI and raw files. The volume
+        keeps its orientation, and is placed in LPS and millimetres. To open a series, choose any one of its
         slices.
       </Documentation>
       <StringVectorProperty name="FileName" command="SetFileName" number_of_elements="1"
                             panel_visibility="never">
         <FileListDomain name="files"/>
-        <Documentation>A file, a folder of TIFF slices, or any one of those slices.</Documentation>
+        <Documentation>A file, a folder of slices, or any one of those slices.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="AvailableSeries" command="GetAvailableSeries" information_only="1"
+                            panel_visibility="never">
+        <StringArrayHelper/>
+        <Documentation>A line for each DICOM series, if there are several.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="Series" command="SetSeries" number_of_elements="1"
+                            default_values="" animateable="0">
+        <StringListDomain name="series">
+          <RequiredProperties>
+            <Property name="AvailableSeries" function="ArrayList"/>
+          </RequiredProperties>
+        </StringListDomain>
+        <Documentation>@Series_help@</Documentation>
       </StringVectorProperty>
       @Spacing@
+      @AsSlices@
       @RawDimensions@
       @RawScalarType@
       @RawBigEndian@
@@ -33,8 +48,7 @@
         <Property name="RawHeaderSize"/>
       </PropertyGroup>
       <Hints>
-        <ReaderFactory extensions="nrrd nhdr nii nii.gz hdr mha mhd tif tiff TIF TIFF btf raw"
-                       file_description="Scans (VoxelCut)"/>
+        <ReaderFactory extensions="raw" file_description="Raw scans (VoxelCut)"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -2,8 +2,8 @@
   <ProxyGroup name="writers">
     <WriterProxy name="ScanWriter" class="vtkScanWriter" label="Scan Writer" supports_parallel="1">
       <Documentation short_help="Writes a mask or a volume with its geometry.">
-        Writes one array as NIfTI, NRRD or TIFF, as the file's ending says. NIfTI and NRRD keep the
-        spacing, origin and direction, and TIFF the spacing.
+        Writes one array as NIfTI, NRRD, MetaImage or TIFF, as the file's ending says, with its
+        spacing, origin and direction.
       </Documentation>
       <InputProperty name="Input" command="SetInputConnection">
         <ProxyGroupDomain name="groups">
@@ -18,7 +18,7 @@
       </InputProperty>
       <StringVectorProperty name="FileName" command="SetFileName" number_of_elements="1"
                             panel_visibility="never">
-        <Documentation>Ends in .nii, .nii.gz, .nrrd, .tif or .tiff.</Documentation>
+        <Documentation>Ends in .nii, .nii.gz, .nrrd, .mha, .mhd, .tif or .tiff.</Documentation>
       </StringVectorProperty>
       <StringVectorProperty name="Scalars" command="SetInputArrayToProcess"
                             number_of_elements="5" element_types="0 0 0 0 2" animateable="0">
@@ -48,6 +48,17 @@
       </Documentation>
       <Hints>
         <WriterFactory extensions="gz" file_description="Mask or scan as .nii.gz (VoxelCut)"/>
+        <InitializationHelper class="vtkSMVoxelCutWriterDefaults"/>
+      </Hints>
+    </WriterProxy>
+    <!-- Save Data takes the first writer that fits, by name. This sorts before ParaView's own. -->
+    <WriterProxy name="MaskMetaImageWriter" class="vtkScanWriter" label="Mask MetaImage Writer"
+                 base_proxygroup="writers" base_proxyname="ScanWriter" supports_parallel="1">
+      <Documentation short_help="Writes a mask or a volume as MetaImage.">
+        The Scan Writer, for a name that ends in .mha or .mhd.
+      </Documentation>
+      <Hints>
+        <WriterFactory extensions="mha mhd" file_description="Mask or scan as MetaImage (VoxelCut)"/>
         <InitializationHelper class="vtkSMVoxelCutWriterDefaults"/>
       </Hints>
     </WriterProxy>

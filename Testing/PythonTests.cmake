@@ -1,12 +1,13 @@
 # The suites that pytest runs, through env.sh as a user would.
-set(suites Python/arrays Python/files)
+set(suites Python/arrays Python/dicom Python/files Python/headers Python/masks Python/tiff)
 if(TARGET VoxelCut::Filters)
   list(APPEND suites Install/install ParaView/command ParaView/formats ParaView/large_scans
     ParaView/limits ParaView/manual ParaView/outputs ParaView/solvers ParaView/vti
     Pipelines/every_input Python/classes)
 endif()
 if(VOXELCUT_HOST STREQUAL "ParaView")
-  list(APPEND suites ParaView/drawing ParaView/plugin ParaView/properties ParaView/python_plugin)
+  list(APPEND suites ParaView/drawing ParaView/opening ParaView/plugin ParaView/properties
+    ParaView/python_plugin)
   if(PARAVIEW_USE_QT)
     list(APPEND suites ParaView/gui)
   endif()

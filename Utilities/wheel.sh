@@ -16,13 +16,15 @@ if [[ ! -x $tools/bin/auditwheel ]]; then
   # Later builds of oneTBB and LERC need a newer C++ runtime than manylinux_2_28 allows.
   micromamba create --quiet --yes --prefix "$tools" --channel conda-forge \
     gxx_linux-64=13 sysroot_linux-64=2.28 python=3.12 pip cmake ninja patchelf pkg-config \
-    tbb-devel=2021.7 lerc=4.0.0=h27087fc_0 libtiff libutf8proc nlohmann_json pugixml zlib
-  # So does every build of Highway there. Debian's does not.
-  cp -r /usr/include/hwy "$tools/include"
+    tbb-devel=2021.7 lerc=4.0.0=h27087fc_0 bzip2 libtiff libutf8proc nlohmann_json openjpeg pugixml zlib
+  # So do its builds of Highway and CharLS. Debian's do not.
+  cp -r /usr/include/{hwy,charls,gdcm-3.0} "$tools/include"
   "$tools/bin/pip" install --quiet auditwheel
 fi
 mkdir -p "$work/highway"
-cp -L /usr/lib/x86_64-linux-gnu/libhwy.so.1 "$tools/lib"
+cp -P /usr/lib/x86_64-linux-gnu/lib{hwy,charls,gdcmjpeg8,gdcmjpeg12,gdcmjpeg16}.so* "$tools/lib"
+printf 'Name: charls\nDescription: JPEG-LS\nVersion: 2.4\nLibs: -L%s -lcharls\n' "$tools/lib" \
+  >"$tools/lib/pkgconfig/charls.pc"
 cat >"$work/highway/hwy-config.cmake" <<END
 add_library(hwy::hwy SHARED IMPORTED)
 set_target_properties(hwy::hwy PROPERTIES IMPORTED_LOCATION "$tools/lib/libhwy.so.1"
@@ -32,12 +34,14 @@ END
 # The libraries that go inside ask for their licences to go with them.
 licences=$work/licences
 mkdir -p "$licences"
-for name in lerc libdeflate libjpeg-turbo liblzma libtiff libutf8proc libwebp-base nlohmann_json \
-  pugixml tbb zstd; do
+for name in bzip2 lerc libdeflate libjpeg-turbo liblzma libtiff libutf8proc libwebp-base nlohmann_json \
+  openjpeg pugixml tbb zstd; do
   unpacked=$(grep -ohP '"extracted_package_dir": "\K[^"]+' "$tools/conda-meta/$name"-[0-9]*.json)
   cp -rT "$unpacked/info/licenses" "$licences/$name"
 done
-cp /usr/share/doc/libhwy-dev/copyright "$licences/highway"
+for name in charls gdcm hwy; do
+  cp "/usr/share/doc/lib$name-dev/copyright" "$licences/$name"
+done
 
 compiler=$tools/bin/x86_64-conda-linux-gnu
 export PATH=$tools/bin:$PATH CC=$compiler-gcc CXX=$compiler-g++ CUDAHOSTCXX=$compiler-g++

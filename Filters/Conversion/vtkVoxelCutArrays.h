@@ -11,6 +11,9 @@
 namespace vtkVoxelCut
 {
 
+/// With its number, the name of a component that is an entry of a list, and so no part of a colour.
+constexpr const char* ListEntryName = "Entry ";
+
 voxelcut::ScalarType ToScalarType(int vtkType);
 int ToVTKType(voxelcut::ScalarType type);
 

@@ -109,6 +109,9 @@ void GrabCutRun::Segment(
   const auto cut = [&]
   {
     this->Input.Set(samples, this->Filter->GetArrayComponent());
+    const char* first = samples.Array->GetComponentName(0);
+    settings.asColour =
+      settings.asColour && !(first && std::string(first).rfind(ListEntryName, 0) == 0);
     std::optional<voxelcut::Trimap> placed;
     if (trimap)
     {

@@ -71,12 +71,41 @@ std::optional<double> SuggestIsovalue(const Volume& volume)
   return SuggestIsovalue(std::move(samples));
 }
 
-std::optional<double> SuggestIsovalue(std::vector<double> samples)
+void DropFillerBelowAir(std::vector<double>& sorted)
+{
+  constexpr double BelowAir = -1100;
+  if (sorted.empty() || sorted.front() >= BelowAir)
+  {
+    return;
+  }
+  const auto filler = std::upper_bound(sorted.begin(), sorted.end(), sorted.front());
+  const auto rest = std::lower_bound(sorted.begin(), sorted.end(), BelowAir);
+  // Resampling leaves a rim of values between the two.
+  if (rest != sorted.end() && *rest < sorted.back() &&
+    2 * (rest - filler) < filler - sorted.begin())
+  {
+    sorted.erase(sorted.begin(), rest);
+  }
+}
+
+std::vector<double> MeasuredSamples(std::vector<double> samples, const Padding& padding)
 {
   samples.erase(
     std::remove_if(samples.begin(), samples.end(), [](double v) { return !std::isfinite(v); }),
     samples.end());
   std::sort(samples.begin(), samples.end());
+  if (padding)
+  {
+    samples.erase(std::lower_bound(samples.begin(), samples.end(), padding->front()),
+      std::upper_bound(samples.begin(), samples.end(), padding->back()));
+  }
+  DropFillerBelowAir(samples);
+  return samples;
+}
+
+std::optional<double> SuggestIsovalue(std::vector<double> samples, const Padding& padding)
+{
+  samples = MeasuredSamples(std::move(samples), padding);
   const auto count = static_cast<long double>(samples.size());
   const long double total = std::accumulate(samples.begin(), samples.end(), 0.0L);
   long double sum = 0;

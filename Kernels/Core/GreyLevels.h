@@ -14,9 +14,19 @@ constexpr std::size_t SamplesForAHistogram = 100000;
 /// Positions from all over an array, always the same ones: all, or `count` to twice as many.
 std::vector<std::size_t> SamplePositions(std::size_t total, std::size_t count);
 
-/// A short number midway between the means of Otsu's two classes. Samples that are not finite do
-/// not count, and there is none if the others are all equal.
-std::optional<double> SuggestIsovalue(std::vector<double> samples);
+/// The least and the greatest value that a file declares to be no part of its picture.
+using Padding = std::optional<std::array<double, 2>>;
+
+/// Drops from sorted values the filler that a CT has outside its field of view: one value, well
+/// below that of air, that has few others so low beside it.
+void DropFillerBelowAir(std::vector<double>& sorted);
+
+/// Sorted, and without those that are padding, filler or not finite.
+std::vector<double> MeasuredSamples(std::vector<double> samples, const Padding& padding = {});
+
+/// A short number midway between the means of Otsu's two classes of the measured samples. There is
+/// none if they are all equal.
+std::optional<double> SuggestIsovalue(std::vector<double> samples, const Padding& padding = {});
 
 /// From some visible samples of a volume in main memory, and its finite extremes.
 std::optional<double> SuggestIsovalue(const Volume& volume);

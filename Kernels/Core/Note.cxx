@@ -48,7 +48,9 @@ std::string Note::For(FrontEnd frontEnd) const
   if (std::string advice = Joined(remedies_, frontEnd); !advice.empty())
   {
     advice[0] = static_cast<char>(advice[0] - 'a' + 'A');
-    text += " " + advice + ".";
+    // A full stop after a suggested number would be copied with it.
+    const bool endsInNumber = advice.back() >= '0' && advice.back() <= '9' && alternatives_.empty();
+    text += " " + advice + (endsInNumber ? "" : ".");
   }
   if (const std::string advice = Joined(alternatives_, frontEnd); !advice.empty())
   {

@@ -2,6 +2,7 @@
 
 #include "Core/HostMemory.h"
 #include "Formats/Decoder.h"
+#include "Formats/FourthAxis.h"
 
 namespace voxelcut
 {
@@ -11,16 +12,15 @@ namespace
 class ArrayScan : public Scan
 {
 public:
-  ArrayScan(const ArrayFile& file, std::string headerPath)
+  explicit ArrayScan(const ArrayFile& file)
     : file_(file)
-    , headerPath_(std::move(headerPath))
-    , decoder_(file_)
   {
     layout_ = static_cast<const ScanLayout&>(file);
     if (IsScaled())
     {
       const bool fitsSingle = SizeOf(file.type) < 4 || file.type == ScalarType::Float32;
       layout_.type = fitsSingle ? ScalarType::Float32 : ScalarType::Float64;
+      layout_.remarks.push_back(RescalingRemark(file.slope, file.intercept));
     }
   }
 
@@ -28,7 +28,9 @@ public:
     const Progress& progress) override
   {
     const Threads inOrder(1);
-    const Threads& readers = file_.encoding == ArrayFile::Encoding::Raw ? threads : inOrder;
+    const bool isRaw = std::all_of(file_.data.begin(), file_.data.end(),
+      [](const DataFile& data) { return data.encoding == Encoding::Raw; });
+    const Threads& readers = isRaw ? threads : inOrder;
     if (file_.components == 1 || file_.componentStep <= PlaneValues())
     {
       ReadBySlices(region, destination, readers, progress,
@@ -41,12 +43,10 @@ public:
       destination.Report(destination.values, VoxelCount(region.Size()));
     }
     // The checksum of an early time step lies after the last one.
-    if (region.last[2] + 1 == file_.size[2] &&
-      (time + 1 == file_.timeSteps || file_.encoding != ArrayFile::Encoding::Text) &&
-      !checkedEnd_ && CheckEnd())
+    if (region.last[2] + 1 == file_.size[2] && file_.data.size() == 1 && !checkedEnd_)
     {
-      warning_ = Message("\"", file_.dataPath, "\" holds more than the ", file_.StoredValues(),
-        " values that the header describes. If the volume looks wrong, check its sizes and type.");
+      CheckEnd(*DecoderOf(0), 0);
+      checkedEnd_ = true;
     }
   }
 
@@ -54,16 +54,50 @@ public:
 
   bool Uses(const std::string& path) const override
   {
-    return IsSameFile(path, headerPath_) || IsSameFile(path, file_.dataPath);
+    return IsSameFile(path, file_.headerPath) ||
+      std::any_of(file_.data.begin(), file_.data.end(),
+        [&](const DataFile& data) { return IsSameFile(path, data.path); });
   }
 
 private:
-  /// Returns whether there is more than the header describes.
-  bool CheckEnd()
+  /// The last one is kept.
+  std::shared_ptr<Decoder> DecoderOf(std::size_t part)
   {
-    const bool surplus = decoder_.HasSurplus();
-    checkedEnd_ = true;
-    return surplus;
+    const std::lock_guard lock(mutex_);
+    if (!decoder_ || part != part_)
+    {
+      decoder_ = std::make_shared<Decoder>(file_.data[part], file_.type, file_.components);
+      part_ = part;
+    }
+    return decoder_;
+  }
+
+  void CheckEnd(Decoder& decoder, std::size_t part)
+  {
+    if (decoder.HasMoreThan(file_.BytesInEachFile()))
+    {
+      const std::lock_guard lock(mutex_);
+      warning_ = Message("\"", file_.data[part].path, "\" holds more than the ",
+        file_.BytesInEachFile() / SizeOf(file_.type),
+        " values that the header describes. If the volume looks wrong, check its sizes and type.");
+    }
+  }
+
+  void ReadBytes(std::uint64_t first, std::byte* target, std::size_t bytes)
+  {
+    const std::uint64_t each = file_.BytesInEachFile();
+    for (std::size_t done = 0, count = 0; done < bytes; done += count)
+    {
+      const std::size_t part = (first + done) / each;
+      const std::uint64_t offset = (first + done) % each;
+      count = std::min<std::uint64_t>(bytes - done, each - offset);
+      const std::shared_ptr<Decoder> decoder = DecoderOf(part);
+      decoder->Read(offset, target + done, count);
+      if (offset + count == each && file_.data.size() > 1)
+      {
+        CheckEnd(*decoder, part);
+      }
+    }
   }
 
   bool IsScaled() const { return file_.slope != 1 || file_.intercept != 0; }
@@ -75,8 +109,8 @@ private:
     const std::size_t width = SizeOf(file_.type);
     const Block unscaled = HostBlock(IsScaled() ? count * width : 0);
     std::byte* stored = IsScaled() ? unscaled.get() : target;
-    decoder_.Read(first * width, stored, count * width);
-    if (file_.bigEndian != HostIsBigEndian && file_.encoding != ArrayFile::Encoding::Text)
+    ReadBytes(first * width, stored, count * width);
+    if (file_.bigEndian != HostIsBigEndian && file_.data[0].encoding != Encoding::Text)
     {
       SwapBytes(stored, count, width);
     }
@@ -155,8 +189,9 @@ private:
   }
 
   ArrayFile file_;
-  std::string headerPath_;
-  Decoder decoder_;
+  std::mutex mutex_;
+  std::shared_ptr<Decoder> decoder_;
+  std::size_t part_ = 0;
   bool checkedEnd_ = false;
   std::string warning_;
 };
@@ -166,6 +201,25 @@ void SwapWords(void* values, std::size_t count, const Swap& swap)
 {
   auto* words = static_cast<Word*>(values);
   std::transform(words, words + count, words, swap);
+}
+
+void CheckDataSize(const ArrayFile& file, const DataFile& data)
+{
+  constexpr std::uint64_t BestBzip2Ratio = 1 << 21;
+  const std::uint64_t bytes = file.BytesInEachFile();
+  const std::uint64_t values = bytes / SizeOf(file.type);
+  const std::uint64_t fileBytes = InputFile(data.path).Size();
+  const std::uint64_t stored = fileBytes - std::min(fileBytes, data.offset);
+  const std::uint64_t needed = data.encoding == Encoding::Gzip ? bytes / BestDeflateRatio
+    : data.encoding == Encoding::Bzip2                         ? bytes / BestBzip2Ratio
+    : data.encoding == Encoding::Text                          ? 2 * values - 1
+                                                               : bytes;
+  if (stored < needed)
+  {
+    throw FileError(Message("\"", data.path, "\" is truncated: its ", stored,
+      " bytes of data cannot hold the ", values, " values (", bytes,
+      " bytes) that the header describes. Copy the file again, or correct its sizes and type."));
+  }
 }
 
 }
@@ -186,33 +240,23 @@ void SwapBytes(void* values, std::size_t count, std::size_t width)
   }
 }
 
-void CheckDataSize(const ArrayFile& file)
+void LocateDataAtEnd(DataFile& data, std::uint64_t bytes)
 {
-  using Encoding = ArrayFile::Encoding;
-  const std::uint64_t fileBytes = InputFile(file.dataPath).Size();
-  const std::uint64_t stored = fileBytes - std::min(fileBytes, file.dataOffset);
-  const std::uint64_t needed = file.encoding == Encoding::Raw ? file.StoredBytes()
-    : file.encoding == Encoding::Gzip ? file.StoredBytes() / BestDeflateRatio
-                                      : 2 * file.StoredValues() - 1;
-  if (stored < needed)
+  const bool compressed = IsCompressed(data.encoding);
+  const std::uint64_t all = compressed ? Decoder(data).Measure() : InputFile(data.path).Size();
+  std::uint64_t& start = compressed ? data.decodedBytesToSkip : data.offset;
+  start = std::max(start, all - std::min(all, bytes));
+}
+
+std::unique_ptr<Scan> OpenArrayFile(const ArrayFile& file)
+{
+  CheckLayout(file, file.headerPath);
+  for (const DataFile& data : file.data)
   {
-    throw FileError(Message("\"", file.dataPath, "\" is truncated: its ", stored,
-      " bytes of data cannot hold the ", file.StoredValues(), " values (", file.StoredBytes(),
-      " bytes) that the header describes. Copy the file again, or correct its sizes and type."));
+    CheckDataSize(file, data);
   }
-}
-
-void LocateDataAtEnd(ArrayFile& file)
-{
-  const std::uint64_t fileBytes = InputFile(file.dataPath).Size();
-  file.dataOffset = std::max(file.dataOffset, fileBytes - std::min(fileBytes, file.StoredBytes()));
-}
-
-std::unique_ptr<Scan> OpenArrayFile(const ArrayFile& file, const std::string& headerPath)
-{
-  CheckLayout(file, headerPath);
-  CheckDataSize(file);
-  return std::make_unique<ArrayScan>(file, headerPath);
+  auto scan = std::make_unique<ArrayScan>(file);
+  return file.componentsAreTimes ? WithComponentsAsTimes(std::move(scan)) : std::move(scan);
 }
 
 }

@@ -1,43 +1,36 @@
-// Samples that lie one after another in a file, as NRRD, NIfTI, MetaImage and raw files have them.
+// Samples that lie one after another, as NRRD, NIfTI, MetaImage and raw files have them.
 #pragma once
 
 #include "Formats/Scan.h"
+#include "Formats/Streams.h"
 
 namespace voxelcut
 {
 
 struct ArrayFile : ScanLayout
 {
-  enum class Encoding
-  {
-    Raw,
-    Gzip,
-    Text
-  };
-
   /// Stored values from one component of a sample to the next. The other axes are x, y, z and time.
   std::size_t componentStep = 1;
-  Encoding encoding = Encoding::Raw;
+  /// Whether what is stored as components are the time steps.
+  bool componentsAreTimes = false;
   bool bigEndian = false;
-  std::string dataPath;
-  std::uint64_t dataOffset = 0;
-  std::uint64_t decodedBytesToSkip = 0;
+  std::string headerPath;
+  /// Each holds an equal share of the values.
+  std::vector<DataFile> data;
 
   /// Unless they change nothing, samples are read as the reals slope * stored + intercept.
   double slope = 1;
   double intercept = 0;
 
   std::uint64_t StoredValues() const { return ValueCount() * timeSteps; }
-  std::uint64_t StoredBytes() const { return StoredValues() * SizeOf(type); }
+  std::uint64_t BytesInEachFile() const { return StoredValues() * SizeOf(type) / data.size(); }
 };
 
-/// Throws FileError if the data file cannot hold the samples.
-void CheckDataSize(const ArrayFile& file);
+/// For a header that says that the samples are the last `bytes` bytes of their file.
+void LocateDataAtEnd(DataFile& data, std::uint64_t bytes);
 
-/// For a header that says that the samples are the last bytes of their file.
-void LocateDataAtEnd(ArrayFile& file);
-
-std::unique_ptr<Scan> OpenArrayFile(const ArrayFile& file, const std::string& headerPath);
+/// Throws FileError if a data file cannot hold its samples.
+std::unique_ptr<Scan> OpenArrayFile(const ArrayFile& file);
 
 void SwapBytes(void* values, std::size_t count, std::size_t width);
 

@@ -1,242 +1,107 @@
 #include "Formats/Decoder.h"
 
-#include "Core/JobScope.h"
-
-#include <charconv>
-#include <iomanip>
-#include <utility>
+#include <vector>
 
 namespace voxelcut
 {
-
-using Encoding = ArrayFile::Encoding;
-
-Decoder::Cursor::Cursor(const ArrayFile& file)
-  : inputOffset(file.dataOffset)
+namespace
 {
-  constexpr int GzipOrZlib = 32 + MAX_WBITS;
-  if (inflateInit2(&stream, GzipOrZlib) != Z_OK)
+
+/// Returns how many of `bytes` bytes there were.
+std::uint64_t Skip(Stream& stream, std::uint64_t bytes)
+{
+  std::vector<char> skipped(std::min<std::uint64_t>(bytes, 1 << 20));
+  std::uint64_t done = 0;
+  for (std::size_t count = 1; done < bytes && count > 0; done += count)
   {
-    throw std::bad_alloc();
+    count = stream.Read(skipped.data(), std::min<std::uint64_t>(bytes - done, skipped.size()));
   }
+  return done;
 }
 
-Decoder::Cursor::Cursor(const Cursor& other)
-  : position(other.position)
-  , inputOffset(other.inputOffset)
-  , memberEnded(other.memberEnded)
+}
+
+Decoder::Decoder(DataFile data, ScalarType type, std::size_t places)
+  : data_(std::move(data))
+  , input_(data_.path)
+  , type_(type)
+  , places_(std::min<std::size_t>(places, data_.encoding == Encoding::Bzip2 ? 16 : 1024))
 {
-  if (inflateCopy(&stream, const_cast<z_stream*>(&other.stream)) != Z_OK)
-  {
-    throw std::bad_alloc();
-  }
 }
-
-Decoder::Cursor::~Cursor()
-{
-  inflateEnd(&stream);
-}
-
-Decoder::Decoder(const ArrayFile& file)
-  : file_(file)
-  , input_(file.dataPath)
-{
-  if (file.encoding == Encoding::Text)
-  {
-    text_ = OpenForReading(file.dataPath);
-    text_.imbue(std::locale::classic());
-  }
-}
-
-Decoder::~Decoder() = default;
 
 void Decoder::Read(std::uint64_t offset, void* target, std::size_t bytes)
 {
   if (ReadSome(offset, target, bytes) < bytes)
   {
-    RejectAsTruncated();
+    RejectAsTruncated(offset + bytes);
   }
 }
 
 std::size_t Decoder::ReadSome(std::uint64_t offset, void* target, std::size_t bytes)
 {
-  if (file_.encoding == Encoding::Raw)
+  if (data_.encoding == Encoding::Raw)
   {
-    return input_.Read(file_.dataOffset + offset, target, bytes);
+    return input_.Read(data_.offset + offset, target, bytes);
   }
-  std::unique_ptr<Cursor> cursor = CursorAt(file_.decodedBytesToSkip + offset);
-  if (!cursor)
+  const std::uint64_t position = data_.decodedBytesToSkip + offset;
+  std::unique_ptr<Stream> stream = StreamAt(position);
+  if (!stream)
   {
     return 0;
   }
-  const std::size_t count = Continue(*cursor, static_cast<char*>(target), bytes);
-  cursors_[cursor->position].swap(cursor);
+  const std::size_t count = stream->Read(static_cast<char*>(target), bytes);
+  streams_[position + count] = std::move(stream);
   return count;
 }
 
-std::unique_ptr<Decoder::Cursor> Decoder::CursorBefore(std::uint64_t position)
+std::unique_ptr<Stream> Decoder::StreamAt(std::uint64_t position)
 {
-  const auto after = cursors_.upper_bound(position);
-  if (after == cursors_.begin())
+  const auto after = streams_.upper_bound(position);
+  std::uint64_t start = 0;
+  std::unique_ptr<Stream> stream;
+  if (after == streams_.begin())
   {
-    return std::make_unique<Cursor>(file_);
+    streams_.erase(
+      streams_.size() > places_ ? std::prev(streams_.end()) : streams_.end(), streams_.end());
+    stream = OpenStream(data_, input_, type_);
   }
-  const auto nearest = std::prev(after);
-  // One that a read leaps from stays behind, for when its own component goes on.
-  constexpr std::size_t MostCursors = 1024;
-  const std::size_t wanted = std::min<std::size_t>(MostCursors, file_.components + 1);
-  if (nearest->first < position && cursors_.size() < wanted)
+  else
   {
-    return std::make_unique<Cursor>(*nearest->second);
+    const auto nearest = std::prev(after);
+    start = nearest->first;
+    // One that a read leaps from stays behind, for when its own part goes on.
+    stream = start < position && streams_.size() <= places_ ? nearest->second->Clone() : nullptr;
+    stream = stream ? std::move(stream) : std::move(streams_.extract(nearest).mapped());
   }
-  return std::move(cursors_.extract(nearest).mapped());
+  return Skip(*stream, position - start) == position - start ? std::move(stream) : nullptr;
 }
 
-std::unique_ptr<Decoder::Cursor> Decoder::CursorAt(std::uint64_t position)
+bool Decoder::HasMoreThan(std::uint64_t bytes)
 {
-  std::unique_ptr<Cursor> cursor = CursorBefore(position);
-  std::vector<char> skipped(std::min<std::uint64_t>(position - cursor->position, 1 << 20));
-  while (cursor->position < position)
+  if (data_.encoding == Encoding::Raw)
   {
-    const std::size_t count = std::min<std::uint64_t>(position - cursor->position, skipped.size());
-    if (Continue(*cursor, skipped.data(), count) < count)
-    {
-      return nullptr;
-    }
+    std::string rest(4, '\0');
+    rest.resize(ReadSome(bytes, rest.data(), rest.size()));
+    return IsSurplus(rest);
   }
-  return cursor;
+  const std::unique_ptr<Stream> stream = StreamAt(data_.decodedBytesToSkip + bytes);
+  if (!stream)
+  {
+    RejectAsTruncated(bytes);
+  }
+  return stream->HasSurplus();
 }
 
-bool Decoder::HasSurplus()
+std::uint64_t Decoder::Measure() const
 {
-  std::string rest(4096, '\0');
-  if (file_.encoding == Encoding::Raw)
-  {
-    rest.resize(ReadSome(file_.StoredBytes(), rest.data(), rest.size()));
-    return !rest.empty() && rest != "\n" && rest != "\r\n";
-  }
-  const std::unique_ptr<Cursor> cursor = CursorAt(file_.decodedBytesToSkip + file_.StoredBytes());
-  if (!cursor)
-  {
-    RejectAsTruncated();
-  }
-  if (file_.encoding == Encoding::Text)
-  {
-    text_.clear();
-    text_.seekg(static_cast<std::streamoff>(cursor->inputOffset));
-    return !NextWord().empty();
-  }
-  rest.resize(Inflate(*cursor, rest.data(), rest.size()));
-  std::string ignored(rest.empty() ? 0 : 1 << 20, '\0');
-  while (Inflate(*cursor, ignored.data(), ignored.size()) > 0)
-  {
-  }
-  if (!cursor->memberEnded)
-  {
-    RejectAsTruncated();
-  }
-  return !rest.empty() && rest != "\n" && rest != "\r\n";
+  return Skip(*OpenStream(data_, input_, type_), UINT64_MAX);
 }
 
-void Decoder::RejectAsTruncated() const
+void Decoder::RejectAsTruncated(std::uint64_t bytes) const
 {
   throw FileError(
-    Message("\"", file_.dataPath, "\" is truncated: it ends before the ", file_.StoredValues(),
-      " values that the header describes are complete. Copy the file again, or correct its sizes "
-      "and type."));
-}
-
-std::size_t Decoder::Continue(Cursor& cursor, char* target, std::size_t bytes)
-{
-  const std::size_t count = file_.encoding == Encoding::Gzip
-    ? Inflate(cursor, target, bytes)
-    : DispatchScalarType(
-        file_.type, [&](auto zero) { return this->Parse(cursor, zero, target, bytes); });
-  cursor.position += count;
-  return count;
-}
-
-std::size_t Decoder::Inflate(Cursor& cursor, char* target, std::size_t bytes)
-{
-  z_stream& stream = cursor.stream;
-  stream.avail_in = 0; // The cursors share one buffer.
-  std::size_t done = 0;
-  while (done < bytes)
-  {
-    if (stream.avail_in == 0)
-    {
-      JobScope::Pulse();
-      compressed_.resize(std::size_t{ 1 } << 16);
-      stream.next_in = reinterpret_cast<Bytef*>(compressed_.data());
-      stream.avail_in = static_cast<uInt>(input_.Read(
-        cursor.inputOffset, compressed_.data(), std::min(compressed_.size(), 256 + bytes - done)));
-      cursor.inputOffset += stream.avail_in;
-    }
-    constexpr Bytef GzipMagic = 0x1f;
-    if (cursor.memberEnded && (stream.avail_in == 0 || *stream.next_in != GzipMagic))
-    {
-      break;
-    }
-    if (cursor.memberEnded)
-    {
-      inflateReset(&stream); // Parallel compressors write several members.
-    }
-    const auto room = static_cast<uInt>(std::min<std::size_t>(bytes - done, 1 << 30));
-    stream.next_out = reinterpret_cast<Bytef*>(target + done);
-    stream.avail_out = room;
-    const int status = inflate(&stream, Z_NO_FLUSH);
-    done += room - stream.avail_out;
-    cursor.memberEnded = status == Z_STREAM_END;
-    if (status == Z_BUF_ERROR)
-    {
-      break;
-    }
-    if (status != Z_OK && !cursor.memberEnded)
-    {
-      throw FileError(Message("The gzip data of \"", file_.dataPath, "\" is damaged (",
-        stream.msg != nullptr ? stream.msg : zError(status),
-        "). Copy the file again, or correct its encoding."));
-    }
-  }
-  cursor.inputOffset -= stream.avail_in;
-  return done;
-}
-
-std::string Decoder::NextWord()
-{
-  std::string word;
-  text_ >> std::setw(128) >> word;
-  return word;
-}
-
-template <class T>
-std::size_t Decoder::Parse(Cursor& cursor, T value, char* target, std::size_t bytes)
-{
-  text_.clear();
-  text_.seekg(static_cast<std::streamoff>(cursor.inputOffset));
-  for (std::size_t done = 0; done < bytes; done += sizeof(T))
-  {
-    JobScope::PulseAt(done);
-    const std::string word = NextWord();
-    if (word.empty())
-    {
-      cursor.inputOffset = input_.Size();
-      return done;
-    }
-    const char* end = word.data() + word.size();
-    const auto [stop, error] = std::from_chars(word.data() + (word[0] == '+' ? 1 : 0), end, value);
-    const bool underflow = std::is_floating_point_v<T> && error == std::errc::result_out_of_range &&
-      word.find('-', 1) != std::string::npos;
-    value = underflow ? 0 : value;
-    if ((error != std::errc() && !underflow) || stop != end)
-    {
-      throw FileError(Message("\"", file_.dataPath, "\" holds \"", word,
-        "\", which is no value of the header's type. Give plain numbers, separated by spaces."));
-    }
-    std::memcpy(target + done, &value, sizeof(T));
-  }
-  cursor.inputOffset = text_.eof() ? input_.Size() : static_cast<std::uint64_t>(text_.tellg());
-  return bytes;
+    Message("\"", data_.path, "\" is truncated: it ends before value ", bytes / SizeOf(type_),
+      " of those that the header describes. Copy the file again, or correct its sizes and type."));
 }
 
 }

@@ -1,12 +1,15 @@
 #include "Formats/FormatTable.h"
 
+#include "Formats/Dicom/DicomFile.h"
+#include "Formats/Dicom/DicomScan.h"
 #include "Formats/Files.h"
+#include "Formats/Folders.h"
 #include "Formats/MetaImage.h"
 #include "Formats/Nifti.h"
 #include "Formats/Nrrd.h"
-#include "Formats/SliceFolder.h"
 #include "Formats/Text.h"
-#include "Formats/TiffScan.h"
+#include "Formats/Tiff/TiffFile.h"
+#include "Formats/Tiff/TiffScan.h"
 
 #include <zlib.h>
 
@@ -36,6 +39,7 @@ public:
   {
     return bytes_.compare(offset, mark.size(), mark) == 0;
   }
+  const std::string& Bytes() const { return bytes_; }
   bool IsPacked() const { return packed_; }
 
   /// Of a text header, without its case, spaces and byte-order mark.
@@ -70,38 +74,33 @@ bool IsMetaImage(const Start& start)
 
 bool IsDicom(const Start& start)
 {
-  return start.Has(128, "DICM");
+  return dicom::StartsLikeDicom(start.Bytes());
 }
 
 template <ArrayFile (*ReadHeader)(const std::string&)>
-std::unique_ptr<Scan> OpenWith(const std::string& path)
+std::unique_ptr<Scan> OpenWith(const std::string& path, const ScanOptions& /*options*/)
 {
-  return OpenArrayFile(ReadHeader(path), path);
-}
-
-[[noreturn]] std::unique_ptr<Scan> RefuseDicom(const std::string& path)
-{
-  throw FileError(Message("\"", path,
-    "\" is DICOM, which VoxelCut does not read. Convert it to NIfTI with dcm2niix: give that the "
-    "folder, and open the .nii file that it writes."));
+  return OpenArrayFile(ReadHeader(path));
 }
 
 struct Format
 {
   bool (*probe)(const Start&);
-  std::unique_ptr<Scan> (*open)(const std::string& path);
+  std::unique_ptr<Scan> (*open)(const std::string& path, const ScanOptions& options);
   const char* endings;
   bool mayBePacked = false;
 };
 
 // DICOM comes first, because its preamble may be a TIFF header.
 const Format Formats[] = {
-  { IsDicom, RefuseDicom, ".dcm .ima" },
+  { IsDicom, OpenDicom, ".dcm .ima" },
   { IsTiff, OpenTiff, TiffEndings },
   { IsNifti, OpenWith<ReadNiftiHeader>, ".nii .nii.gz .hdr .hdr.gz .img .img.gz", true },
   { IsNrrd, OpenWith<ReadNrrdHeader>, ".nrrd .nhdr" },
   { IsMetaImage, OpenWith<ReadMetaImageHeader>, ".mha .mhd" },
 };
+const Format& Dicom = Formats[0];
+const Format& Tiff = Formats[1];
 
 /// Null for none.
 const Format* FormatOf(const std::string& path)
@@ -118,43 +117,99 @@ const Format* FormatOf(const std::string& path)
   return found == std::end(Formats) ? nullptr : found;
 }
 
-std::unique_ptr<Scan> OpenFolder(const std::string& folder)
+/// Null for none. It looks at no more than `enough` files.
+const Format* FormatOfFolder(const std::string& folder, std::size_t enough)
 {
-  const std::vector<fs::path> files = FilesIn(folder);
-  if (std::any_of(files.begin(), files.end(), [](const fs::path& f) { return IsTiffName(f); }))
+  const std::vector<fs::path> own = FilesIn(folder);
+  const auto tiffs = static_cast<std::size_t>(
+    std::count_if(own.begin(), own.end(), [](const fs::path& file) { return IsTiffName(file); }));
+  if (tiffs > 1 && 2 * tiffs > own.size())
   {
-    return OpenTiff(folder);
+    return &Tiff;
   }
-  for (std::size_t i = 0; i < files.size(); i += 1 + files.size() / 8)
+  std::vector<fs::path> files = FilesBelow(folder, tiffs > 0 ? 1000 : enough);
+  files.resize(std::min(files.size(), enough));
+  const auto isDicom = [](const fs::path& file) { return voxelcut::IsDicom(file); };
+  // Beside a series of TIFF slices, DICOM counts only if it has more files.
+  const bool hasDicom = tiffs > 1
+    ? static_cast<std::size_t>(std::count_if(files.begin(), files.end(), isDicom)) > tiffs
+    : std::any_of(files.begin(), files.end(), isDicom);
+  return hasDicom ? &Dicom : tiffs > 0 ? &Tiff : nullptr;
+}
+
+bool IsLonePicture(const std::string& path)
+{
+  try
   {
-    std::error_code ignored;
-    if (const Format* format =
-          fs::is_regular_file(files[i], ignored) ? FormatOf(files[i]) : nullptr;
-        format != nullptr && format->probe == IsDicom)
-    {
-      return format->open(files[i]);
-    }
+    return OpenTiff(path, {})->Layout().size[2] == 1;
   }
-  throw FileError(Message("The folder \"", folder, "\" holds no TIFF slices",
-    files.empty() ? "" : ", only files such as \"" + files[0].filename().string() + "\"",
-    ". Name the folder that does, or a scan's own file. Convert slices of other formats to TIFF."));
+  catch (const FileError&)
+  {
+    return false; // Such as a slice of a series with a gap.
+  }
+}
+
+bool IsFolder(const std::string& path)
+{
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
 }
 
 }
 
-std::unique_ptr<Scan> OpenAnyFormat(const std::string& path)
+std::unique_ptr<Scan> OpenAnyFormat(const std::string& path, const ScanOptions& options)
 {
-  if (std::error_code ignored; fs::is_directory(path, ignored))
+  const Format* format = IsFolder(path) ? FormatOfFolder(path, 100000) : FormatOf(path);
+  if (format != nullptr && format != &Dicom && !options.series.empty())
   {
-    return OpenFolder(path);
+    throw FileError(Message("\"", path, "\" is not DICOM, so it has no series to choose from."),
+      { { "leave out ", Setting::Series } });
   }
-  if (const Format* format = FormatOf(path))
+  if (format != nullptr)
   {
-    return format->open(path);
+    return format->open(path, options);
+  }
+  if (IsFolder(path))
+  {
+    const std::vector<fs::path> files = FilesIn(path);
+    throw FileError(Message("The folder \"", path, "\" holds no DICOM files and no TIFF slices",
+      files.empty() ? "" : ", only files such as \"" + files[0].filename().string() + "\"",
+      ". Name the folder that does, or a scan's own file. Convert slices of other formats to "
+      "TIFF."));
   }
   throw FileError(Message("\"", path, "\" is not of a format that VoxelCut reads."),
     { "convert it to TIFF, NIfTI, NRRD, MetaImage or VTI",
       { "if it holds bare samples, describe them with ", Setting::RawDimensions } });
+}
+
+bool LooksLikeAScan(const std::string& path)
+{
+  try
+  {
+    if (IsFolder(path))
+    {
+      return FormatOfFolder(path, 1000) != nullptr;
+    }
+    const Format* format = FormatOf(path);
+    if (format == &Tiff)
+    {
+      // A lone picture is no volume, and ParaView's reader takes some forms that ours refuses.
+      const TiffFile file(path);
+      file.Page();
+      return TIFFLastDirectory(file.Handle()) == 0 || !IsLonePicture(path);
+    }
+    if (format == &Dicom)
+    {
+      const dicom::DicomFile file = dicom::ReadDicomFile(path);
+      return file.content >= dicom::DicomFile::Content::Directory;
+    }
+    // Other formats use the endings .hdr and .img too.
+    return format != nullptr && (format->probe(Start(path)) || format->open(path, {}) != nullptr);
+  }
+  catch (const Error&)
+  {
+    return false;
+  }
 }
 
 }

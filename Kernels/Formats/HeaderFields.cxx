@@ -1,9 +1,28 @@
 #include "Formats/HeaderFields.h"
 
-#include <filesystem>
+#include <algorithm>
+#include <iterator>
 
 namespace voxelcut
 {
+namespace
+{
+
+bool SayTheSame(const std::string& one, const std::string& other)
+{
+  std::istringstream a(Lowered(one));
+  std::istringstream b(Lowered(other));
+  using Words = std::istream_iterator<std::string>;
+  return std::equal(Words(a), {}, Words(b), {},
+    [](const std::string& first, const std::string& second)
+    {
+      double x = 0;
+      double y = 0;
+      return first == second || (ParseNumber(first, x) && ParseNumber(second, y) && x == y);
+    });
+}
+
+}
 
 HeaderFields::HeaderFields(const std::string& path, const char* separator)
   : path_(path)
@@ -34,7 +53,7 @@ bool HeaderFields::ReadLine(std::string& line)
 void HeaderFields::Add(const std::string& name, const std::string& value)
 {
   const auto [entry, isNew] = values_.emplace(Squeezed(name), value);
-  if (!isNew && entry->second != value)
+  if (!isNew && !SayTheSame(entry->second, value))
   {
     Reject(name,
       Message(
@@ -62,7 +81,7 @@ std::string HeaderFields::Keyword(const std::string& name) const
   return Squeezed(Text(name));
 }
 
-std::vector<std::string> HeaderFields::Items(const std::string& name, std::size_t count) const
+std::vector<std::string> HeaderFields::Items(const std::string& name) const
 {
   const std::string text = Lowered(Text(name));
   std::vector<std::string> items;
@@ -79,6 +98,12 @@ std::vector<std::string> HeaderFields::Items(const std::string& name, std::size_
     items.push_back(Trimmed(text.substr(at, end - at)));
     at = end == std::string::npos ? end : text.find_first_not_of(Spaces, end + 1);
   }
+  return items;
+}
+
+std::vector<std::string> HeaderFields::Items(const std::string& name, std::size_t count) const
+{
+  std::vector<std::string> items = Items(name);
   if (items.size() != count)
   {
     Reject(name, Message("Give ", count, " items, separated by spaces, not ", items.size(), "."));
@@ -132,23 +157,12 @@ double HeaderFields::Unit(const std::string& name, const std::string& unit) cons
   return *millimetres;
 }
 
-std::string HeaderFields::DataPath(const std::string& name) const
+void HeaderFields::ReadListOfFiles()
 {
-  const std::string& text = Text(name);
-  std::string path = (std::filesystem::path(path_).parent_path() / text).string();
-  std::error_code ignored;
-  if (!std::filesystem::exists(path, ignored))
+  for (std::string line; ReadLine(line);)
   {
-    if (text.find('%') != std::string::npos)
-    {
-      Reject(name, "Numbered data files are not supported. Join them into one file.");
-    }
-    if (Keyword(name).rfind("list", 0) == 0 && text.find('.') == std::string::npos)
-    {
-      Reject(name, "Lists of data files are not supported. Join them into one file.");
-    }
+    listedFiles_.insert(listedFiles_.end(), line.empty() ? 0 : 1, line);
   }
-  return path;
 }
 
 void HeaderFields::Reject(const std::string& name, const std::string& problem) const

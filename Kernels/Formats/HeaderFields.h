@@ -27,7 +27,7 @@ public:
   /// Where attached data would start.
   std::uint64_t HeaderBytes() const { return headerBytes_; }
 
-  /// Refuses a second, different value.
+  /// Refuses a second value, unless it has the same words or numbers.
   void Add(const std::string& name, const std::string& value);
 
   bool Has(const std::string& name) const;
@@ -36,8 +36,9 @@ public:
   /// In lower case, without spaces, hyphens or underscores.
   std::string Keyword(const std::string& name) const;
 
-  /// Exactly `count` items in lower case: words, "quoted strings" or (vectors), without their
-  /// marks.
+  /// In lower case: words, "quoted strings" or (vectors), without their marks.
+  std::vector<std::string> Items(const std::string& name) const;
+  /// Refuses any other count.
   std::vector<std::string> Items(const std::string& name, std::size_t count) const;
 
   std::int64_t Integer(const std::string& name, const std::string& item) const;
@@ -62,8 +63,9 @@ public:
     Reject(name, remedy);
   }
 
-  /// The file that a field names, beside the header. Refuses lists and patterns of files.
-  std::string DataPath(const std::string& name) const;
+  /// Takes all further lines for the names of files.
+  void ReadListOfFiles();
+  const std::vector<std::string>& ListedFiles() const { return listedFiles_; }
 
   /// Quotes the field, followed by `problem`.
   [[noreturn]] void Reject(const std::string& name, const std::string& problem) const;
@@ -73,6 +75,7 @@ private:
   const char* separator_;
   std::ifstream file_;
   std::map<std::string, std::string> values_;
+  std::vector<std::string> listedFiles_;
   std::uint64_t headerBytes_ = 0;
   int lineNumber_ = 0;
   bool lineWasEnded_ = false;

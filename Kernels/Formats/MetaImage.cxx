@@ -1,6 +1,8 @@
 #include "Formats/MetaImage.h"
 
-#include "Formats/HeaderFields.h"
+#include "Formats/DataNames.h"
+
+#include <filesystem>
 
 namespace voxelcut
 {
@@ -44,7 +46,10 @@ HeaderFields ReadFields(const std::string& path)
       {
         break;
       }
-      fields.DataPath(name); // The names of a list would follow, and be taken for fields.
+      if (StartsListOfFiles(fields.Text(name)))
+      {
+        fields.ReadListOfFiles();
+      }
     }
   }
   return fields;
@@ -86,10 +91,14 @@ void ReadGeometry(const HeaderFields& fields, std::size_t axes, ArrayFile& file)
   const auto reals = [&](const std::string& name, std::size_t count)
   {
     std::vector<double> values;
-    for (const std::string& item :
-      fields.Has(name) ? fields.Items(name, count) : std::vector<std::string>())
+    if (fields.Has(name))
     {
-      values.push_back(fields.Real(name, item));
+      // The header of a slice may keep the spacing and the origin of its volume.
+      const bool hasSpare = count == axes && fields.Items(name).size() > count;
+      for (const std::string& item : hasSpare ? fields.Items(name) : fields.Items(name, count))
+      {
+        values.push_back(fields.Real(name, item));
+      }
     }
     return values;
   };
@@ -111,13 +120,60 @@ void ReadGeometry(const HeaderFields& fields, std::size_t axes, ArrayFile& file)
     }
   }
   file.timeInterval = spacing.size() == 4 ? spacing[3] : 1;
+  file.provenance = { Provenance::Format::TextHeader, unit, {} };
+}
+
+/// MetaIO takes a file that gzip has packed in place of the one that is named.
+DataFile Detached(std::string path, Encoding encoding)
+{
+  std::error_code ignored;
+  if (!std::filesystem::exists(path, ignored) && std::filesystem::exists(path + ".gz", ignored))
+  {
+    path += ".gz";
+  }
+  unsigned char start[2] = {};
+  InputFile(path).Read(0, start, 2);
+  const bool packed = EndsWith(path, ".gz") && start[0] == 0x1f && start[1] == 0x8b;
+  return { path, packed && encoding == Encoding::Raw ? Encoding::Gzip : encoding };
+}
+
+void LocateData(const HeaderFields& fields, const std::vector<std::int64_t>& sizes, ArrayFile& file)
+{
+  const bool compressed = Flag(fields, "CompressedData", false);
+  const Encoding encoding = compressed ? Encoding::Gzip
+    : Flag(fields, "BinaryData", true) ? Encoding::Raw
+                                       : Encoding::Text;
+  const bool attached = fields.Keyword("ElementDataFile") == "local";
+  for (const std::string& path :
+    attached ? std::vector{ fields.Path() } : DataPaths(fields, "ElementDataFile", sizes))
+  {
+    file.data.push_back(
+      attached ? DataFile{ path, encoding, fields.HeaderBytes() } : Detached(path, encoding));
+  }
+  const std::int64_t skip =
+    fields.Has("HeaderSize") ? fields.Integer("HeaderSize", fields.Text("HeaderSize")) : 0;
+  if (skip < (encoding == Encoding::Text ? 0 : -1))
+  {
+    fields.Reject("HeaderSize", "Give 0 or more, or for binary data -1.");
+  }
+  for (DataFile& data : file.data)
+  {
+    const bool packedAfterwards = data.encoding != encoding;
+    if (skip < 0 && !compressed)
+    {
+      LocateDataAtEnd(data, file.BytesInEachFile());
+    }
+    else if (skip > 0)
+    {
+      (packedAfterwards ? data.decodedBytesToSkip : data.offset) = static_cast<std::uint64_t>(skip);
+    }
+  }
 }
 
 }
 
 ArrayFile ReadMetaImageHeader(const std::string& path)
 {
-  using Encoding = ArrayFile::Encoding;
   const HeaderFields fields = ReadFields(path);
   const auto axes = static_cast<std::size_t>(Count(fields, "NDims", fields.Text("NDims")));
   if (axes < 2 || axes > 4)
@@ -125,10 +181,13 @@ ArrayFile ReadMetaImageHeader(const std::string& path)
     fields.Reject("NDims", "Give a volume, with one axis of time at the most.");
   }
   ArrayFile file;
-  const std::vector<std::string> sizes = fields.Items("DimSize", axes);
-  for (std::size_t axis = 0; axis < axes; ++axis)
+  file.headerPath = path;
+  std::vector<std::int64_t> sizes;
+  for (const std::string& item : fields.Items("DimSize", axes))
   {
-    (axis < 3 ? file.size[axis] : file.timeSteps) = Count(fields, "DimSize", sizes[axis]);
+    int& size = sizes.size() < 3 ? file.size[sizes.size()] : file.timeSteps;
+    size = Count(fields, "DimSize", item);
+    sizes.push_back(size);
   }
   const std::string channels = "ElementNumberOfChannels";
   file.components = fields.Has(channels) ? Count(fields, channels, fields.Text(channels)) : 1;
@@ -137,26 +196,7 @@ ArrayFile ReadMetaImageHeader(const std::string& path)
   CheckLayout(file, path);
 
   file.bigEndian = Flag(fields, "BinaryDataByteOrderMSB", false);
-  file.encoding = Flag(fields, "CompressedData", false) ? Encoding::Gzip
-    : Flag(fields, "BinaryData", true)                  ? Encoding::Raw
-                                                        : Encoding::Text;
-  const bool attached = fields.Keyword("ElementDataFile") == "local";
-  file.dataPath = attached ? path : fields.DataPath("ElementDataFile");
-  file.dataOffset = attached ? fields.HeaderBytes() : 0;
-  const std::int64_t skip =
-    fields.Has("HeaderSize") ? fields.Integer("HeaderSize", fields.Text("HeaderSize")) : 0;
-  if (skip == -1 && file.encoding == Encoding::Raw)
-  {
-    LocateDataAtEnd(file);
-  }
-  else if (skip < 0)
-  {
-    fields.Reject("HeaderSize", "Give 0 or more, or for uncompressed data -1.");
-  }
-  else if (skip > 0)
-  {
-    file.dataOffset = static_cast<std::uint64_t>(skip);
-  }
+  LocateData(fields, sizes, file);
   return file;
 }
 

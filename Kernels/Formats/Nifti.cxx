@@ -2,6 +2,7 @@
 
 #include "Formats/Decoder.h"
 #include "Formats/NiftiFields.h"
+#include "Formats/NiftiForms.h"
 #include "Formats/Text.h"
 
 #include <cmath>
@@ -17,7 +18,7 @@ using namespace nifti;
 class Header
 {
 public:
-  explicit Header(const ArrayFile& file)
+  explicit Header(const DataFile& file)
   {
     const std::size_t count = Decoder(file).ReadSome(0, bytes_.data(), bytes_.size());
     const auto hasSize = [&]
@@ -26,13 +27,20 @@ public:
     wide = Get<std::uint32_t>(0) == 540;
     at = wide ? Version2 : Version1;
     const std::string magic(&bytes_[at.magic], 3);
-    if (!hasSize() || count < at.bytes || !IsOneOf(magic, wide ? "n+2 ni2" : "n+1 ni1"))
+    const bool isNifti = IsOneOf(magic, wide ? "n+2 ni2" : "n+1 ni1");
+    analyze = !isNifti && !wide && EndsWithOneOf(file.path, ".hdr .hdr.gz");
+    if (!hasSize() || count < at.bytes || !(isNifti || analyze))
     {
-      throw FileError(Message("\"", file.dataPath,
-        "\" has no whole NIfTI header. If it is truncated, copy it again. If it is an Analyze "
-        "file, which has no orientation, convert it to NIfTI."));
+      throw FileError(Message("\"", file.path,
+        "\" has no whole NIfTI or Analyze header. It may be truncated: copy it again."));
     }
-    paired = magic[1] == 'i';
+    paired = analyze || magic[1] == 'i';
+  }
+
+  /// Up to its first zero.
+  std::string Text(std::size_t offset, std::size_t bytes) const
+  {
+    return { &bytes_[offset], strnlen(&bytes_[offset], bytes) };
   }
 
   template <class T>
@@ -64,84 +72,64 @@ public:
   bool wide = false;
   bool swapped = false;
   bool paired = false;
+  bool analyze = false;
 
 private:
   std::array<char, Version2.bytes> bytes_{};
 };
 
-Affine QuaternionAffine(const Header& header)
+NiftiForms ReadForms(const Header& header)
 {
-  const auto field = [&](std::size_t i) { return header.Real(header.at.quaternion, i); };
-  const double square = field(0) * field(0) + field(1) * field(1) + field(2) * field(2);
-  // Rounding leaves half a turn slightly off unit length.
-  const bool halfTurn = 1 - square < 1e-7;
-  const double a = halfTurn ? 0 : std::sqrt(1 - square);
-  const double scale = halfTurn ? 1 / std::sqrt(square) : 1;
-  const double v[3] = { scale * field(0), scale * field(1), scale * field(2) };
-  Affine affine{};
-  for (std::size_t row = 0; row < 3; ++row)
+  NiftiForms forms;
+  for (std::size_t i = 0; i < forms.pixdim.size(); ++i)
   {
-    for (std::size_t axis = 0; axis < 3; ++axis)
-    {
-      const double rotation = 2 * v[row] * v[axis] +
-        (row == axis ? 2 * a * a - 1
-                     : 2 * a * v[3 - row - axis] * (axis == (row + 1) % 3 ? -1 : 1));
-      const double step = std::abs(header.Real(header.at.pixdim, axis + 1));
-      const bool mirrored = axis == 2 && header.Real(header.at.pixdim) < 0;
-      affine[row][axis] = rotation * (step > 0 ? step : 1) * (mirrored ? -1 : 1);
-    }
-    affine[row][3] = field(3 + row);
+    forms.pixdim[i] = header.Real(header.at.pixdim, i);
   }
-  return affine;
+  const auto orientation = [](int code) { return code >= 0 && code <= 5 ? code : 0; };
+  if (header.analyze)
+  {
+    constexpr std::size_t UnitField = 56;
+    constexpr std::size_t OrientationField = 252;
+    const double unit = MillimetresPer(Trimmed(header.Text(UnitField, 2))).value_or(1);
+    const bool hasCode = unit == 1e-3;
+    std::for_each(
+      forms.pixdim.begin(), forms.pixdim.end(), [&](double& step) { step *= hasCode ? 1 : unit; });
+    forms.unitCode = hasCode ? 3 : 2;
+    forms.analyzeOrientation = orientation(header.Get<std::uint8_t>(OrientationField));
+    return forms;
+  }
+  forms.wide = header.wide;
+  forms.qformCode = header.FormCode(0);
+  forms.sformCode = header.FormCode(1);
+  forms.unitCode = header.Units() & 7;
+  for (std::size_t i = 0; i < forms.quaternion.size(); ++i)
+  {
+    forms.quaternion[i] = header.Real(header.at.quaternion, i);
+  }
+  for (std::size_t i = 0; i < 12; ++i)
+  {
+    forms.sform[i / 4][i % 4] = header.Real(header.at.sform, i);
+  }
+  if (const std::string text = header.Text(header.at.description, 80);
+      text.rfind(AnalyzeMark, 0) == 0 && forms.qformCode <= 0 && forms.sformCode <= 0)
+  {
+    forms.analyzeOrientation = orientation(text.back() - '0');
+  }
+  return forms;
 }
 
-void ReadGeometry(const Header& header, ArrayFile& file)
+double TimeInterval(const Header& header)
 {
-  const bool hasSform = header.FormCode(1) > 0;
-  const bool hasQform = header.FormCode(0) > 0;
-  Affine affine = hasQform ? QuaternionAffine(header) : Affine{};
-  for (std::size_t row = 0; row < 3; ++row)
-  {
-    const double step = std::abs(header.Real(header.at.pixdim, row + 1));
-    file.hasSpacing[row] = hasSform || step > 0;
-    for (std::size_t column = 0; hasSform && column < 4; ++column)
-    {
-      affine[row][column] = header.Real(header.at.sform, 4 * row + column);
-    }
-    if (!hasSform && !hasQform)
-    {
-      affine[row][row] = step > 0 ? step : 1;
-    }
-  }
-  if (!hasSform && !hasQform)
-  {
-    file.notes.emplace_back("The scan has neither an sform nor a qform, so its axes are taken to "
-                            "run right, forward and up from 0. To change that, save it with one.");
-  }
-  const int code = header.Units() & 7;
-  const double unit = code == 1 ? 1e3 : code == 3 ? 1e-3 : 1;
-  const auto column = [&](std::size_t i) -> std::array<double, 3>
-  {
-    const auto entry = [&](std::size_t row) { return Flips[row] * unit * affine[row][i] + 0.0; };
-    return { entry(0), entry(1), entry(2) };
-  };
-  for (std::size_t axis = 0; axis < 3; ++axis)
-  {
-    SetAxis(file.geometry, axis, column(axis));
-  }
-  file.geometry.origin = column(3);
-  const int timeCode = header.Units() & 56;
-  file.timeInterval = header.Real(header.at.pixdim, 4) *
-    (timeCode == 16      ? 1e-3
-        : timeCode == 24 ? 1e-6
-                         : 1);
+  const int code = header.analyze ? 0 : header.Units() & 56;
+  return header.Real(header.at.pixdim, 4) * (code == 16 ? 1e-3 : code == 24 ? 1e-6 : 1);
 }
 
 void ReadSamples(const Header& header, const std::string& path, ArrayFile& file)
 {
   const auto dim = [&](int axis) -> int
   {
-    return axis > header.Dim(0)
+    // Some writers give a single volume no time steps at all.
+    return axis > header.Dim(0) || (axis > 3 && header.Dim(axis) == 0)
       ? 1
       : static_cast<int>(std::clamp<std::int64_t>(header.Dim(axis), INT32_MIN, INT32_MAX));
   };
@@ -193,14 +181,13 @@ std::string Partner(const std::string& path, const std::string& ending)
   return stem + ending;
 }
 
-void UseFile(const std::string& path, ArrayFile& file)
+DataFile PlainOrPacked(const std::string& path)
 {
-  file.dataPath = path;
   // A header never starts like gzip, whatever its name. Bare samples may.
   unsigned char start[2] = {};
   InputFile(path).Read(0, start, 2);
   const bool gzip = start[0] == 0x1f && start[1] == 0x8b && !EndsWith(path, ".img");
-  file.encoding = gzip ? ArrayFile::Encoding::Gzip : ArrayFile::Encoding::Raw;
+  return { path, gzip ? Encoding::Gzip : Encoding::Raw };
 }
 
 }
@@ -209,10 +196,12 @@ ArrayFile ReadNiftiHeader(const std::string& path)
 {
   const bool isImage = EndsWith(path, ".img") || EndsWith(path, ".img.gz");
   ArrayFile file;
-  UseFile(isImage ? Partner(path, ".hdr") : path, file);
-  const Header header(file);
+  DataFile data = PlainOrPacked(isImage ? Partner(path, ".hdr") : path);
+  file.headerPath = data.path;
+  const Header header(data);
   ReadSamples(header, path, file);
-  ReadGeometry(header, file);
+  ApplyForms(ReadForms(header), file);
+  file.timeInterval = TimeInterval(header);
   const double offset = header.wide
     ? static_cast<double>(header.Get<std::int64_t>(header.at.dataOffset))
     : header.Real(header.at.dataOffset);
@@ -223,11 +212,12 @@ ArrayFile ReadNiftiHeader(const std::string& path)
   }
   if (header.paired)
   {
-    UseFile(isImage ? path : Partner(path, ".img"), file);
+    data = PlainOrPacked(isImage ? path : Partner(path, ".img"));
   }
-  (file.encoding == ArrayFile::Encoding::Gzip ? file.decodedBytesToSkip : file.dataOffset) =
+  (data.encoding == Encoding::Gzip ? data.decodedBytesToSkip : data.offset) =
     std::max<std::uint64_t>(
       static_cast<std::uint64_t>(offset), header.paired ? 0 : header.at.bytes + 4);
+  file.data = { data };
   return file;
 }
 

@@ -1,5 +1,5 @@
-// The header of NIfTI-1 and NIfTI-2 files, single (.nii) or in pairs (.hdr, .img), plain or
-// gzipped.
+// The header of NIfTI-1, NIfTI-2 and Analyze files, single (.nii) or in pairs (.hdr, .img), plain
+// or gzipped.
 #pragma once
 
 #include "Formats/ArrayFile.h"
@@ -7,11 +7,10 @@
 namespace voxelcut
 {
 
-/// The sform places the volume, or else the qform. Throws FileError.
+/// Throws FileError.
 ArrayFile ReadNiftiHeader(const std::string& path);
 
-/// All that precedes the samples in a NIfTI-1 file, which have each component after the other.
-/// Throws InvalidInput for a volume too large for it.
+/// All that precedes the samples in a NIfTI file, which have each component after the other.
 std::string MakeNiftiHeader(const ScanLayout& layout);
 
 }

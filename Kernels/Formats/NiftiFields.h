@@ -1,7 +1,6 @@
 // What reading and writing a NIfTI header have in common.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -12,20 +11,18 @@ namespace voxelcut::nifti
 struct Offsets
 {
   std::size_t bytes, magic, datatype, dim, pixdim, dataOffset, slope, units, formCodes, quaternion,
-    sform;
+    sform, intent, description;
 };
-constexpr Offsets Version1 = { 348, 344, 70, 40, 76, 108, 112, 123, 252, 256, 280 };
-constexpr Offsets Version2 = { 540, 4, 12, 16, 104, 168, 176, 500, 344, 352, 400 };
+constexpr Offsets Version1 = { 348, 344, 70, 40, 76, 108, 112, 123, 252, 256, 280, 68, 148 };
+constexpr Offsets Version2 = { 540, 4, 12, 16, 104, 168, 176, 500, 344, 352, 400, 504, 240 };
 
 /// In the order of ScalarType.
 constexpr std::int16_t Datatypes[] = { 256, 2, 4, 512, 8, 768, 1024, 1280, 16, 64 };
 constexpr int Rgb = 128;
 constexpr int Rgba = 2304;
+constexpr int VectorIntent = 1007;
 
-/// Between NIfTI's RAS and our LPS, either way.
-constexpr double Flips[] = { -1, -1, 1 };
-
-/// Rows of a map from indices to RAS.
-using Affine = std::array<std::array<double, 4>, 3>;
+/// With a digit after it, this describes the mask of an Analyze scan, which has no forms either.
+constexpr const char* AnalyzeMark = "Analyze orientation ";
 
 }

@@ -1,4 +1,7 @@
 #include "Formats/Nrrd.h"
+
+#include "Formats/DataNames.h"
+#include "Formats/NrrdAxes.h"
 #include "Formats/NrrdFields.h"
 
 #include <cmath>
@@ -23,105 +26,14 @@ ScalarType ReadType(const HeaderFields& fields)
     "Give one of int8 to int64, uint8 to uint64, float and double.");
 }
 
-std::size_t SpaceDimension(const HeaderFields& fields)
-{
-  const std::string given = fields.Has("space dimension") ? fields.Text("space dimension") : "";
-  const std::string space = fields.Has("space") ? fields.Keyword("space") : "";
-  return given == "2"                                                             ? 2
-    : given == "4" || EndsWith(space, "time") || IsOneOf(space, "rast last lpst") ? 4
-                                                                                  : 3;
-}
-
-/// The file's axes: which run through space, and which one, if any, holds components.
-struct Axes
-{
-  std::size_t count = 0;
-  std::vector<std::size_t> spatial;
-};
-
-Axes ReadAxes(const HeaderFields& fields, ArrayFile& header)
-{
-  const std::int64_t dimension = fields.Integer("dimension", fields.Text("dimension"));
-  if (dimension < 2 || dimension > 4)
-  {
-    fields.Reject("dimension", "Give a volume, with one axis of components at the most.");
-  }
-  Axes axes = { static_cast<std::size_t>(dimension), {} };
-  const auto itemsOr = [&](const std::string& name, const std::string& fallback)
-  { return fields.Has(name) ? fields.Items(name, axes.count) : std::vector(axes.count, fallback); };
-  const auto sizes = fields.Items("sizes", axes.count);
-  auto kinds = itemsOr("kinds", "domain");
-  const auto directions = itemsOr("space directions", "");
-  const auto spacings = itemsOr("spacings", "");
-  const auto runsThroughSpace = [&](std::size_t axis)
-  {
-    return directions[axis].empty() ? IsOneOf(kinds[axis], "domain space none ???") &&
-        !(dimension == 4 && spacings[axis] == "nan")
-                                    : directions[axis] != "none";
-  };
-  if (SpaceDimension(fields) == 4 && dimension == 4 && fields.Has("space directions"))
-  {
-    const std::vector<double> step = fields.Vector("space directions", directions[3]);
-    if (step.size() != 4 || step[0] != 0 || step[1] != 0 || step[2] != 0)
-    {
-      fields.Reject("space directions", "In a space with time, give the axis of time last.");
-    }
-    header.timeInterval = step[3];
-  }
-  const bool lastIsTime = SpaceDimension(fields) == 4 && dimension == 4;
-  const bool unmarked = !lastIsTime && dimension == 4 && !fields.Has("space directions") &&
-    runsThroughSpace(0) && runsThroughSpace(1) && runsThroughSpace(2) && runsThroughSpace(3);
-  if (unmarked)
-  {
-    const bool firstIsShort = fields.Integer("sizes", sizes[0]) <= 4 &&
-      fields.Integer("sizes", sizes[0]) < fields.Integer("sizes", sizes[1]);
-    kinds[firstIsShort ? 0 : 3] = "list";
-    header.notes.emplace_back(Message("The header does not say which axis is not in space, so the ",
-      firstIsShort ? "first is taken for components" : "last is taken for time",
-      ". To change that, add a field such as \"kinds: vector domain domain domain\"."));
-  }
-  double values = 1;
-  for (std::size_t axis = 0; axis < axes.count; ++axis)
-  {
-    const std::int64_t size = fields.Integer("sizes", sizes[axis]);
-    if (size < 1 || size > INT32_MAX || values * static_cast<double>(size) > 0x1p50)
-    {
-      fields.Reject("sizes", "Give sizes from 1 to 2^31 - 1, and 2^50 values at the most.");
-    }
-    const bool inSpace = runsThroughSpace(axis) && !(lastIsTime && axis == 3);
-    if (inSpace ? axes.spatial.size() == 3 : axis > axes.spatial.size())
-    {
-      fields.Reject("sizes",
-        "It is not clear which axis holds components. Say so in a field such as \"kinds: vector "
-        "domain domain domain\".");
-    }
-    if (inSpace)
-    {
-      header.size[axes.spatial.size()] = static_cast<int>(size);
-      axes.spatial.push_back(axis);
-    }
-    else if ((unmarked || lastIsTime) && axis == 3)
-    {
-      header.timeSteps = static_cast<int>(size);
-    }
-    else
-    {
-      header.components = static_cast<int>(size);
-      header.componentStep = static_cast<std::size_t>(values);
-    }
-    values *= static_cast<double>(size);
-  }
-  return axes;
-}
-
 /// For a header with `spacings`, or with nothing about space at all.
-Geometry ReadAlignedGeometry(const HeaderFields& fields, const Axes& axes)
+Geometry ReadAlignedGeometry(const HeaderFields& fields, const NrrdAxes& axes)
 {
   Geometry geometry;
   for (std::size_t i = 0; i < axes.spatial.size(); ++i)
   {
     const auto item = [&](const std::string& name)
-    { return fields.Has(name) ? fields.Items(name, axes.count)[axes.spatial[i]] : ""; };
+    { return fields.Has(name) ? fields.Items(name, axes.sizes.size())[axes.spatial[i]] : ""; };
     const auto real = [&](const std::string& name)
     { return fields.Has(name) ? fields.Real(name, item(name)) : std::nan(""); };
     const bool onNodes = item("centerings") == "node";
@@ -147,8 +59,8 @@ std::array<double, 3> WorldScales(const HeaderFields& fields, std::size_t coordi
   if (fields.Has("space"))
   {
     scales = fields.Choose<Scales>("space",
-      { { "leftposteriorsuperior lps leftposteriorsuperiortime lpst scannerxyz 3drighthanded "
-          "3dlefthanded",
+      { { "leftposteriorsuperior lps leftposteriorsuperiortime lpst scannerxyz scannerxyztime "
+          "3drighthanded 3drighthandedtime 3dlefthanded 3dlefthandedtime",
           { 1, 1, 1 } },
         { "rightanteriorsuperior ras rightanteriorsuperiortime rast", { -1, -1, 1 } },
         { "leftanteriorsuperior las leftanteriorsuperiortime last", { 1, -1, 1 } } },
@@ -162,7 +74,7 @@ std::array<double, 3> WorldScales(const HeaderFields& fields, std::size_t coordi
   return scales;
 }
 
-Geometry ReadGeometry(const HeaderFields& fields, const Axes& axes)
+Geometry ReadGeometry(const HeaderFields& fields, const NrrdAxes& axes)
 {
   const std::size_t coordinates = SpaceDimension(fields);
   const std::array<double, 3> scales = WorldScales(fields, coordinates);
@@ -184,9 +96,9 @@ Geometry ReadGeometry(const HeaderFields& fields, const Axes& axes)
 
   Geometry geometry;
   auto& d = geometry.direction;
-  if (fields.Has("space directions"))
+  if (axes.hasDirections)
   {
-    const auto items = fields.Items("space directions", axes.count);
+    const auto items = fields.Items("space directions", axes.sizes.size());
     for (std::size_t i = 0; i < axes.spatial.size(); ++i)
     {
       SetAxis(geometry, i, worldVector("space directions", items[axes.spatial[i]]));
@@ -215,16 +127,18 @@ Geometry ReadGeometry(const HeaderFields& fields, const Axes& axes)
   return geometry;
 }
 
-void LocateData(const HeaderFields& fields, ArrayFile& header)
+/// In millimetres.
+double FileUnit(const HeaderFields& fields, const NrrdAxes& axes)
 {
-  header.dataPath = fields.Path();
-  header.dataOffset = fields.HeaderBytes();
-  if (fields.Has("data file"))
+  if (!axes.hasDirections && fields.Has("units"))
   {
-    header.dataPath = fields.DataPath("data file");
-    header.dataOffset = 0;
+    return fields.Unit("units", fields.Items("units", axes.sizes.size())[axes.spatial[0]]);
   }
-  std::ifstream file = OpenForReading(header.dataPath);
+  return std::abs(WorldScales(fields, SpaceDimension(fields))[0]);
+}
+
+void SkipToValues(const HeaderFields& fields, std::uint64_t valueBytes, DataFile& data)
+{
   const auto skip = [&](const std::string& name, std::int64_t least)
   {
     const std::int64_t value = fields.Has(name) ? fields.Integer(name, fields.Text(name)) : 0;
@@ -234,62 +148,68 @@ void LocateData(const HeaderFields& fields, ArrayFile& header)
     }
     return value;
   };
-  file.seekg(static_cast<std::streamoff>(header.dataOffset));
+  std::ifstream file = OpenForReading(data.path);
+  file.seekg(static_cast<std::streamoff>(data.offset));
   for (std::int64_t lines = skip("line skip", 0); lines > 0 && file.good(); --lines)
   {
     file.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
-    header.dataOffset += static_cast<std::uint64_t>(file.gcount());
+    data.offset += static_cast<std::uint64_t>(file.gcount());
   }
-
-  using Encoding = ArrayFile::Encoding;
-  const std::int64_t bytesToSkip = skip("byte skip", header.encoding == Encoding::Raw ? -1 : 0);
-  if (header.encoding == Encoding::Gzip)
+  const bool compressed = IsCompressed(data.encoding);
+  const std::int64_t bytes =
+    skip("byte skip", compressed || data.encoding == Encoding::Raw ? -1 : 0);
+  if (bytes < 0)
   {
-    header.decodedBytesToSkip = static_cast<std::uint64_t>(bytesToSkip);
-  }
-  else if (bytesToSkip >= 0)
-  {
-    header.dataOffset += static_cast<std::uint64_t>(bytesToSkip);
+    LocateDataAtEnd(data, valueBytes);
   }
   else
   {
-    LocateDataAtEnd(header);
+    (compressed ? data.decodedBytesToSkip : data.offset) += static_cast<std::uint64_t>(bytes);
   }
-  CheckDataSize(header);
+}
+
+void LocateData(const HeaderFields& fields, const NrrdAxes& axes, ArrayFile& header)
+{
+  const auto encoding = fields.Choose<Encoding>("encoding",
+    { { "raw", Encoding::Raw }, { "gzip gz", Encoding::Gzip }, { "bzip2 bz2", Encoding::Bzip2 },
+      { "hex", Encoding::Hex }, { "ascii text txt", Encoding::Text } },
+    "Save the file with the encoding raw, gzip, bzip2, hex or ascii.");
+  if (encoding != Encoding::Text && SizeOf(header.type) > 1)
+  {
+    header.bigEndian = fields.Choose<bool>(
+      "endian", { { "little", false }, { "big", true } }, "Give little or big.");
+  }
+  const bool attached = !fields.Has("data file");
+  for (const std::string& path :
+    attached ? std::vector{ fields.Path() } : DataPaths(fields, "data file", axes.sizes))
+  {
+    header.data.push_back({ path, encoding, attached ? fields.HeaderBytes() : 0 });
+  }
+  for (DataFile& data : header.data)
+  {
+    SkipToValues(fields, header.BytesInEachFile(), data);
+  }
 }
 
 }
 
 ArrayFile ReadNrrdHeader(const std::string& path)
 {
-  using Encoding = ArrayFile::Encoding;
   const HeaderFields fields = ReadNrrdFields(path);
   ArrayFile header;
+  header.headerPath = path;
   header.type = ReadType(fields);
-  const Axes axes = ReadAxes(fields, header);
+  const NrrdAxes axes = ReadNrrdAxes(fields, header);
   header.geometry = ReadGeometry(fields, axes);
-  for (std::size_t i = 0; i < 3; ++i)
+  header.provenance = { Provenance::Format::TextHeader, FileUnit(fields, axes), {} };
+  for (std::size_t i = 0; i < axes.spatial.size(); ++i)
   {
     const auto gives = [&](const char* name)
-    {
-      return fields.Has(name) && i < axes.spatial.size() &&
-        fields.Items(name, axes.count)[axes.spatial[i]] != "nan";
-    };
-    // A single slice keeps a thickness of 1.
-    header.hasSpacing[i] = gives("space directions") || gives("spacings") || gives("axis maxs") ||
-      i >= axes.spatial.size();
+    { return fields.Has(name) && fields.Items(name, axes.sizes.size())[axes.spatial[i]] != "nan"; };
+    header.hasSpacing[i] = axes.hasDirections || gives("spacings") || gives("axis maxs");
   }
   CheckLayout(header, path);
-  header.encoding = fields.Choose<Encoding>("encoding",
-    { { "raw", Encoding::Raw }, { "gzip gz", Encoding::Gzip },
-      { "ascii text txt", Encoding::Text } },
-    "Save the file with the encoding raw, gzip or ascii.");
-  if (header.encoding != Encoding::Text && SizeOf(header.type) > 1)
-  {
-    header.bigEndian = fields.Choose<bool>(
-      "endian", { { "little", false }, { "big", true } }, "Give little or big.");
-  }
-  LocateData(fields, header);
+  LocateData(fields, axes, header);
   return header;
 }
 

@@ -6,7 +6,7 @@
 namespace voxelcut
 {
 
-/// Throws FileError, also if the header claims more than its file can hold.
+/// Throws FileError.
 ArrayFile ReadNrrdHeader(const std::string& path);
 
 }

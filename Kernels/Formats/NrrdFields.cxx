@@ -1,5 +1,7 @@
 #include "Formats/NrrdFields.h"
 
+#include "Formats/DataNames.h"
+
 #include <set>
 
 namespace voxelcut
@@ -21,6 +23,11 @@ void AddLine(HeaderFields& fields, const std::string& line)
 {
   const std::size_t colon = line.find(':');
   const bool isKeyValuePair = line.find(":=") != std::string::npos;
+  const std::string key = Squeezed(line.substr(0, colon));
+  if (isKeyValuePair && key.rfind("axis", 0) == 0 && EndsWith(key, "indextype"))
+  {
+    fields.Add(SequenceMark, "");
+  }
   if (line.empty() || line[0] == '#' || (isKeyValuePair && line[colon + 1] == '='))
   {
     return;
@@ -65,9 +72,10 @@ HeaderFields ReadNrrdFields(const std::string& path)
       break;
     }
     AddLine(fields, line);
-    if (Squeezed(line).rfind("datafile:", 0) == 0)
+    if (Squeezed(line).rfind("datafile:", 0) == 0 && fields.Has("data file") &&
+      StartsListOfFiles(fields.Text("data file")))
     {
-      fields.DataPath("data file"); // The names of a list would follow, and be taken for fields.
+      fields.ReadListOfFiles();
     }
   }
   if (!fields.Has("data file"))

@@ -4,8 +4,9 @@
 #include "Core/JobScope.h"
 #include "Core/Machine.h"
 #include "Formats/ArrayFile.h"
-#include "Formats/Files.h"
+#include "Formats/Dicom/DicomScan.h"
 #include "Formats/FormatTable.h"
+#include "Formats/FourthAxis.h"
 
 #include <cmath>
 #include <filesystem>
@@ -22,8 +23,8 @@ ArrayFile DescribeRaw(const std::string& path, const RawFormat& raw)
   file.size = raw.size;
   file.hasSpacing = {};
   file.bigEndian = raw.bigEndian;
-  file.dataPath = path;
-  file.dataOffset = raw.headerBytes;
+  file.headerPath = path;
+  file.data = { { path, Encoding::Raw, raw.headerBytes } };
   CheckLayout(file, path);
   const std::uint64_t found = InputFile(path).Size();
   const std::uint64_t wanted = file.ValueCount() * SizeOf(file.type);
@@ -48,6 +49,18 @@ std::vector<double> ScanLayout::Times() const
     times[i] = i * interval;
   }
   return times;
+}
+
+std::string SeriesSummary::Text() const
+{
+  std::ostringstream voxel;
+  voxel.imbue(std::locale::classic());
+  voxel.precision(3);
+  voxel << spacing[0] << " x " << spacing[1] << " x " << spacing[2];
+  return Message(key, ": ", description, description.empty() ? "" : ", ", modality,
+    modality.empty() ? "" : ", ", size[2], size[2] == 1 ? " slice of " : " slices of ", size[0],
+    " x ", size[1], timeSteps > 1 ? Message(" at ", timeSteps, " times") : "", ", voxel ",
+    voxel.str(), " mm");
 }
 
 std::size_t BytesToRead(const ScanLayout& layout, const Region& region)
@@ -93,11 +106,30 @@ void SettleSpacing(ScanLayout& layout, const std::array<double, 3>& given)
 std::unique_ptr<Scan> OpenScan(const std::string& path, const ScanOptions& options)
 {
   std::unique_ptr<Scan> scan = options.raw.size == Index3{}
-    ? OpenAnyFormat(path)
-    : OpenArrayFile(DescribeRaw(path, options.raw), path);
-  SettleSpacing(scan->layout_, options.spacing);
-  CheckLayout(scan->layout_, path);
+    ? OpenAnyFormat(path, options)
+    : OpenArrayFile(DescribeRaw(path, options.raw));
+  scan = options.asSlices ? WithFourthAxisAsSlices(std::move(scan)) : std::move(scan);
+  ScanLayout& layout = scan->layout_;
+  if (const bool timed = layout.timeSteps > 1;
+      layout.size[2] == 1 && (timed || layout.components > 1))
+  {
+    layout.notes.emplace_back(
+      Message("The scan has one slice, with ", timed ? layout.timeSteps : layout.components,
+        timed ? " time steps." : " components."),
+      std::vector<Remedy>{ { "if those are its slices, ", Setting::AsSlices } });
+  }
+  SettleSpacing(layout, options.spacing);
+  CheckLayout(layout, path);
   return scan;
+}
+
+std::unique_ptr<Scan> OpenScan(const std::vector<std::string>& paths, const ScanOptions& options)
+{
+  std::unique_ptr<Scan> first = OpenScan(paths.at(0), options);
+  // Of DICOM files, those of other series are offered beside the first one's.
+  return paths.size() == 1 || first->Uses(paths.back()) || IsDicom(paths[0])
+    ? std::move(first)
+    : WithFilesAsTimes(std::move(first), paths, options);
 }
 
 void Scan::ReadBySlices(const Region& region, const Destination& destination,
@@ -167,6 +199,11 @@ void SetAxis(Geometry& geometry, std::size_t axis, const std::array<double, 3>& 
     // Adding zero turns -0 into 0.
     geometry.direction[3 * row + axis] = step[row] / geometry.spacing[axis] + 0.0;
   }
+}
+
+std::string RescalingRemark(double slope, double intercept)
+{
+  return Message("The stored numbers are multiplied by ", slope, ", and ", intercept, " is added.");
 }
 
 bool IsSameFile(const std::string& a, const std::string& b)

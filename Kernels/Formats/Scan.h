@@ -2,8 +2,10 @@
 #pragma once
 
 #include "Core/Geometry.h"
+#include "Core/GreyLevels.h"
 #include "Core/Grid.h"
 #include "Core/Ranges.h"
+#include "Formats/Provenance.h"
 
 namespace voxelcut
 {
@@ -18,7 +20,12 @@ struct ScanLayout
   Geometry geometry; ///< In LPS and millimetres.
   /// False along an axis whose spacing the file does not give.
   std::array<bool, 3> hasSpacing{ true, true, true };
-  std::vector<Note> notes; ///< What was assumed or left out.
+  /// False if the file says that the components are something else.
+  bool mayBeColour = true;
+  Padding padding;
+  Provenance provenance;
+  std::vector<Note> notes;          ///< What was assumed or left out.
+  std::vector<std::string> remarks; ///< How the stored numbers became the samples.
 
   std::size_t VoxelBytes() const { return components * SizeOf(type); }
   std::size_t SliceBytes() const { return VoxelBytes() * size[0] * size[1]; }
@@ -38,10 +45,32 @@ struct RawFormat
   std::uint64_t headerBytes = 0;
 };
 
+/// One of the DICOM series in a folder.
+struct SeriesSummary
+{
+  std::string key; ///< Its number, with a suffix if several have that.
+  std::string description;
+  std::string modality;
+  Index3 size{};
+  int timeSteps = 1;
+  std::array<double, 3> spacing{};
+
+  /// All of that on a line, which starts with the key and a colon.
+  std::string Text() const;
+};
+
 struct ScanOptions
 {
   std::array<double, 3> spacing{}; ///< In millimetres. Zero leaves an axis to the file.
   RawFormat raw;
+  /// Whether the time steps or components of a single slice are slices.
+  bool asSlices = false;
+  /// A series' key, whole text, description or UID. A folder with several needs one.
+  std::string series = {};
+  /// Unless this is set: then the longest is read, with a note.
+  bool mayChooseSeries = false;
+  /// Gets the series that there are, the default one first, also if opening then fails.
+  std::vector<SeriesSummary>* offered = nullptr;
 };
 
 /// Serves one caller at a time.
@@ -73,9 +102,12 @@ protected:
   friend std::unique_ptr<Scan> OpenScan(const std::string& path, const ScanOptions& options);
 };
 
-/// Takes a file, a folder of TIFF slices, or one of them, and reads only headers. Throws FileError,
+/// Takes a file, a folder of slices, or one of them, and reads only headers. Throws FileError,
 /// also if a header claims more than its file can hold or than CheckLayout allows.
 std::unique_ptr<Scan> OpenScan(const std::string& path, const ScanOptions& options = {});
+
+/// Files that were picked together: the slices of one scan, or else its time steps.
+std::unique_ptr<Scan> OpenScan(const std::vector<std::string>& paths, const ScanOptions& options);
 
 /// Throws OutOfMemory if that is more than the process can have.
 std::size_t BytesToRead(const ScanLayout& layout, const Region& region);
@@ -89,6 +121,9 @@ void CheckLayout(const ScanLayout& layout, const std::string& path);
 
 /// Sets the direction and spacing of one axis from the world vector between its samples.
 void SetAxis(Geometry& geometry, std::size_t axis, const std::array<double, 3>& step);
+
+/// For ScanLayout::remarks.
+std::string RescalingRemark(double slope, double intercept);
 
 bool IsSameFile(const std::string& a, const std::string& b);
 

@@ -1,11 +1,12 @@
 #include "Formats/ScanWriter.h"
 
 #include "Core/HostMemory.h"
+#include "Formats/Folders.h"
 #include "Formats/Nifti.h"
 #include "Formats/OutputFile.h"
-#include "Formats/SliceFolder.h"
 #include "Formats/Text.h"
-#include "Formats/TiffFile.h"
+#include "Formats/TextHeaders.h"
+#include "Formats/Tiff/TiffWriter.h"
 
 #include <zlib.h>
 
@@ -14,14 +15,20 @@ namespace voxelcut
 namespace
 {
 
-/// Writes one part after another, plain or as one gzip member.
+/// Writes one part after another, plain or as one compressed stream.
 class Appender
 {
 public:
-  explicit Appender(const OutputFile& file)
+  enum Wrapper
+  {
+    Gzip = 16,
+    Zlib = 0
+  };
+
+  explicit Appender(const OutputFile& file, Wrapper wrapper = Gzip)
     : file_(file)
   {
-    if (deflateInit2(&stream_, 2, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)
+    if (deflateInit2(&stream_, 2, Z_DEFLATED, wrapper + MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)
     {
       throw std::bad_alloc();
     }
@@ -44,12 +51,14 @@ public:
     }
   }
 
-  void Finish()
+  /// Returns the bytes of the compressed part.
+  std::uint64_t Finish()
   {
     if (compressing_)
     {
       Deflate(nullptr, 0, Z_FINISH);
     }
+    return stream_.total_out;
   }
 
 private:
@@ -79,143 +88,107 @@ private:
   bool compressing_ = false;
 };
 
-std::string NrrdHeaderText(const ScanLayout& layout)
-{
-  const char* const types[] = { "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64",
-    "uint64", "float", "double" };
-  const auto vector = [](double x, double y, double z)
-  { return Message("(", NumberText(x), ",", NumberText(y), ",", NumberText(z), ")"); };
-  const WorldMap map = MakeWorldMap(layout.geometry);
-  const auto& [x, y, z] = map.toWorld.rows;
-  const Vector3 origin = map.Position(map.firstIndex);
-  const bool several = layout.components > 1;
-  return Message("NRRD0004\ntype: ", types[static_cast<int>(layout.type)],
-    "\ndimension: ", several ? 4 : 3,
-    "\nspace: left-posterior-superior\nsizes: ", several ? Message(layout.components, " ") : "",
-    layout.size[0], " ", layout.size[1], " ", layout.size[2],
-    "\nspace directions: ", several ? "none " : "", vector(x.x, y.x, z.x), " ",
-    vector(x.y, y.y, z.y), " ", vector(x.z, y.z, z.z),
-    "\nspace origin: ", vector(origin.x, origin.y, origin.z), "\nkinds: ", several ? "vector " : "",
-    "domain domain domain\nendian: ", HostIsBigEndian ? "big" : "little", "\nencoding: gzip\n\n");
-}
-
-void WriteNifti(Appender& out, const ScanLayout& layout, const void* values, const Threads& threads,
+void WriteNifti(const OutputFile& file, bool compressed, const ScanLayout& layout, Volume volume,
   const Progress& progress)
 {
+  Appender out(file);
+  if (compressed)
+  {
+    out.CompressFromHere();
+  }
   const std::string header = MakeNiftiHeader(layout);
   out.Append(header.data(), header.size());
-  Volume volume = { values, layout.type, layout.size, layout.components };
   const Block packed = HostBlock(layout.components > 1 ? volume.PackedBytes() : 0);
   for (int component = 0; component < layout.components; ++component)
   {
-    volume.data = static_cast<const char*>(values) + component * SizeOf(layout.type);
     if (packed)
     {
-      threads.PackSamples(volume, 0, volume.SampleCount(), packed.get());
+      Threads().PackSamples(volume, 0, volume.SampleCount(), packed.get());
     }
     const double share = 1.0 / layout.components;
-    out.Append(packed ? packed.get() : values, volume.PackedBytes(),
+    out.Append(packed ? packed.get() : volume.data, volume.PackedBytes(),
       progress.Part(share * component, share * (component + 1)));
-  }
-}
-
-/// In ImageJ's form, which most programs take the spacing from.
-void WriteTiff(
-  const OutputFile& file, const ScanLayout& layout, const void* values, const Progress& progress)
-{
-  const auto [width, height, slices] = layout.size;
-  const bool large = static_cast<double>(layout.SliceBytes()) * slices > 0x1p32 * 0.9;
-  const TiffFile tiff(file.TemporaryPath(), large ? "w8" : "w");
-  const std::array<double, 3> steps = VoxelSteps(layout.geometry);
-  const std::string description = Message("ImageJ=1.11a\nimages=", slices, "\nslices=", slices,
-    "\nunit=mm\nspacing=", NumberText(steps[2]), "\n");
-  const int format = SampleFormatOf(layout.type);
-  const Block slice = HostBlock(layout.SliceBytes());
-  for (int z = 0; z < slices; ++z)
-  {
-    const auto set = [&](std::uint32_t tag, auto value)
-    { TIFFSetField(tiff.Handle(), tag, value); };
-    set(TIFFTAG_IMAGEWIDTH, width);
-    set(TIFFTAG_IMAGELENGTH, height);
-    set(TIFFTAG_ROWSPERSTRIP, height);
-    set(TIFFTAG_SAMPLESPERPIXEL, layout.components);
-    set(TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * SizeOf(layout.type)));
-    set(TIFFTAG_SAMPLEFORMAT, format);
-    set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-    set(TIFFTAG_PHOTOMETRIC, layout.components == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
-    set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
-    set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE);
-    set(TIFFTAG_XRESOLUTION, 1 / steps[0]);
-    set(TIFFTAG_YRESOLUTION, 1 / steps[1]);
-    if (z == 0)
-    {
-      set(TIFFTAG_IMAGEDESCRIPTION, description.c_str());
-    }
-    // libtiff may change what it is given.
-    std::memcpy(
-      slice.get(), static_cast<const char*>(values) + z * layout.SliceBytes(), layout.SliceBytes());
-    errno = 0;
-    if (TIFFWriteEncodedStrip(
-          tiff.Handle(), 0, slice.get(), static_cast<tmsize_t>(layout.SliceBytes())) < 0 ||
-      TIFFWriteDirectory(tiff.Handle()) == 0)
-    {
-      file.Fail(errno != 0 ? std::generic_category().message(errno) : tiff.Complaint());
-    }
-    progress.Report(z + 1, slices);
-  }
-}
-
-}
-
-void WriteScan(const std::string& path, const ScanLayout& layout, const void* values,
-  const Threads& threads, const Progress& progress)
-{
-  const bool nifti = EndsWith(path, ".nii") || EndsWith(path, ".nii.gz");
-  if (!nifti && !EndsWith(path, ".nrrd") && !IsTiffName(path))
-  {
-    throw InvalidInput(
-      Message("\"", path, "\" names no format. End it in .nrrd, .nii, .nii.gz or .tif."));
-  }
-  OutputFile file(path);
-  Appender out(file);
-  if (IsTiffName(path))
-  {
-    WriteTiff(file, layout, values, progress);
-  }
-  else if (nifti)
-  {
-    if (EndsWith(path, ".gz"))
-    {
-      out.CompressFromHere();
-    }
-    WriteNifti(out, layout, values, threads, progress);
-  }
-  else
-  {
-    const std::string header = NrrdHeaderText(layout);
-    out.Append(header.data(), header.size());
-    out.CompressFromHere();
-    out.Append(values, layout.SliceBytes() * layout.size[2], progress);
+    volume.data = static_cast<const char*>(volume.data) + SizeOf(layout.type);
   }
   out.Finish();
-  file.Commit();
 }
 
-Note WriteScan(
-  const std::string& path, const Volume& volume, const Geometry& geometry, const Progress& progress)
+/// Returns the bytes of the compressed samples.
+std::uint64_t WriteAfterHeader(const OutputFile& file, const std::string& header,
+  Appender::Wrapper wrapper, const Volume& volume, const Progress& progress)
 {
+  Appender out(file, wrapper);
+  out.Append(header.data(), header.size());
+  out.CompressFromHere();
+  out.Append(volume.data, volume.PackedBytes() * volume.stride, progress);
+  return out.Finish();
+}
+
+void WriteMetaImage(const OutputFile& file, const std::vector<std::string>& paths,
+  const ScanLayout& layout, const Volume& volume, const Progress& progress)
+{
+  const bool attached = paths.size() == 1;
+  const std::string name = attached ? "LOCAL" : std::filesystem::path(paths[1]).filename().string();
+  std::optional<OutputFile> data;
+  const std::uint64_t bytes = WriteAfterHeader(attached ? file : data.emplace(paths[1]),
+    attached ? MakeMetaImageHeader(layout, name, 0) : "", Appender::Zlib, volume, progress);
+  const std::string header = MakeMetaImageHeader(layout, name, bytes);
+  file.Write(0, header.data(), header.size());
+  if (data)
+  {
+    data->Commit();
+  }
+}
+
+}
+
+std::vector<std::string> FilesWrittenFor(const std::string& path)
+{
+  if (!EndsWith(path, ".mhd"))
+  {
+    return { path };
+  }
+  // In a header, these would start a pattern, a list or another field.
+  std::filesystem::path data(path);
+  std::string name = data.stem().string();
+  std::replace_if(
+    name.begin(), name.end(), [](char c) { return c == '%' || (c >= 0 && c < ' '); }, '_');
+  name.insert(0, name.rfind("LIST", 0) == 0 || name[0] == ' ' ? "_" : "");
+  return { path, data.replace_filename(name + ".zraw") };
+}
+
+void WriteScan(const std::string& path, const Volume& volume, const Geometry& geometry,
+  const Provenance& provenance, const Progress& progress)
+{
+  if (!EndsWithOneOf(path, ".nrrd .nii .nii.gz .mha .mhd") && !IsTiffName(path))
+  {
+    throw InvalidInput(Message(
+      "\"", path, "\" names no format. End it in .nrrd, .nii, .nii.gz, .mha, .mhd or .tif."));
+  }
   ScanLayout layout;
   layout.type = volume.type;
   layout.size = volume.size;
   layout.components = volume.stride;
   layout.geometry = geometry;
-  WriteScan(path, layout, volume.data, Threads(), progress);
-  const Geometry plain;
-  return IsTiffName(path) &&
-      (geometry.origin != plain.origin || geometry.direction != plain.direction)
-    ? Note("TIFF keeps the voxels and their spacing, but no origin or direction. To keep the "
-           "scan's place in the world too, write NIfTI or NRRD.")
-    : Note();
+  layout.provenance = provenance;
+  OutputFile file(path);
+  if (IsTiffName(path))
+  {
+    WriteTiff(file, layout, volume.data, progress);
+  }
+  else if (EndsWith(path, ".nrrd"))
+  {
+    WriteAfterHeader(file, MakeNrrdHeader(layout), Appender::Gzip, volume, progress);
+  }
+  else if (EndsWithOneOf(path, ".mha .mhd"))
+  {
+    WriteMetaImage(file, FilesWrittenFor(path), layout, volume, progress);
+  }
+  else
+  {
+    WriteNifti(file, EndsWith(path, ".gz"), layout, volume, progress);
+  }
+  file.Commit();
 }
 
 }

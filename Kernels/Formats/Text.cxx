@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <sstream>
+#include <tuple>
 
 namespace voxelcut
 {
@@ -66,24 +67,48 @@ std::string NumberText(double value)
 
 std::optional<double> MillimetresPer(const std::string& unit)
 {
+  // Signs come as UTF-8, as Latin-1, and in Java's escapes.
   const std::pair<const char*, double> units[] = {
-    { "mm millimeter millimeters millimetre millimetres", 1 },
-    { "um \xc2\xb5m \xce\xbcm \xb5m \\u00b5m \\u03bcm micron microns micrometer "
-      "micrometers "
-      "micrometre micrometres",
-      1e-3 },
-    { "nm nanometer nanometers nanometre nanometres", 1e-6 },
-    { "cm centimeter centimeters centimetre centimetres", 10 },
-    { "m meter meters metre metres", 1e3 }, { "in inch inches", 25.4 }
+    { "\xc2\xb5m \xce\xbcm \xb5m \\u00b5m \\u03bcm micron microns", 1e-3 },
+    { "\xc3\x85 \xc3\xa5 \xe2\x84\xab \xc5 \\u00c5 \\u212b a angstrom angstroms", 1e-7 },
+    { "in inch inches", 25.4 }, { "thou mil mils", 0.0254 }, { "li", 25.4 / 12 },
+    { "pt", 25.4 / 72 }, { "ft foot feet", 304.8 }, { "yd yard yards", 914.4 },
+    { "mi mile miles", 1609344 }
   };
+  const std::string word = Lowered(unit);
   for (const auto& [spellings, millimetres] : units)
   {
-    if (IsOneOf(Lowered(unit), spellings))
+    if (IsOneOf(word, spellings))
+    {
+      return millimetres;
+    }
+  }
+  const std::tuple<std::string, std::string, double> prefixes[] = { { "y", "yocto", 1e-21 },
+    { "z", "zepto", 1e-18 }, { "a", "atto", 1e-15 }, { "f", "femto", 1e-12 }, { "p", "pico", 1e-9 },
+    { "n", "nano", 1e-6 }, { "u", "micro", 1e-3 }, { "m", "milli", 1 }, { "c", "centi", 10 },
+    { "d", "deci", 100 }, { "", "", 1e3 }, { "da", "deca", 1e4 }, { "h", "hecto", 1e5 },
+    { "k", "kilo", 1e6 } };
+  for (const auto& [letter, name, millimetres] : prefixes)
+  {
+    if (word == letter + "m" ||
+      (word.rfind(name, 0) == 0 && IsOneOf(word.substr(name.size()), "meter meters metre metres")))
     {
       return millimetres;
     }
   }
   return std::nullopt;
+}
+
+std::string UnitName(double millimetres)
+{
+  for (const char* name : { "nm", "um", "mm", "cm", "dm", "m", "km", "pm", "angstrom", "in", "ft" })
+  {
+    if (MillimetresPer(name) == millimetres)
+    {
+      return name;
+    }
+  }
+  return "";
 }
 
 }

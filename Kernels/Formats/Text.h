@@ -32,6 +32,9 @@ std::string NumberText(double value);
 /// Empty for a word that is no unit of length.
 std::optional<double> MillimetresPer(const std::string& unit);
 
+/// Empty unless it is a common unit.
+std::string UnitName(double millimetres);
+
 template <class T>
 bool ParseNumber(const std::string& item, T& value)
 {

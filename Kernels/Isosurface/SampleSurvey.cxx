@@ -1,6 +1,5 @@
 #include "Isosurface/SampleSurvey.h"
 
-#include "Core/GreyLevels.h"
 #include "Isosurface/Span.h"
 
 #include <charconv>
@@ -98,7 +97,7 @@ void SampleSurvey::Include(const Volume& volume, const Threads& threads)
   samples_.insert(samples_.end(), hasNaN ? 1 : 0, std::nan(""));
 }
 
-Note SampleSurvey::Verdict() const
+Note SampleSurvey::Verdict(const Padding& padding) const
 {
   if (SawBothSides())
   {
@@ -119,9 +118,9 @@ Note SampleSurvey::Verdict() const
   const std::string cause = Message(inside_ ? "Every" : "No", " sample is inside at isovalue ",
     Shortest(isovalue_), " (inside means at least the isovalue). The data ranges from ",
     Shortest(low), " to ", Shortest(high), ".");
-  if (const std::optional<double> better = SuggestIsovalue(samples_))
+  if (const std::optional<double> better = SuggestIsovalue(samples_, padding))
   {
-    return Note(cause, { { "try ", Setting::Isosurfaces, " " + Shortest(*better) + " instead" } });
+    return Note(cause, { { "try ", Setting::Isosurfaces, " " + Shortest(*better) } });
   }
   return Note(cause + (low == high ? " No isovalue divides it." : " Try a value between those."));
 }

@@ -1,6 +1,7 @@
 // Explains an isovalue that divides nothing, and suggests one that does.
 #pragma once
 
+#include "Core/GreyLevels.h"
 #include "Core/Threads.h"
 
 #include <vector>
@@ -23,7 +24,7 @@ public:
   const std::vector<double>& Samples() const { return samples_; }
 
   /// Gives the data's range and a better isovalue. It is empty if both sides were seen.
-  Note Verdict() const;
+  Note Verdict(const Padding& padding = {}) const;
 
 private:
   double isovalue_;

@@ -1,5 +1,6 @@
 #include "Segmentation/Window.h"
 
+#include "Core/GreyLevels.h"
 #include "Core/Grid.h"
 
 #include <cmath>
@@ -83,6 +84,7 @@ Window FindWindow(const GrabCutImage& image, const Region& box)
   {
     return {};
   }
+  DropFillerBelowAir(values);
   DropFiller(values);
   const std::size_t outliers = values.size() / 500;
   const Window robust = { values[outliers], values[values.size() - 1 - outliers] };

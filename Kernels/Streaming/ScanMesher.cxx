@@ -72,7 +72,7 @@ public:
     AwaitTaking();
     if (!samples_.SawBothSides())
     {
-      throw InvalidInput(samples_.Verdict());
+      throw InvalidInput(samples_.Verdict(layout_.padding));
     }
     result.report = extractor_.Report();
     result.report.memory = result.report.memory + feed_.Report().memory;

@@ -14,8 +14,8 @@ paraview_plugin_add_toolbar(CLASS_NAME pqVoxelCutToolbar INTERFACES interfaces S
 collect()
 list(APPEND all_interfaces pqVoxelCutWidgets)
 
-foreach(name Actions BoxWidget Brush ColorMapWidget Drag IsovalueWidget ListWidget SeedMarks
-    SeedsWidget Slice StatusWidget Strokes Toolbar Widgets)
+foreach(name Actions BoxWidget Brush ColorMapWidget Drag IsovalueWidget ListWidget ReaderChoice
+    SeedMarks SeedsWidget Slice StatusWidget Strokes Toolbar Widgets)
   list(APPEND all_sources Widgets/pqVoxelCut${name}.cxx Widgets/pqVoxelCut${name}.h)
 endforeach()
 set(widget_arguments UI_INTERFACES ${all_interfaces} UI_RESOURCES Icons/Icons.qrc SOURCES ${all_sources})

@@ -1,5 +1,7 @@
 #include "pqVoxelCutActions.h"
 
+#include "pqVoxelCutReaderChoice.h"
+
 #include <pqActiveObjects.h>
 #include <pqApplicationCore.h>
 #include <pqCoreUtilities.h>
@@ -77,6 +79,7 @@ pqVoxelCutActions::pqVoxelCutActions(QObject* parent)
   : QActionGroup(parent)
 {
   this->setExclusive(false);
+  new pqVoxelCutReaderChoice(this);
   const auto hasPlugin = [] { return prototypeOf("sources", "ScanReader") != nullptr; };
   QAction* open = this->add("ScanReader", tr("Open Scan..."),
     tr("Open a file or a folder of slices, with its orientation"));

@@ -1,6 +1,7 @@
 #include "pqVoxelCutSlice.h"
 
 #include "pqVoxelCutVersions.h"
+#include "vtkPVGreyLevelsInformation.h"
 
 #include <pqActiveObjects.h>
 #include <pqApplicationCore.h>
@@ -11,16 +12,20 @@
 #include <pqUndoStack.h>
 #include <vtkMath.h>
 #include <vtkNew.h>
+#include <vtkPVArrayInformation.h>
+#include <vtkPVDataInformation.h>
 #include <vtkSMParaViewPipelineControllerWithRendering.h>
 #include <vtkSMProperty.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMSessionProxyManager.h>
+#include <vtkSMSourceProxy.h>
 #include <vtkSMTrace.h>
 #include <vtkSMTransferFunctionManager.h>
 #include <vtkSMTransferFunctionProxy.h>
 #include <vtkSMViewProxy.h>
 
 #include <cmath>
+#include <optional>
 
 double pqVoxelCutFrame::diagonal() const
 {
@@ -73,8 +78,38 @@ bool isDefault(vtkSMProxy* colors)
       colors->GetXMLGroup(), colors->GetXMLName()));
 }
 
-void styleSlice(vtkSMProxy* display, const char* array)
+/// Of an array of the slice's input, if filler or padding lies beyond it.
+std::optional<vtkVector2d> rangeWithoutFiller(vtkSMProxy* slice, const char* array)
 {
+  const vtkSMPropertyHelper input(slice, "Input");
+  auto* source = vtkSMSourceProxy::SafeDownCast(input.GetAsProxy());
+  for (const int association : { vtkDataObject::POINT, vtkDataObject::CELL })
+  {
+    vtkPVArrayInformation* whole =
+      source->GetDataInformation(input.GetOutputPort())->GetArrayInformation(array, association);
+    if (whole && whole->GetNumberOfComponents() == 1)
+    {
+      vtkNew<vtkPVGreyLevelsInformation> information;
+      information->SelectArray(static_cast<int>(input.GetOutputPort()), association, array, 0);
+      source->GatherInformation(information);
+      vtkVector2d range;
+      information->GetLevels()->GetRange(range.GetData());
+      const double* all = whole->GetComponentFiniteRange(0);
+      const bool isNarrower = range[0] < range[1] && (range[0] > all[0] || range[1] < all[1]);
+      return isNarrower ? std::optional(range) : std::nullopt;
+    }
+  }
+  return std::nullopt;
+}
+
+void styleSlice(vtkSMProxy* display, vtkSMProxy* slice, const char* array)
+{
+  // The map's range is then fixed, which must not hold for other scans.
+  const std::optional<vtkVector2d> measured = rangeWithoutFiller(slice, array);
+  if (measured)
+  {
+    vtkSMPropertyHelper(display, "UseSeparateColorMap").Set(1);
+  }
   pqVoxelCutColoring::SetScalarColoring(display, array, vtkDataObject::CELL);
   vtkSMProxy* colors = vtkSMPropertyHelper(display, "LookupTable").GetAsProxy();
   // The red of ParaView's default map would hide the mask.
@@ -84,6 +119,14 @@ void styleSlice(vtkSMProxy* display, const char* array)
     vtkSMTransferFunctionProxy::ApplyPreset(colors, "Grayscale");
   }
   pqVoxelCutColoring::RescaleTransferFunctionToDataRange(display, true, false);
+  if (colors && measured)
+  {
+    SM_SCOPED_TRACE(PropertiesModified).arg(colors);
+    vtkSMTransferFunctionProxy::RescaleTransferFunction(colors, measured->GetData());
+    vtkSMPropertyHelper(colors, "AutomaticRescaleRangeMode")
+      .Set(vtkSMTransferFunctionManager::NEVER);
+    colors->UpdateVTKObjects();
+  }
 }
 
 void styleOverlay(vtkSMProxy* display)
@@ -124,7 +167,7 @@ pqPipelineSource* show(pqPipelineSource* cut, pqRenderView* view)
       // Unlit, so that a colour means the same from every side.
       vtkSMPropertyHelper(display, "Ambient").Set(1);
       vtkSMPropertyHelper(display, "Diffuse").Set(0);
-      port == 0 ? styleSlice(display,
+      port == 0 ? styleSlice(display, slice->getProxy(),
                     vtkSMPropertyHelper(cut->getProxy(), "Scalars").GetInputArrayNameToProcess())
                 : styleOverlay(display);
       display->UpdateVTKObjects();
@@ -138,7 +181,7 @@ void colorBy(pqPipelineSource* slice, const QString& array)
   const pqScopedUndoExclude noStep;
   for (pqDataRepresentation* shown : slice->getRepresentations(0, nullptr))
   {
-    styleSlice(shown->getProxy(), array.toUtf8().constData());
+    styleSlice(shown->getProxy(), slice->getProxy(), array.toUtf8().constData());
     shown->renderViewEventually();
   }
 }

@@ -119,14 +119,15 @@ TEST_P(Sources, AMissingOrTruncatedFileEmptiesTheSurfaceUntilItIsMended)
   const std::string header = "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 2 2 2\nencoding: raw\n\n";
   std::ofstream(folder / "good.nrrd") << header << "azzzzzzz";
   std::ofstream(folder / "short.nrrd") << header << "azzzz";
-  std::ofstream(folder / "scan.dcm") << header;
+  std::ofstream(folder / "scan.dcm") << "not a scan";
   vtkNew<vtkScanReader> reader;
   Complaints readerErrors(reader, vtkCommand::ErrorEvent);
   Complaints filterErrors(this->Filter, vtkCommand::ErrorEvent);
   this->Filter->SetInputConnection(reader->GetOutputPort());
   this->Filter->SetValue(0, 'm');
-  for (const auto& [name, cause] : { std::pair{ "short.nrrd", "truncated" },
-         { "gone.nrrd", "No such file" }, { "scan.dcm", "Convert it" }, { "", "dcm2niix" } })
+  for (const auto& [name, cause] :
+    { std::pair{ "short.nrrd", "truncated" }, { "gone.nrrd", "No such file" },
+      { "scan.dcm", "as DICOM does" }, { "", "no TIFF slices" } })
   {
     reader->SetFileName((folder / "good.nrrd").c_str());
     this->Filter->Update();

@@ -2,12 +2,14 @@ find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(BZip2 REQUIRED)
 
 voxelcut_add_gtest(voxelcut_kernel_tests
   TestBackendChoice.cxx
   TestBlockPool.cxx
   TestCaseTable.cxx
   TestComponents.cxx
+  TestDamagedDicom.cxx
   TestDamagedScans.cxx
   TestEnergy.cxx
   TestGridCut.cxx
@@ -23,4 +25,4 @@ voxelcut_add_gtest(voxelcut_kernel_tests
   TestStructures.cxx
   TestTopology.cxx)
 target_link_libraries(voxelcut_kernel_tests PRIVATE
-  VoxelCut::Kernels PkgConfig::Maxflow TBB::tbb hwy::hwy TIFF::TIFF ZLIB::ZLIB)
+  VoxelCut::Kernels PkgConfig::Maxflow TBB::tbb hwy::hwy TIFF::TIFF ZLIB::ZLIB BZip2::BZip2)

@@ -1,8 +1,11 @@
 #include "Environment.h"
 
 #include "Formats/ScanWriter.h"
-#include "Formats/TiffFile.h"
+#include "Formats/Tiff/TiffFile.h"
 
+#include <bzlib.h>
+
+#include <iomanip>
 #include <numeric>
 #include <random>
 
@@ -27,12 +30,28 @@ protected:
            "TransformMatrix = 1 0 0 0 1 0 0 0 1\nElementDataFile = LOCAL\n" +
         std::string(reinterpret_cast<const char*>(values.data()), 2 * values.size()));
     }
+    else if (name.rfind("as_", 0) == 0)
+    {
+      const std::string encoding = name.substr(3, name.size() - 8);
+      Save("NRRD0004\ntype: ushort\ndimension: 4\nsizes: 1 20 18 3\nkinds: time space space space\n"
+           "endian: little\nencoding: " +
+        encoding + "\n\n" + Encoded(encoding));
+    }
+    else if (name == "numbered.mhd" || name == "listed.nhdr")
+    {
+      for (std::size_t z = 0; z < 3; ++z)
+      {
+        std::ofstream(folder / Message("z0", z))
+          .write(reinterpret_cast<const char*>(&values[360 * z]), 720);
+      }
+      Save(name == "numbered.mhd"
+          ? "NDims = 3\nDimSize = 20 18 3\nElementType = MET_USHORT\nElementDataFile = z%02d 0 2 1"
+          : "NRRD0004\ntype: ushort\ndimension: 3\nsizes: 20 18 3\nendian: little\nencoding: raw\n"
+            "data file: LIST 2\nz00\nz01\nz02");
+    }
     else if (name.rfind("own", 0) == 0)
     {
-      ScanLayout layout;
-      layout.type = ScalarType::UInt16;
-      layout.size = Size;
-      WriteScan(path, layout, values.data(), Threads());
+      WriteScan(path, { values.data(), ScalarType::UInt16, Size }, {});
     }
     else
     {
@@ -43,6 +62,20 @@ protected:
     }
     std::ifstream file(path, std::ios::binary);
     whole.assign(std::istreambuf_iterator<char>(file), {});
+  }
+
+  std::string Encoded(const std::string& encoding)
+  {
+    std::string packed(4000, '\0');
+    auto size = static_cast<unsigned>(packed.size());
+    BZ2_bzBuffToBuffCompress(packed.data(), &size, reinterpret_cast<char*>(values.data()),
+      static_cast<unsigned>(2 * values.size()), 1, 0, 0);
+    std::ostringstream digits;
+    for (const std::uint16_t value : values)
+    {
+      digits << std::hex << std::setfill('0') << std::setw(4) << __builtin_bswap16(value);
+    }
+    return encoding == "hex" ? digits.str() : packed.substr(0, size);
   }
 
   void WriteTiff(bool tiled, int compression)
@@ -57,9 +90,13 @@ protected:
       set(TIFFTAG_IMAGELENGTH, Size[1]);
       set(TIFFTAG_BITSPERSAMPLE, 16);
       set(TIFFTAG_COMPRESSION, compression);
+      set(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
       set(TIFFTAG_IMAGEDESCRIPTION,
-        tiled ? R"(<OME><Pixels DimensionOrder="XYZCT" SizeZ="3" PhysicalSizeX="2"/></OME>)"
-              : R"({"shape": [3, 18, 20], "axes": "ZYX"})");
+        tiled
+          ? R"(<OME><Pixels DimensionOrder="XYZCT" SizeZ="3" PhysicalSizeX="2">)"
+            R"(<TiffData IFD="0" FirstZ="0" PlaneCount="2"/><TiffData IFD="2" FirstZ="2"/></Pixels></OME>)"
+          : compression == COMPRESSION_LZW ? "ImageJ=1\nimages=3\nunit=um\ncf=20\nc0=1\nc1=2\n"
+                                           : R"({"shape": [3, 18, 20], "axes": "ZYX"})");
       set(tiled ? TIFFTAG_TILEWIDTH : TIFFTAG_ROWSPERSTRIP, 32);
       set(tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, 32);
       const Region piece = { { 0, 0, z },
@@ -102,8 +139,9 @@ protected:
 };
 
 INSTANTIATE_TEST_SUITE_P(, DamagedScans,
-  testing::Values("own.nrrd", "own.nii", "own.nii.gz", "own.tif", "plain.mha", "plain.tif",
-    "lzw.tif", "packbits.tif", "tiles.tif"));
+  testing::Values("own.nrrd", "own.nii", "own.nii.gz", "own.tif", "own.mha", "plain.mha",
+    "plain.tif", "lzw.tif", "packbits.tif", "tiles.tif", "as_bzip2.nrrd", "as_hex.nrrd",
+    "numbered.mhd", "listed.nhdr"));
 
 TEST_P(DamagedScans, ATruncationIsRefusedOrLosesNoSample)
 {

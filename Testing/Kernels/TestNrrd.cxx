@@ -54,7 +54,7 @@ protected:
   {
     header = ReadNrrdHeader(Write(name, content));
     Values values((header.ValueCount() * SizeOf(header.type) + 1) / 2);
-    const auto scan = OpenArrayFile(header, header.dataPath);
+    const auto scan = OpenArrayFile(header);
     scan->Read(AllOf(header.size), 0, { values.data() }, Threads(), {});
     warning = scan->Warning();
     return values;
@@ -152,7 +152,7 @@ TEST_F(Nrrd, NamesWhatIsWrong)
   EXPECT_TRUE(Contains(Failure(RawStart + "spacing: 1 2 1\n" + data), "Line 7"));
   EXPECT_TRUE(Contains(Failure(RawStart + "sizes: 2 2 3\n" + data), "again"));
   EXPECT_TRUE(Contains(Failure(RawStart + "data file: gone.raw\n"), "gone.raw"));
-  EXPECT_TRUE(Contains(Failure(Start + "encoding: bzip2\n" + data), "raw, gzip or ascii"));
+  EXPECT_TRUE(Contains(Failure(Start + "encoding: zstd\n" + data), "raw, gzip, bzip2"));
   EXPECT_TRUE(Contains(Failure(Start + "encoding: text\n\n1 2 3 4 5 6 7 8 9 1 2 70000"), "70000"));
   EXPECT_TRUE(Contains(Failure("NRRD0004\ntype: uchar\ndimension: 3\nsizes: 9000 9000 90000\n"
                                "encoding: gzip\n\n" +

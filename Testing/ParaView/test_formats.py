@@ -249,7 +249,7 @@ def test_a_faulty_series_names_its_files():
     Path("study").mkdir()
     assert "no TIFF slices" in failure("study")
     Path("study/IM0001").write_bytes(bytes(128) + b"DICM")
-    assert "dcm2niix" in failure("study")
+    assert 'IM0001" is truncated' in failure("study")
 
 
 @pytest.mark.parametrize("name", ["CT_pitch.nii.gz", "anatomical.nii"])
@@ -286,6 +286,7 @@ def test_nifti_forms_scaling_and_further_axes(kind):
         assert np.array_equal(written.get_fdata()[:, :, :, 0].transpose(2, 1, 0, 3), found)
         assert np.allclose(written.get_sform(), affine, atol=1e-4)
         assert written.header["qform_code"] == seed % 2
+        assert written.header.get_intent()[0] == "vector"
         assert seed % 2 == 0 or np.allclose(written.get_qform(), affine, atol=1e-3)
 
 
@@ -380,8 +381,9 @@ def test_masks_lie_on_their_scan_in_other_programs():
     assert np.count_nonzero(ball != mask.get_fdata().T) < 0.05 * ball.sum()
     with tifffile.TiffFile("mask.tif") as file:
         assert np.array_equal(file.asarray(), mask.get_fdata().T)
-        assert file.imagej_metadata["spacing"] == pytest.approx(0.6)
-        assert file.pages[0].get_resolution() == pytest.approx((2.5, 2))
+        assert file.imagej_metadata["unit"] == "cm"
+        assert file.imagej_metadata["spacing"] == pytest.approx(0.06)
+        assert file.pages[0].get_resolution("millimeter") == pytest.approx((2.5, 2))
 
 
 def test_numbers_have_a_decimal_point_in_every_locale(monkeypatch, tmp_path):

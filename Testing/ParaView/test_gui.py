@@ -9,7 +9,16 @@ from pathlib import Path
 import nibabel
 import numpy as np
 import pytest
-from support import SAMPLES, XVFB, pvserver, read_picture, run_script, write_phantom_slices
+from support import (
+    SAMPLES,
+    XVFB,
+    noisy_ball,
+    pvserver,
+    read_picture,
+    run_script,
+    write_nrrd,
+    write_phantom_slices,
+)
 
 SCENARIOS = Path(__file__).with_name("gui")
 
@@ -59,6 +68,13 @@ def test_an_organ_is_cut_out_with_the_box_and_the_brush(remote):
         """
     run_script(Path("trace.py").read_text(), check, launcher=(*XVFB, "pvpython"))
     run_script("LoadState('organ.pvsm')", check, launcher=(*XVFB, "pvpython"))
+
+
+def test_file_open_takes_our_reader_and_offers_the_series(real_data):
+    shutil.copytree(real_data / "dicom/ct_study_with_scout", "study")
+    shutil.copytree(real_data / "dicom/ct_tilt_uneven", "head")
+    write_nrrd("ball.nrrd", noisy_ball())
+    play("opening_files.py")
 
 
 def test_the_box_and_the_brush_follow_an_oblique_scan():

@@ -29,9 +29,12 @@ def test_one_script_gives_the_same_bytes_with_either():
 @needs_mpi
 def test_ranks_give_the_serial_surface(monkeypatch):
     monkeypatch.setenv("PV_PLUGIN_PATH", "")
+    # Every rank needs the mend for ParaView 5.11 that `voxelcut install-plugin` puts in place.
+    Path("sitecustomize.py").write_text(
+        "import inspect; vars(inspect).setdefault('getargspec', inspect.getfullargspec)"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(Path.cwd()), prepend=os.pathsep)
     script = f"""
-        import inspect
-        vars(inspect).setdefault("getargspec", inspect.getfullargspec)
         LoadPlugin({str(PLUGIN)!r}, ns=globals())
         scan = ScanReader(FileName={str(SAMPLES / "abdomen.nii.gz")!r})
         for number, source in enumerate([scan, Wavelet()]):

@@ -17,11 +17,6 @@ RAS_TO_LPS = np.diag([-1.0, -1, 1, 1])
 OBLIQUE = np.array([[0, 1.5, 0.25, 7], [-2, 0, 0, -9], [0.5, 0, 0.75, 30], [0, 0, 0, 1]])
 
 
-@pytest.fixture(autouse=True)
-def in_a_folder_of_its_own(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def command(*words):
     subprocess.run([sys.executable, "-m", "voxelcut", *map(str, words)], check=True)
 

@@ -4,8 +4,10 @@
 
 #include "Core/Arrays.h"
 #include "Core/Boxes.h"
+#include "Formats/FormatTable.h"
 #include "Formats/OutputFile.h"
 #include "Formats/ScanWriter.h"
+#include "Formats/Text.h"
 #include "Formats/WeldedFile.h"
 #include "Streaming/MeshCollector.h"
 #include "Streaming/VolumeMesher.h"
@@ -17,18 +19,53 @@ namespace voxelcut::python
 namespace
 {
 
-std::unique_ptr<Scan> Open(const nb::bytes& path, const nb::dict& given)
+nb::dict FactsOf(const SeriesSummary& series)
+{
+  nb::dict facts;
+  facts["series"] = series.key;
+  facts["description"] = series.description;
+  facts["modality"] = series.modality;
+  facts["size"] = series.size;
+  facts["spacing"] = series.spacing;
+  facts["time_steps"] = series.timeSteps;
+  facts["text"] = series.Text();
+  return facts;
+}
+
+/// `series` gets the DICOM series that there are, also if opening fails.
+std::unique_ptr<Scan> Open(
+  const std::vector<nb::bytes>& paths, const nb::dict& given, nb::list series)
 {
   const Job job(given);
   // In the order of the setting's choices.
   constexpr std::array Types = { ScalarType::UInt8, ScalarType::Int8, ScalarType::UInt16,
     ScalarType::Int16, ScalarType::UInt32, ScalarType::Int32, ScalarType::UInt64, ScalarType::Int64,
     ScalarType::Float32, ScalarType::Float64 };
+  std::vector<SeriesSummary> offered;
   const ScanOptions options = { job.Get<Triple>("Spacing"),
     { job.Get<Index3>("RawDimensions"), Types.at(job.Get<std::size_t>("RawScalarType")),
-      job.Get<bool>("RawBigEndian"), job.Get<std::uint64_t>("RawHeaderSize") } };
+      job.Get<bool>("RawBigEndian"), job.Get<std::uint64_t>("RawHeaderSize") },
+    job.Get<bool>("AsSlices"), job.Get<std::string>("Series"), job.Get<bool>("for_vtk"), &offered };
+  std::vector<std::string> names(paths.size());
+  std::transform(paths.begin(), paths.end(), names.begin(), PathOf);
   std::unique_ptr<Scan> scan;
-  job.Run([&, name = PathOf(path)](const Progress&) { scan = OpenScan(name, options); });
+  std::exception_ptr failure;
+  try
+  {
+    job.Run([&](const Progress&) { scan = OpenScan(names, options); });
+  }
+  catch (const std::exception&)
+  {
+    failure = std::current_exception();
+  }
+  for (const SeriesSummary& each : offered)
+  {
+    series.append(FactsOf(each));
+  }
+  if (failure)
+  {
+    std::rethrow_exception(failure);
+  }
   return scan;
 }
 
@@ -41,6 +78,11 @@ nb::dict Describe(const Scan& scan, const nb::dict& given)
   facts["times"] = layout.Times();
   facts["placement"] = PlacementOf(layout.geometry);
   facts["notes"] = Job(given).Worded(layout.notes);
+  facts["remarks"] = layout.remarks;
+  facts["padding"] = layout.padding;
+  facts["may_be_colour"] = layout.mayBeColour;
+  facts["file_unit"] = UnitName(layout.provenance.unit);
+  facts["provenance"] = nb::bytes(&layout.provenance, sizeof(Provenance));
   return facts;
 }
 
@@ -122,13 +164,24 @@ nb::dict MeshToFile(nb::handle source, const std::optional<nb::bytes>& path,
   return result;
 }
 
-nb::dict WriteVolume(const nb::bytes& path, const Image& image, const nb::dict& given)
+/// `stated` is the provenance that Describe gave, or empty.
+void WriteVolume(
+  const nb::bytes& path, const Image& image, const nb::bytes& stated, const nb::dict& given)
 {
-  const Job job(given);
-  Note loss;
-  job.Run([&, name = PathOf(path)](const Progress& progress)
-    { loss = WriteScan(name, image.volume, image.geometry, progress); });
-  return job.Account({}, { loss });
+  Provenance provenance;
+  std::memcpy(&provenance, stated.data(), stated.size() == sizeof(provenance) ? stated.size() : 0);
+  Job(given).Run([&, name = PathOf(path)](const Progress& progress)
+    { WriteScan(name, image.volume, image.geometry, provenance, progress); });
+}
+
+nb::list FilesWritten(const nb::bytes& path)
+{
+  nb::list files;
+  for (const std::string& file : FilesWrittenFor(PathOf(path)))
+  {
+    files.append(nb::bytes(file.data(), file.size()));
+  }
+  return files;
 }
 
 using Rows = nb::ndarray<nb::ro, nb::shape<-1, 3>, nb::c_contig, nb::device::cpu>;
@@ -182,6 +235,9 @@ void BindFiles(nb::module_& module)
     .def("read", Read)
     .def("uses", [](const Scan& scan, const nb::bytes& path) { return scan.Uses(PathOf(path)); });
   module.def("mesh", MeshToFile, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg());
+  module.def(
+    "looks_like_a_scan", [](const nb::bytes& path) { return LooksLikeAScan(PathOf(path)); });
+  module.def("files_written_for", FilesWritten);
   module.def("write_volume", WriteVolume);
   module.def("write_mesh", WriteMesh, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("write_chunks", WriteChunks, nb::arg(), nb::arg().none(), nb::arg());

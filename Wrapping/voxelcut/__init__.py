@@ -65,5 +65,8 @@ def __dir__() -> list[str]:
     return [*__all__, "__version__"]
 
 
-if "vtkmodules" in sys.modules and _CLASSES[0] in _HOMES:
+_in_paraview = "vtkmodules" in sys.modules or sys.executable.endswith(
+    ("vtkpython", "pvpython", "pvbatch")
+)
+if _in_paraview and _CLASSES[0] in _HOMES:
     __getattr__(_CLASSES[0])  # So that ParaView's filters come to Python as these classes.

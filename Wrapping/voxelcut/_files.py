@@ -1,7 +1,7 @@
 """`read` and `write`."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -27,22 +27,29 @@ class Scan:
     """From those three indices to the world, in LPS and millimetres."""
     notes: tuple[str, ...] = ()
     """What the reader assumed or left out."""
+    padding: tuple[float, float] | None = None
+    """The least and the greatest value that a DICOM scan declares to be outside its picture."""
+    _provenance: bytes = field(default=b"", repr=False)
 
 
 def read(
     path: str | os.PathLike[str],
     *,
     time: int | None = None,
+    series: int | str = "",
     array: str | None = None,
+    as_slices: bool = False,
     spacing: ArrayLike = (0, 0, 0),
     threads: int = default("NumberOfThreads"),
 ) -> Scan:
-    """Read TIFF slices or a stack, NIfTI, NRRD, MetaImage or VTI.
+    """Read DICOM, TIFF slices or a stack, NIfTI, NRRD, MetaImage or VTI.
 
     Args:
         path: A file, a folder of slices, or any one of those slices.
         time: The time step, counted from 0. It is needed if there are several.
+        series: The number of a DICOM series. It is needed if the folder holds several.
         array: The name of an array in a .vti file that has several.
+        as_slices: Take the time steps or the channels of a single slice for the scan's slices.
         spacing: The size of a voxel in mm along each of the array's axes, in place of the file's.
             0 leaves an axis to the file.
         threads: The most CPU threads, or 0 for every core.
@@ -55,8 +62,10 @@ def read(
         OSError: The file is missing, damaged or of another format.
     """
     steps = np.broadcast_to(np.asarray(spacing, float), 3)[::-1].tolist()
-    job, notes = function_job(threads=threads, Spacing=steps), list[str]()
-    samples = OpenScan(Path(os.fsdecode(path)), job, notes.append).read(time, array)
+    job = function_job(threads=threads, Spacing=steps, Series=str(series), AsSlices=bool(as_slices))
+    notes: list[str] = []
+    scan = OpenScan(Path(os.fsdecode(path)), job, notes.append)
+    samples = scan.read(time, array)
     log(notes)
     values = samples.values
     if any(flags is not None for flags in samples.flags):
@@ -64,7 +73,10 @@ def read(
         if blanked.any():
             hidden = np.broadcast_to(blanked, (*blanked.shape[:3], samples.components))
             values = np.ma.masked_array(values, hidden.reshape(values.shape))  # type: ignore[no-untyped-call]
-    return Scan(values, samples.grid.affine(), tuple(notes))
+    padding = scan.facts.get("padding")
+    return Scan(
+        values, samples.grid.affine(), tuple(notes), padding and tuple(padding), samples.provenance
+    )
 
 
 def write(
@@ -73,16 +85,19 @@ def write(
     spacing: ArrayLike | None = None,
     *,
     affine: ArrayLike | None = None,
+    like: Scan | None = None,
     threads: int = default("NumberOfThreads"),
 ) -> None:
     """Write a volume or a mesh. A failure leaves an old file as it was.
 
     Args:
-        path: For a volume, it ends in .nrrd, .nii, .nii.gz, .tif or .vti. For a mesh, it ends in
-            .stl, .ply or .vtp.
+        path: For a volume, it ends in .nrrd, .nii, .nii.gz, .mha, .mhd, .tif or .vti. For a mesh,
+            it ends in .stl, .ply or .vtp.
         data: What `read` or `isosurface` returned, an array of three axes, or a tuple of vertices
             and faces. Booleans are written as 0 and 1.
         spacing, affine: An array's place, as for `isosurface`.
+        like: The scan that the array lies on. The file then has its place, and states it in the
+            scan's own forms and unit, so that every program lays the one on the other.
         threads: The most CPU threads, or 0 for every core.
 
     Raises:
@@ -91,7 +106,7 @@ def write(
     path, job = Path(os.fsdecode(path)), function_job(threads=threads)
     is_placed = spacing is not None or affine is not None
     if ends_in(path, *MESH_ENDINGS):
-        if is_placed:
+        if is_placed or like:
             raise ValueError("A mesh is written as it is. Give spacing or affine to isosurface.")
         _outputs.write_mesh(path, checked_mesh(data), job)
         return
@@ -99,9 +114,17 @@ def write(
         endings = ", ".join(VOLUME_ENDINGS + MESH_ENDINGS)
         raise ValueError(f'"{path}" names no format. End it in one of {endings}.')
     if isinstance(data, Scan):
-        data, affine = data.array, affine if is_placed else data.affine
+        data, like = data.array, like or data
     volume = as_volume(to_numpy(data), components=True)
+    if like and not is_placed:
+        if volume.samples.shape[:3] != like.array.shape[:3]:
+            raise ValueError(
+                f"The array has the shape {volume.samples.shape}, and the scan {like.array.shape}. "
+                "Give its own place with affine."
+            )
+        affine = like.affine
     values = volume.samples.byteswap() if volume.byte_swapped else volume.samples
     values = (values != 0).view(np.uint8) if volume.holds("bool") else values
     grid = Grid.of_affine(checked_affine(spacing, affine)).normalised()
-    log(_outputs.write_volume(path, Samples(SCALARS, values, grid), job))
+    provenance = like._provenance if like else b""
+    _outputs.write_volume(path, Samples(SCALARS, values, grid, provenance=provenance), job)

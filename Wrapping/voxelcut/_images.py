@@ -51,6 +51,8 @@ class Samples:
     """The grid's points along x, y and z, where those are not the samples."""
     flags: tuple[Any, Any] = (None, None)
     """VTK's bytes for the points and for the cells, which may blank some."""
+    provenance: bytes = b""
+    """How the scan's file states its place, for the kernels' writer."""
 
     @property
     def components(self) -> int:

@@ -30,12 +30,11 @@ def fields_of(report: Sequence[Any]) -> dict[str, NDArray[Any]]:
     }
 
 
-def write_volume(path: Path, samples: Samples, job: Job) -> list[str]:
-    """Return the warnings."""
+def write_volume(path: Path, samples: Samples, job: Job) -> None:
     if ends_in(path, ".vti"):
         write_vti(path, samples, job)
-        return []
-    return list(_kernels.write_volume(os.fsencode(path), samples.image(job), job)["warnings"])
+    else:
+        _kernels.write_volume(os.fsencode(path), samples.image(job), samples.provenance, job)
 
 
 def write_mesh(

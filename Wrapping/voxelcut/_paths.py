@@ -7,7 +7,7 @@ from pathlib import Path
 from voxelcut import _kernels
 from voxelcut._settings import Job
 
-VOLUME_ENDINGS = (".nrrd", ".nii", ".nii.gz", ".tif", ".tiff", ".vti")
+VOLUME_ENDINGS = (".nrrd", ".nii", ".nii.gz", ".mha", ".mhd", ".tif", ".tiff", ".vti")
 MESH_ENDINGS = (".stl", ".ply", ".vtp")
 
 

@@ -1,7 +1,7 @@
 """Opens a scan of any format, and picks the samples to work on. Only samples need NumPy."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -28,22 +28,44 @@ def check_choice(chosen: int | None, count: int, subject: str, noun: str, name: 
         )
 
 
+class SeveralSeriesError(OSError):
+    """A DICOM folder could not be opened, and has other series to choose from."""
+
+    def __init__(self, message: str, series: list[dict[str, Any]]) -> None:
+        super().__init__(message)
+        self.series = series
+
+
+def _open_stream(paths: Sequence[Path], job: Job, series: list[dict[str, Any]]) -> _kernels.Scan:
+    try:
+        return _kernels.Scan.open([os.fsencode(path) for path in paths], job, series)
+    except OSError as error:
+        if len(series) > 1:
+            raise SeveralSeriesError(str(error), series) from None
+        raise
+
+
 class OpenScan:
     """Reads only the headers at first, except of a .vti file."""
 
-    def __init__(self, path: Path, job: Job, warn: Warn) -> None:
+    def __init__(self, path: Path, job: Job, warn: Warn, more: Sequence[Path] = ()) -> None:
+        """`more` are files that were opened together with the first."""
         self.path, self._job, self._warn = path, job, warn
+        self.series: list[dict[str, Any]] = []
+        self.facts: dict[str, Any] = {}
         self.stream: _kernels.Scan | None = None
         self.vti: _vti.Image | None = None
         if not any(job["RawDimensions"]) and is_vti(path):
             from voxelcut._vti import read
 
+            if job["Series"] or more:
+                raise OSError(f'"{path}" is a .vti file, which is no series. Open it alone.')
             self.vti = read(path, job["Spacing"])
             self.size, self._placement, self.times = self.vti.points, self.vti.grid, [0.0]
             self.components = 1
             return
-        self.stream = _kernels.Scan.open(os.fsencode(path), job)
-        facts = self.stream.describe(job)
+        self.stream = _open_stream([path, *more], job, self.series)
+        self.facts = facts = self.stream.describe(job)
         self.size, self._placement = tuple(facts["size"]), facts["placement"]
         self.times, self.components = facts["times"], facts["components"]
         for note in facts["notes"]:
@@ -72,7 +94,8 @@ class OpenScan:
         result = self.stream.read(first, last, self._job | {"TimeStep": time})
         for warning in result["warnings"]:
             self._warn(warning)
-        return Samples(SCALARS, adopted(result["array"]), self.grid), result["ranges"]
+        values, provenance = adopted(result["array"]), self.facts["provenance"]
+        return Samples(SCALARS, values, self.grid, provenance=provenance), result["ranges"]
 
     def in_parts(self, time: int) -> Iterator["Samples"]:
         """Every array, without holding a large scan at once."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from voxelcut import _kernels
-from voxelcut._scans import OpenScan
+from voxelcut._scans import OpenScan, SeveralSeriesError
 from voxelcut._settings import Job
 from voxelcut.command.terminal import say, say_json, warn
 
@@ -45,7 +45,12 @@ def _describe(scan: OpenScan, time: int) -> dict[str, Any]:
         "spacing": scan.grid.spacing,
         "origin": scan.grid.affine()[:3, 3].tolist(),
         "direction": scan.grid.direction,
+        "unit": "mm",
+        "file_unit": scan.facts.get("file_unit", "mm") or None,
         "time_steps": len(scan.times),
+        "padding": scan.facts.get("padding"),
+        "remarks": scan.facts.get("remarks", []),
+        "series": scan.series,
         "arrays": [
             {"name": name, "on": place, "type": kind, "ranges": _ranges(parts)}
             for (name, place, kind), parts in ends.items()
@@ -57,13 +62,28 @@ def _numbers(values: Iterable[float]) -> str:
     return " ".join(f"{value:.10g}" for value in values)
 
 
+def _print_series(series: list[dict[str, Any]]) -> None:
+    say(f"There are {len(series)} series. --series takes the number before the colon.")
+    for each in series:
+        say(f"  {each['text']}")
+
+
 def run(arguments: argparse.Namespace, job: Job) -> None:
     if not arguments.scan:
-        if arguments.raw or any(arguments.Spacing) or arguments.TimeStep is not None:
-            raise ValueError("--raw, --spacing and --time say how to read a scan. Name one.")
+        given = arguments.raw, *arguments.Spacing, arguments.Series, arguments.AsSlices
+        if any(given) or arguments.TimeStep is not None:
+            raise ValueError("These flags say how to read a scan. Name one.")
         _print_system(arguments.json)
         return
-    scan = OpenScan(arguments.scan, job, warn)
+    try:
+        scan = OpenScan(arguments.scan, job, warn)
+    except SeveralSeriesError as error:
+        if arguments.Series or not (
+            arguments.scan.is_dir() or arguments.scan.name.upper() == "DICOMDIR"
+        ):
+            raise
+        say_json({"series": error.series}) if arguments.json else _print_series(error.series)
+        return
     scan.check_time(job["TimeStep"])
     facts = _describe(scan, job["TimeStep"])
     if arguments.json:
@@ -72,8 +92,16 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     say(f"Size: {' x '.join(map(str, facts['size']))}")
     for name in ("spacing", "origin", "direction"):
         say(f"{name.title()}: {_numbers(facts[name])}")
+    converted = f", converted from the file's {facts['file_unit'] or 'own'}"
+    say(f"Unit: mm{'' if facts['file_unit'] == 'mm' else converted}")
     if facts["time_steps"] > 1:
         say(f"Time steps: {facts['time_steps']}; the ranges are of {job['TimeStep']}")
     for array in facts["arrays"]:
         spans = ", ".join(f"{low:.10g} to {high:.10g}" for low, high in array["ranges"])
         say(f'Array "{array["name"]}" on {array["on"]}: {array["type"]}, {spans}')
+    if facts["padding"]:
+        say(f"Padding: {' to '.join(dict.fromkeys(f'{end:.10g}' for end in facts['padding']))}")
+    for remark in facts["remarks"]:
+        say(remark)
+    if len(scan.series) > 1 and not arguments.Series:
+        _print_series(scan.series)

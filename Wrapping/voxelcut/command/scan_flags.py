@@ -14,6 +14,11 @@ def count(text: str) -> int:
     return int(text)
 
 
+def printable(text: str) -> str:
+    """A word of the command line may hold bytes that are no text."""
+    return text.encode(errors="replace").decode()
+
+
 def add_setting(parser: Any, setting: str, **own: Any) -> None:
     """Its value is stored under the setting's id. `own` overrides what the table says."""
     entry = TABLE[setting]
@@ -36,11 +41,14 @@ def add_scan(parser: argparse.ArgumentParser, optional: bool = False) -> Any:
         type=Path,
         nargs="?" if optional else None,
         metavar="SCAN",
-        help="A folder of TIFF slices, one of them, or a TIFF, NIfTI, NRRD, MetaImage or VTI file.",
+        help="A folder of DICOM or TIFF slices, one of them, "
+        "or a TIFF, NIfTI, NRRD, MetaImage or VTI file.",
     )
     group = parser.add_argument_group("reading the scan")
     add_setting(group, "Spacing", metavar=("X", "Y", "Z"))
+    add_setting(group, "Series", type=printable)
     add_setting(group, "TimeStep", default=None)
+    add_setting(group, "AsSlices")
     group.add_argument(
         "--raw",
         nargs=4,

@@ -2,7 +2,9 @@
 
 import argparse
 import math
+import os
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -17,8 +19,8 @@ from voxelcut.command.terminal import say, say_json, say_shift, warn_all
 def _check_flags(arguments: argparse.Namespace, wants_mesh: bool) -> None:
     if not wants_mesh and not ends_in(arguments.output, *VOLUME_ENDINGS):
         raise ValueError(
-            f'"{arguments.output}" names no format. End it in .nrrd, .nii, .nii.gz, .tif or .vti '
-            "for a mask, or in .stl, .ply or .vtp for a mesh."
+            f'"{arguments.output}" names no format. End it in .nrrd, .nii, .nii.gz, .mha, .mhd, '
+            ".tif or .vti for a mask, or in .stl, .ply or .vtp for a mesh."
         )
     for flag, given in (
         ("--recenter", arguments.Recenter),
@@ -44,8 +46,11 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     output = arguments.output
     wants_mesh = ends_in(output, *MESH_ENDINGS)
     _check_flags(arguments, wants_mesh)
-    samples = open_for(arguments, [output], job).read(arguments.TimeStep, arguments.array)
-    as_colour = arguments.ArrayComponent is None and samples.components in (3, 4)
+    files = [Path(os.fsdecode(name)) for name in _kernels.files_written_for(os.fsencode(output))]
+    scan = open_for(arguments, files, job)
+    samples = scan.read(arguments.TimeStep, arguments.array)
+    may_be_colour = samples.components in (3, 4) and scan.facts.get("may_be_colour", True)
+    as_colour = arguments.ArrayComponent is None and may_be_colour
     if not as_colour:
         check_component(arguments, samples.components)
     box = arguments.BoxExtent and [min(max(end, -(10**9)), 10**9) for end in arguments.BoxExtent]
@@ -61,7 +66,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         _outputs.write_mesh(output, _outputs.arrays_of(result["mesh"]), job)
     else:
         mask = adopted(result["mask"]).view(np.uint8)
-        warn_all(_outputs.write_volume(output, replace(samples, name="Mask", values=mask), job))
+        _outputs.write_volume(output, replace(samples, name="Mask", values=mask), job)
     if arguments.json:
         run = {"file": str(output), "shift": result["shift"], "backend": result["backend"]}
         say_json({"voxels": voxels, "volume": volume} | run)

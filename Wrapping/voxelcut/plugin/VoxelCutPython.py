@@ -10,4 +10,4 @@ sys.path.insert(0, str(_beside if _beside.is_dir() else _here.parents[2]))
 
 from voxelcut import __version__ as paraview_plugin_version  # noqa: E402, F401
 from voxelcut.plugin.filters import GPUGrabCut, GPUMarchingCubes, GPUMedian  # noqa: E402, F401
-from voxelcut.plugin.reader import ScanReader  # noqa: E402, F401
+from voxelcut.plugin.reader import ScanFilesReader, ScanReader  # noqa: E402, F401

@@ -12,6 +12,9 @@ from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkDataObject
 from voxelcut._images import Grid, Samples, adopted, on_cells_of
 from voxelcut._vti import FLAGS
 
+LIST_ENTRY = "Entry "
+"""With its number, the name of a component that is no part of a colour."""
+
 
 def samples_of(image: Any, array: Any, on_cells: bool) -> Samples:
     points = tuple(image.GetDimensions())

@@ -11,7 +11,7 @@ from voxelcut._images import Samples, adopted
 from voxelcut._outputs import fields_of
 from voxelcut._settings import Job, default
 from voxelcut.plugin.algorithm import Algorithm
-from voxelcut.plugin.conversion import samples_of, set_mesh, volume_array, vtk_array
+from voxelcut.plugin.conversion import LIST_ENTRY, samples_of, set_mesh, volume_array, vtk_array
 from voxelcut.plugin.proxies import proxy
 
 _NOTHING = (0, -1) * 3
@@ -189,6 +189,8 @@ class GPUGrabCut(_Filter):
         trimap = self._trimap(images[1], samples, job) if images[1:] else None
         if job["BoxExtent"] == default("BoxExtent"):
             job["BoxExtent"] = None
+        if (self.chosen_array(images[0])[0].GetComponentName(0) or "").startswith(LIST_ENTRY):
+            job["ComponentsAsColor"] = False
         result = self._segmenter.run(image, trimap, job)
         self.account(result)
         names = "ObjectVoxelCount", "ObjectVolume", "NumberOfIterations", "Energy"

@@ -46,13 +46,20 @@ def _text(elements: list[ElementTree.Element]) -> str:
     return "".join(ElementTree.tostring(element, "unicode") for element in elements)
 
 
+def _load(name: str) -> ElementTree.Element:
+    """The group with that proxy, which then has the properties of its base as its own."""
+    group = ElementTree.parse(Path(__file__).with_name(f"{name}.xml")).getroot()[0]
+    if base := group[0].get("base_proxyname"):
+        own = {(child.tag, child.get("name")) for child in group[0]}
+        group[0].extend([c for c in _load(base)[0] if (c.tag, c.get("name")) not in own])
+    return group
+
+
 def proxy(extra_xml: str = "") -> Callable[[Any], Any]:
     """For a subclass of Algorithm. Its setters and getters are made from the XML."""
 
     def decorate(algorithm: Any) -> Any:
-        group = ElementTree.parse(Path(__file__).with_name(f"{algorithm.__name__}.xml")).getroot()[
-            0
-        ]
+        group = _load(algorithm.__name__)
         element = group[0]
         _adapt(element)
         for child in element:

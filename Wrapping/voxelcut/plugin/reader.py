@@ -1,26 +1,30 @@
 """The plugin's Scan Reader."""
 
+import os
 from bisect import bisect_right
 from pathlib import Path
 from typing import Any
 
+from vtkmodules.vtkCommonCore import vtkStringArray
 from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkImageData
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
-from voxelcut._scans import OpenScan
+from voxelcut import _kernels
+from voxelcut._scans import OpenScan, SeveralSeriesError
 from voxelcut._vti import FLAGS
 from voxelcut.plugin.algorithm import Algorithm
-from voxelcut.plugin.conversion import volume_array
+from voxelcut.plugin.conversion import LIST_ENTRY, volume_array
 from voxelcut.plugin.proxies import proxy
 
 
-@proxy()
-class ScanReader(Algorithm):
+class _Reader(Algorithm):
     def __init__(self) -> None:
         super().__init__(0, ["vtkImageData"])
         self._scan: OpenScan | None = None
         self._notes: list[str] = []
         self._opened_at = 0
+        self._series: list[dict[str, Any]] = []
+        self._available = vtkStringArray()
 
     def _note(self, note: str) -> None:
         if note not in self._notes:
@@ -30,12 +34,30 @@ class ScanReader(Algorithm):
     def _open(self) -> OpenScan | None:
         def work() -> None:
             job = self.job() | {"RawHeaderSize": max(int(self.settings.get("RawHeaderSize", 0)), 0)}
-            self._scan = OpenScan(Path(self.settings["FileName"]), job, self._note)
+            names = self.settings["FileName"]
+            first, *more = map(Path, [names] if isinstance(names, str) else names)
+            try:
+                self._scan = OpenScan(first, job, self._note, more)
+            except SeveralSeriesError as error:
+                self._series = error.series
+                raise
+            self._series = self._scan.series
 
         if self._opened_at != self.GetMTime() and self.settings.get("FileName"):
             self._scan, self._notes, self._opened_at = None, [], self.GetMTime()
+            self._series = []
             self.guarded(work)
         return self._scan
+
+    def CanReadFile(self, path: str) -> int:
+        return int(_kernels.looks_like_a_scan(os.fsencode(path)))
+
+    def GetAvailableSeries(self) -> Any:
+        self._open()
+        self._available.Reset()
+        for series in self._series if len(self._series) > 1 else ():
+            self._available.InsertNextValue(series["text"])
+        return self._available
 
     def GetNotes(self) -> str:
         return "".join(f"{note}\n" for note in self._notes)
@@ -77,7 +99,10 @@ class ScanReader(Algorithm):
                 step = max(bisect_right(scan.times, wanted) - 1, 0)
                 output.GetInformation().Set(vtkDataObject.DATA_TIME_STEP(), scan.times[step])
             samples, ranges = scan.read_slices(step)
-            output.GetPointData().SetScalars(volume_array(samples.name, samples.values, ranges))
+            array = volume_array(samples.name, samples.values, ranges)
+            for number in range(0 if scan.facts["may_be_colour"] else samples.components):
+                array.SetComponentName(number, f"{LIST_ENTRY}{number}")
+            output.GetPointData().SetScalars(array)
         output.SetExtent(info.Get(Pipeline.WHOLE_EXTENT()))
         output.SetOrigin(scan.grid.origin)
         output.SetSpacing(scan.grid.spacing)
@@ -88,3 +113,18 @@ class ScanReader(Algorithm):
         output = vtkImageData.GetData(info)
         output.Initialize()
         return self.guarded(lambda: self._read(scan, info, output)) if scan else 1
+
+
+@proxy()
+class ScanReader(_Reader):
+    pass
+
+
+@proxy()
+class ScanFilesReader(_Reader):
+    def AddFileName(self, path: str) -> None:
+        self.settings.setdefault("FileName", []).append(path)
+        self.Modified()
+
+    def RemoveAllFileNames(self) -> None:
+        self.store("FileName", [])

@@ -11,19 +11,22 @@ namespace voxelcut
 
 struct NumberInName
 {
-  std::uint64_t value;
+  std::int64_t value;
   std::size_t digits;
   std::string label; ///< The letters before it, or "." if it may be the fraction of the one before.
+  bool negative = false;
 };
 
 struct SliceName
 {
-  explicit SliceName(const std::filesystem::path& file);
+  /// A dash after a space, an underscore or the like is a sign. After a letter, it is a hyphen
+  /// unless `allSigns` is set.
+  explicit SliceName(const std::filesystem::path& file, bool allSigns = false);
 
   std::string name;
   std::string pattern; ///< With a slash for each number.
   std::vector<NumberInName> numbers;
-  std::uint64_t index = 0;
+  std::int64_t index = 0;
 };
 
 using Series = std::vector<SliceName>;

@@ -1,7 +1,7 @@
-#include "Formats/TiffFile.h"
+#include "Formats/Tiff/TiffFile.h"
 
 #include "Core/HostMemory.h"
-#include "Formats/Decoder.h"
+#include "Formats/Streams.h"
 
 #include <cstdarg>
 
@@ -112,7 +112,10 @@ std::string TiffPage::Text() const
     bits, "-bit ",
     format == SAMPLEFORMAT_IEEEFP  ? "reals"
       : format == SAMPLEFORMAT_INT ? "signed integers"
-                                   : "unsigned integers");
+                                   : "unsigned integers",
+    shading == Shading::ZeroIsWhite       ? " with zero as white"
+      : shading == Shading::ColourPalette ? " with a palette of colours"
+                                          : "");
 }
 
 TiffFile::TiffFile(const std::string& path, const char* mode)
@@ -152,18 +155,77 @@ void TiffFile::GoToPage(std::uint64_t offset)
   }
 }
 
+std::uint64_t TiffFile::StoredNumber(std::uint64_t offset, std::size_t bytes) const
+{
+  unsigned char stored[8] = {};
+  input_.Read(offset, stored, bytes);
+  std::uint64_t number = 0;
+  for (std::size_t i = 0; i < bytes; ++i)
+  {
+    number = number << 8 | stored[TIFFIsBigEndian(Handle()) != 0 ? i : bytes - 1 - i];
+  }
+  return number;
+}
+
+int TiffFile::StoredShort(std::uint16_t tag, int fallback) const
+{
+  const bool big = TIFFIsBigTIFF(Handle()) != 0;
+  const std::uint64_t entries = StoredNumber(PageOffset(), big ? 8 : 2);
+  for (std::uint64_t i = 0; i < std::min<std::uint64_t>(entries, UINT16_MAX); ++i)
+  {
+    const std::uint64_t entry = PageOffset() + (big ? 8 + 20 * i : 2 + 12 * i);
+    if (StoredNumber(entry, 2) == tag && StoredNumber(entry + 2, 2) == TIFF_SHORT)
+    {
+      return static_cast<int>(StoredNumber(entry + (big ? 12 : 8), 2));
+    }
+  }
+  return fallback;
+}
+
+TiffPage::Shading TiffFile::ReadShading(int bits) const
+{
+  using Shading = TiffPage::Shading;
+  const int photometric = Tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+  std::uint16_t* red = nullptr;
+  std::uint16_t* green = nullptr;
+  std::uint16_t* blue = nullptr;
+  if (photometric != PHOTOMETRIC_PALETTE || bits > 16 ||
+    TIFFGetField(Handle(), TIFFTAG_COLORMAP, &red, &green, &blue) == 0)
+  {
+    return photometric == PHOTOMETRIC_MINISWHITE ? Shading::ZeroIsWhite : Shading::Plain;
+  }
+  const bool isGrey =
+    std::equal(red, red + (1 << bits), green) && std::equal(red, red + (1 << bits), blue);
+  return isGrey ? Shading::GreyPalette : Shading::ColourPalette;
+}
+
+void TiffFile::ApplyGreyPalette(std::byte* samples) const
+{
+  const TiffPage page = Page();
+  if (page.shading != TiffPage::Shading::GreyPalette)
+  {
+    return;
+  }
+  std::uint16_t* greys = nullptr;
+  TIFFGetField(Handle(), TIFFTAG_COLORMAP, &greys, &greys, &greys);
+  // Entries have 16 bits, but some writers put 8-bit greys into the low ones.
+  const int shift =
+    page.bits <= 8 && *std::max_element(greys, greys + (1 << page.bits)) > 255 ? 8 : 0;
+  const auto apply = [&](auto* indices)
+  {
+    using Index = std::remove_pointer_t<decltype(indices)>;
+    std::transform(indices, indices + page.Bytes() / sizeof(Index), indices,
+      [&](Index index) { return static_cast<Index>(greys[index] >> shift); });
+  };
+  page.bits <= 8 ? apply(reinterpret_cast<std::uint8_t*>(samples))
+                 : apply(reinterpret_cast<std::uint16_t*>(samples));
+}
+
 /// libtiff takes a directory that ends before its link to the next for the last.
 void TiffFile::CheckDirectory() const
 {
   const bool big = TIFFIsBigTIFF(Handle()) != 0;
-  const std::size_t countBytes = big ? 8 : 2;
-  unsigned char stored[8] = {};
-  input_.Read(PageOffset(), stored, countBytes);
-  double entries = 0;
-  for (std::size_t i = 0; i < countBytes; ++i)
-  {
-    entries = 256 * entries + stored[TIFFIsBigEndian(Handle()) != 0 ? i : countBytes - 1 - i];
-  }
+  const auto entries = static_cast<double>(StoredNumber(PageOffset(), big ? 8 : 2));
   if (lostTag_ ||
     (big ? 16 + 20 * entries : 6 + 12 * entries) >
       static_cast<double>(input_.Size() - PageOffset()))
@@ -212,6 +274,12 @@ TiffPage TiffFile::Page() const
     refuse("YCbCr colours");
   }
   page.type = static_cast<ScalarType>(real ? 6 + widthStep : 2 * widthStep + (isUnsigned ? 1 : 0));
+  page.shading = ReadShading(page.bits);
+  std::uint16_t orientation = 0;
+  TIFFGetField(Handle(), TIFFTAG_ORIENTATION, &orientation);
+  page.orientation = orientation;
+  const float across = Tag<float>(TIFFTAG_XRESOLUTION);
+  page.resolution = { across, Tag<float>(TIFFTAG_YRESOLUTION, across) };
   CheckStorage(page);
   return page;
 }

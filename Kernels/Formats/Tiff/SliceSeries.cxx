@@ -1,9 +1,9 @@
-#include "Formats/SliceSeries.h"
+#include "Formats/Tiff/SliceSeries.h"
 
 #include "Core/Errors.h"
-#include "Formats/SliceFolder.h"
-#include "Formats/SliceNames.h"
+#include "Formats/Folders.h"
 #include "Formats/Text.h"
+#include "Formats/Tiff/SliceNames.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -53,14 +53,14 @@ std::size_t ChooseSeries(const std::string& folder, const std::vector<Series>& a
 }
 
 /// Returns the step between the numbers.
-std::uint64_t CheckNumbers(const std::string& folder, const Series& series)
+std::int64_t CheckNumbers(const std::string& folder, const Series& series)
 {
   if (const auto repeat = FindRepeat(series); repeat != series.end())
   {
     throw FileError(Message("\"", repeat[0].name, "\" and \"", repeat[1].name, "\" in \"", folder,
       "\" have the same number. Move one of them away."));
   }
-  std::uint64_t step = series.size() > 1 ? UINT64_MAX : 1;
+  std::int64_t step = series.size() > 1 ? INT64_MAX : 1;
   for (std::size_t i = 1; i < series.size(); ++i)
   {
     step = std::min(step, series[i].index - series[i - 1].index);
@@ -84,7 +84,7 @@ SliceSeries FindSeries(const std::string& path)
   std::error_code ignored;
   const bool isFolder = fs::is_directory(path, ignored);
   const fs::path given(path);
-  const fs::path folder = isFolder ? given : given.has_parent_path() ? given.parent_path() : ".";
+  const fs::path folder = isFolder ? given : FolderOf(given);
   Series slices;
   for (const fs::path& file : FilesIn(folder))
   {
@@ -110,11 +110,17 @@ SliceSeries FindSeries(const std::string& path)
   {
     found.paths.push_back((folder / slice.name).string());
   }
-  if (const std::uint64_t step = CheckNumbers(folder.string(), *chosen); step > 1)
+  if (const std::int64_t step = CheckNumbers(folder.string(), *chosen); step > 1)
   {
     found.notes.emplace_back(Message("The slices are numbered in steps of ", step, "."),
       std::vector<Remedy>{
         { "if those between were left out, ", Setting::Spacing, " to give the larger distance" } });
+  }
+  // A dash that all of them have may be meant as a hyphen.
+  if (chosen->size() > 1 && chosen->back().index < 0)
+  {
+    found.notes.emplace_back(Message("The slices' numbers are taken as negative, so \"",
+      chosen->front().name, "\" comes first. If that is wrong, rename them without the dash."));
   }
   all.erase(chosen);
   const auto isLone = [](const Series& series) { return series.size() == 1; };

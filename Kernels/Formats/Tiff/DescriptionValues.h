@@ -1,8 +1,7 @@
 // The named values in a TIFF's description: ImageJ's lines, OME's XML, or tifffile's JSON.
 #pragma once
 
-#include <map>
-#include <string>
+#include "Formats/Tiff/OmeXml.h"
 
 namespace voxelcut
 {
@@ -19,10 +18,12 @@ public:
     Tifffile
   };
 
-  /// Of OME's XML, the values are the attributes of the first image's Pixels.
+  /// Of OME's XML, the values are the attributes of the image's Pixels.
   DescriptionValues(const std::string& text, std::string path);
 
   Writer WrittenBy() const { return writer_; }
+
+  const OmeImage& Ome() const { return ome_; }
 
   /// Empty if there is none. The items of a list are separated by commas.
   std::string Text(const std::string& name) const;
@@ -44,6 +45,7 @@ private:
   std::string path_;
   Writer writer_ = Writer::Unknown;
   std::map<std::string, std::string> values_;
+  OmeImage ome_;
 };
 
 }

@@ -12,11 +12,22 @@ namespace voxelcut
 /// The form of one page's samples.
 struct TiffPage
 {
+  enum class Shading
+  {
+    Plain,
+    ZeroIsWhite,
+    GreyPalette,
+    ColourPalette
+  };
+
   int width = 0;
   int height = 0;
   int samples = 1;
   int bits = 8;
   ScalarType type = ScalarType::UInt8; ///< Once decoded.
+  Shading shading = Shading::Plain;
+  int orientation = 0;                ///< 0 if the page has no such tag.
+  std::array<double, 2> resolution{}; ///< The same.
 
   std::size_t Bytes() const { return VoxelCount({ width, height, samples }) * SizeOf(type); }
   std::string Text() const;
@@ -44,6 +55,9 @@ public:
     return fallback;
   }
 
+  /// A tag of one 16-bit number as it is stored. libtiff drops values that it does not know.
+  int StoredShort(std::uint16_t tag, int fallback) const;
+
   /// Moves on, or returns false at the last page.
   bool NextPage();
   std::uint64_t PageOffset() const { return TIFFCurrentDirOffset(Handle()); }
@@ -55,10 +69,15 @@ public:
   /// Writes Page().Bytes(), with the samples of a pixel side by side.
   void ReadPage(std::byte* target);
 
+  /// Turns the indices that ReadPage wrote into greys, if the page has a palette of those.
+  void ApplyGreyPalette(std::byte* samples) const;
+
   [[noreturn]] void RejectAsDamaged(const std::string& sign) const;
 
 private:
+  std::uint64_t StoredNumber(std::uint64_t offset, std::size_t bytes) const;
   void CheckDirectory() const;
+  TiffPage::Shading ReadShading(int bits) const;
   void CheckStorage(const TiffPage& page) const;
 
   std::string path_;

@@ -1,10 +1,9 @@
-#include "Formats/DescriptionValues.h"
+#include "Formats/Tiff/DescriptionValues.h"
 
 #include "Core/Errors.h"
 #include "Formats/Text.h"
 
 #include <nlohmann/json.hpp>
-#include <pugixml.hpp>
 
 #include <cmath>
 
@@ -50,24 +49,10 @@ void DescriptionValues::ReadLines(const std::string& text)
 
 void DescriptionValues::ReadXml(const std::string& text)
 {
-  const auto isNamed = [](const pugi::xml_node& node, const std::string& name)
-  { return Lowered(node.name()) == name || EndsWith(node.name(), ":" + name); };
-  pugi::xml_document document;
-  const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size());
-  if (!isNamed(document.document_element(), "ome"))
+  ome_ = ReadOmeXml(text, path_).value_or(OmeImage());
+  for (const auto& [name, value] : ome_.attributes)
   {
-    return;
-  }
-  // What was parsed before a fault is kept, and the sizes come early.
-  const pugi::xml_node pixels =
-    document.find_node([&](const pugi::xml_node& node) { return isNamed(node, "pixels"); });
-  if (!parsed && !pixels.first_child())
-  {
-    RejectAsDamaged(parsed.description());
-  }
-  for (const pugi::xml_attribute& attribute : pixels.attributes())
-  {
-    Add(attribute.name(), attribute.value());
+    Add(name, value);
     writer_ = Writer::Ome;
   }
 }

@@ -1,4 +1,4 @@
-#include "Formats/SliceNames.h"
+#include "Formats/Tiff/SliceNames.h"
 
 #include "Formats/Text.h"
 
@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <map>
 #include <memory>
 #include <set>
@@ -49,9 +50,9 @@ std::vector<Series> Grouped(const Series& slices, const KeyOf& keyOf)
 }
 
 /// The values that each of the numbers takes.
-std::vector<std::set<std::uint64_t>> ValuesOfNumbers(const Series& slices)
+std::vector<std::set<std::int64_t>> ValuesOfNumbers(const Series& slices)
 {
-  std::vector<std::set<std::uint64_t>> values(slices[0].numbers.size());
+  std::vector<std::set<std::int64_t>> values(slices[0].numbers.size());
   for (const SliceName& slice : slices)
   {
     for (std::size_t i = 0; i < values.size(); ++i)
@@ -66,7 +67,7 @@ std::vector<std::set<std::uint64_t>> ValuesOfNumbers(const Series& slices)
 /// in 0.25, 0.5, 0.75, 1.0.
 void JoinFractions(Series& slices)
 {
-  constexpr std::uint64_t Fine = 1000000;
+  constexpr std::int64_t Fine = 1000000;
   const auto values = ValuesOfNumbers(slices);
   for (std::size_t i = 1; i < values.size(); ++i)
   {
@@ -79,13 +80,16 @@ void JoinFractions(Series& slices)
     {
       NumberInName& fraction = slice.numbers[i];
       const double share = static_cast<double>(fraction.value) / std::pow(10.0, fraction.digits);
-      slice.numbers[i - 1].value = slice.numbers[i - 1].value * Fine + std::llround(share * Fine);
+      NumberInName& whole = slice.numbers[i - 1];
+      whole.value = whole.value % (INT64_MAX / 4 / Fine) * Fine +
+        std::llround(share * Fine) * (whole.negative ? -1 : 1);
       fraction.value = 0;
     }
-    const std::set<std::uint64_t> all = ValuesOfNumbers(joined)[i - 1];
+    const std::set<std::int64_t> all = ValuesOfNumbers(joined)[i - 1];
     // Two series, such as scan1.001 and scan2.001, would not be evenly spaced.
-    const std::uint64_t step = all.size() > 1 ? *std::next(all.begin()) - *all.begin() : 1;
-    if (all.size() == slices.size() && *all.rbegin() - *all.begin() == step * (all.size() - 1))
+    const std::int64_t step = all.size() > 1 ? *std::next(all.begin()) - *all.begin() : 1;
+    if (all.size() == slices.size() && (*all.rbegin() - *all.begin()) % step == 0 &&
+      (*all.rbegin() - *all.begin()) / step + 1 == static_cast<std::int64_t>(all.size()))
     {
       for (SliceName& slice : joined)
       {
@@ -108,7 +112,7 @@ std::vector<Series> SplitByNumbers(Series slices)
   {
     const bool unique = values[i].size() == slices.size();
     const std::string& label = slices[0].numbers[i].label;
-    return std::tuple(unique, unique ? ~(*values[i].rbegin() - *values[i].begin()) : 0,
+    return std::tuple(unique, unique ? *values[i].begin() - *values[i].rbegin() : 0,
       values[i].size() > 1, label == "z", !IsOneOf(label, "c ch t"));
   };
   std::size_t counter = 0;
@@ -127,7 +131,7 @@ std::vector<Series> SplitByNumbers(Series slices)
   return Grouped(slices,
     [&](const SliceName& slice)
     {
-      std::vector<std::uint64_t> key(alone ? 0 : values.size());
+      std::vector<std::int64_t> key(alone ? 0 : values.size());
       for (std::size_t i = 0; i < key.size(); ++i)
       {
         key[i] = i == counter ? 0 : slice.numbers[i].value;
@@ -136,9 +140,40 @@ std::vector<Series> SplitByNumbers(Series slices)
     });
 }
 
+/// "z-2" to "z2" count through zero, where "scan-1" to "scan-5" and "scan1" to "scan5" do not.
+Series WithSignsAfterLetters(const Series& slices)
+{
+  Series signedSlices;
+  for (const SliceName& slice : slices)
+  {
+    signedSlices.emplace_back(slice.name, true);
+  }
+  Series all;
+  for (const Series& alike :
+    Grouped(signedSlices, [](const SliceName& s) { return Folded(s.pattern); }))
+  {
+    Series plain;
+    for (const SliceName& slice : alike)
+    {
+      plain.emplace_back(slice.name);
+    }
+    const bool isMixed =
+      Grouped(plain, [](const SliceName& s) { return Folded(s.pattern); }).size() > 1;
+    const Series one = isMixed ? SplitByNumbers(alike)[0] : Series();
+    bool isEven = one.size() == alike.size();
+    for (std::size_t i = 2; isEven && i < one.size(); ++i)
+    {
+      isEven = one[i].index - one[i - 1].index == one[1].index - one[0].index;
+    }
+    const Series& taken = isEven ? alike : plain;
+    all.insert(all.end(), taken.begin(), taken.end());
+  }
+  return all;
 }
 
-SliceName::SliceName(const fs::path& file)
+}
+
+SliceName::SliceName(const fs::path& file, bool allSigns)
   : name(file.filename().string())
 {
   const char* const digits = "0123456789";
@@ -147,17 +182,26 @@ SliceName::SliceName(const fs::path& file)
   for (std::size_t at = 0; at < stem.size();)
   {
     const std::size_t end = std::min(stem.find_first_not_of(digits, at), stem.size());
-    std::uint64_t number = 0;
-    const bool isNumber = end > at && ParseNumber(stem.substr(at, end - at), number);
-    pattern += isNumber ? "/" : stem.substr(at, std::max<std::size_t>(end - at, 1));
-    if (isNumber)
+    std::int64_t number = 0;
+    if (end - at > 18 || !ParseNumber(stem.substr(at, end - at), number))
     {
-      const std::string before = Lowered(stem.substr(previousEnd, at - previousEnd));
-      const std::size_t label = before.find_last_not_of("abcdefghijklmnopqrstuvwxyz") + 1;
-      numbers.push_back({ number, end - at, before == "." ? before : before.substr(label) });
-      previousEnd = end;
+      pattern += stem.substr(at, std::max<std::size_t>(end - at, 1));
+      at = std::max(end, at + 1);
+      continue;
     }
-    at = std::max(end, at + 1);
+    const char mark = at > 0 ? stem[at - 1] : ' ';
+    const char beforeMark = at > 1 ? stem[at - 2] : ' ';
+    const bool hasSign = (mark == '-' || mark == '+') &&
+      (allSigns ? std::strchr(digits, beforeMark) == nullptr
+                : std::strchr(" _=([,-", beforeMark) != nullptr);
+    const bool negative = hasSign && mark == '-';
+    const std::string before =
+      Lowered(stem.substr(previousEnd, at - previousEnd - (hasSign ? 1 : 0)));
+    const std::size_t label = before.find_last_not_of("abcdefghijklmnopqrstuvwxyz") + 1;
+    pattern.replace(pattern.size() - (hasSign ? 1 : 0), 1, "/");
+    numbers.push_back({ negative ? -number : number, end - at,
+      before == "." ? before : before.substr(label), negative });
+    previousEnd = at = end;
   }
 }
 
@@ -170,7 +214,8 @@ Series::const_iterator FindRepeat(const Series& series)
 std::vector<Series> AllSeries(const Series& slices)
 {
   std::vector<Series> all;
-  for (const Series& alike : Grouped(slices, [](const SliceName& s) { return Folded(s.pattern); }))
+  for (const Series& alike :
+    Grouped(WithSignsAfterLetters(slices), [](const SliceName& s) { return Folded(s.pattern); }))
   {
     for (const Series& series : SplitByNumbers(alike))
     {

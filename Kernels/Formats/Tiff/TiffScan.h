@@ -8,6 +8,6 @@ namespace voxelcut
 
 /// Takes a folder, one of its slices, or a file of several slices. In a series, each file is
 /// checked against the first when it is read. Throws FileError.
-std::unique_ptr<Scan> OpenTiff(const std::string& path);
+std::unique_ptr<Scan> OpenTiff(const std::string& path, const ScanOptions& options);
 
 }
