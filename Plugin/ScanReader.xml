@@ -17,7 +17,7 @@
         <Documentation>A line for each DICOM series, if there are several.</Documentation>
       </StringVectorProperty>
       <StringVectorProperty name="Series" command="SetSeries" number_of_elements="1"
-                            default_values="" animateable="0">
+                            default_values="" animateable="0" panel_widget="VoxelCutSeries">
         <StringListDomain name="series">
           <RequiredProperties>
             <Property name="AvailableSeries" function="ArrayList"/>

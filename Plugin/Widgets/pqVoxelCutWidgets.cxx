@@ -9,13 +9,39 @@
 #include <pqApplicationCore.h>
 #include <pqPipelineFilter.h>
 #include <pqServerManagerModel.h>
+#include <pqStringVectorPropertyWidget.h>
 #include <vtkSMProperty.h>
 #include <vtkSMPropertyGroup.h>
+
+#include <QAbstractItemView>
+#include <QComboBox>
+
+namespace
+{
+
+/// ParaView's own would make the panel as wide as its longest line.
+pqPropertyWidget* newNarrowList(vtkSMProxy* proxy, vtkSMProperty* property, QWidget* parent)
+{
+  auto* widget = new pqStringVectorPropertyWidget(property, proxy, parent);
+  for (QComboBox* list : widget->findChildren<QComboBox*>())
+  {
+    list->view()->setMinimumWidth(list->count() > 0 ? list->view()->sizeHintForColumn(0) : 0);
+    list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    list->setMinimumContentsLength(8);
+  }
+  return widget;
+}
+
+}
 
 pqPropertyWidget* pqVoxelCutWidgets::createWidgetForProperty(
   vtkSMProxy* proxy, vtkSMProperty* property, QWidget* parent)
 {
   const QString name = property->GetPanelWidget();
+  if (name == "VoxelCutSeries")
+  {
+    return newNarrowList(proxy, property, parent);
+  }
   // Within a custom filter, a property gets ParaView's plain widget.
   if (!name.startsWith("VoxelCut") || property->GetParent() != proxy ||
     !pqApplicationCore::instance()->getServerManagerModel()->findItem<pqPipelineFilter*>(proxy))

@@ -53,8 +53,8 @@ protected:
   Values Read(const std::string& content, const std::string& name = "scan.nrrd")
   {
     header = ReadNrrdHeader(Write(name, content));
-    Values values((header.ValueCount() * SizeOf(header.type) + 1) / 2);
     const auto scan = OpenArrayFile(header);
+    Values values((header.ValueCount() * SizeOf(header.type) + 1) / 2);
     scan->Read(AllOf(header.size), 0, { values.data() }, Threads(), {});
     warning = scan->Warning();
     return values;

@@ -1,6 +1,6 @@
 """File > Open asks for no reader, a study offers its series, and a CT's padding takes no greys."""
 
-from driver import answering, apply, file_named, find, photograph, settle, trigger
+from driver import answering, apply, click, file_named, find, photograph, settle, trigger
 from paraview.simple import Delete, FindSource, GetActiveSource, GetDisplayProperties, ResetCamera
 from qt import QComboBox
 
@@ -24,6 +24,7 @@ assert [series.itemText(row) for row in range(series.count())] == [
 ]
 assert study.GetDataInformation().GetBounds()[0] == -123.5
 series.setCurrentIndex(1)
+settle()
 apply()
 assert study.GetDataInformation().GetBounds()[0] == -104
 photograph("study")
@@ -32,6 +33,7 @@ Delete(study)
 open_file("head")
 trigger("VoxelCutGPUGrabCut")
 apply()
+click("ShowSlice")
 ResetCamera()
 assert -1100 < GetDisplayProperties(FindSource("MaskSlice1")).LookupTable.RGBPoints[0] < -1000
 photograph("head")
