@@ -96,6 +96,15 @@ NiftiForms ReadForms(const Header& header)
       forms.pixdim.begin(), forms.pixdim.end(), [&](double& step) { step *= hasCode ? 1 : unit; });
     forms.unitCode = hasCode ? 3 : 2;
     forms.analyzeOrientation = orientation(header.Get<std::uint8_t>(OrientationField));
+    // SPM keeps the voxel at the world's origin there, counted from 1.
+    const auto centre = [&](std::size_t axis) -> int
+    { return header.Get<std::int16_t>(OrientationField + 1, axis); };
+    const auto isNear = [&](std::size_t axis)
+    { return centre(axis) > -header.Dim(axis + 1) && centre(axis) < 2 * header.Dim(axis + 1); };
+    if ((centre(0) != 0 || centre(1) != 0 || centre(2) != 0) && isNear(0) && isNear(1) && isNear(2))
+    {
+      PutOriginAt({ centre(0) - 1, centre(1) - 1, centre(2) - 1 }, forms);
+    }
     return forms;
   }
   forms.wide = header.wide;

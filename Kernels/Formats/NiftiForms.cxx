@@ -227,6 +227,17 @@ void ApplyForms(const NiftiForms& forms, ScanLayout& layout)
   layout.notes = Doubts(forms);
 }
 
+void PutOriginAt(const Index3& voxel, NiftiForms& forms)
+{
+  constexpr int Aligned = 2;
+  forms.sform = WithoutForms(forms);
+  forms.sformCode = Aligned;
+  for (auto& row : forms.sform)
+  {
+    row[3] = -(row[0] * voxel[0] + row[1] * voxel[1] + row[2] * voxel[2]);
+  }
+}
+
 NiftiForms FormsFor(const ScanLayout& layout)
 {
   const auto& [format, unit, original] = layout.provenance;

@@ -221,11 +221,38 @@ def test_echoes_and_phases_are_time_steps(element):
     assert "only 2 at (0, 0, 2) mm" in failure("scan", time=0)
 
 
-def test_phases_at_other_positions_are_series_and_never_depth():
+@pytest.mark.parametrize(
+    ("element", "shift"),
+    [("AcquisitionNumber", 0.3), ("TriggerTime", 0.3), ("TemporalPositionIdentifier", 1)],
+)
+def test_phases_at_other_positions_are_series_and_never_depth(element, shift):
     for phase in range(2):
-        positions = [(0, 0, 2 * z + 0.3 * phase) for z in range(6)]
-        save_series(f"scan/{phase}", noise() + phase, positions, AcquisitionNumber=phase)
+        positions = [(0, 0, 2 * z + shift * phase) for z in range(6)]
+        save_series(f"scan/{phase}", noise() + phase, positions, **{element: phase})
     assert np.array_equal(voxelcut.read("scan", series="2-2").array, noise() + 1)
+
+
+def test_a_volume_of_interleaved_passes_in_two_folders_is_whole():
+    paths = []
+    for start in range(2):
+        for z in range(start, 8, 2):
+            paths.append(f"scan/000{start}/{z}")
+            own = {"AcquisitionNumber": start, "InstanceNumber": len(paths)}
+            save(paths[-1], noise((8, 4, 4))[z], ImagePositionPatient=[0, 0, z], **own)
+    assert np.array_equal(voxelcut.read(paths[0]).array, noise((8, 4, 4)))
+    Path(paths[5]).unlink()
+    assert f'missing between "{paths[1]}" and "{paths[2]}"' in failure("scan")
+
+
+def test_a_gated_nuclear_scan_and_bytes_in_big_endian_words():
+    volumes = noise((3, 3, 5, 7), "u1")
+    place = {"ImagePositionPatient": [0, 0, 0], "SpacingBetweenSlices": 2}
+    data = dataset(volumes, uid.ExplicitVRBigEndian, NumberOfFrames=9, NumberOfSlices=3, **place)
+    data.add_new(
+        "PixelData", "OW", np.frombuffer(data.PixelData + b"\0", "u2").byteswap().tobytes()
+    )
+    data.save_as("a.dcm", write_like_original=False)
+    assert np.array_equal(voxelcut.read("a.dcm", time=1).array, volumes[1])
 
 
 def test_an_enhanced_file_with_its_frames_in_any_order():

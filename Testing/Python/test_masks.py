@@ -52,8 +52,12 @@ def test_a_nifti_mask_has_its_scans_forms_codes_unit_and_precision(kind, qcode, 
         assert [key for key in PLACE if not np.array_equal(found[key], expected[key])] == []
 
 
-def test_the_mask_of_an_analyze_scan():
-    nibabel.AnalyzeImage(BALL, np.diag([2, 2, 3, 1])).to_filename("scan.hdr")
+@pytest.mark.parametrize("origin", [(0, 0, 0), (3, 9, 4)])
+def test_the_mask_of_an_analyze_scan(origin):
+    image = nibabel.Spm2AnalyzeImage(BALL, None)
+    image.header.set_zooms((2, 2, 3))
+    image.header["origin"][:3] = origin
+    image.to_filename("scan.hdr")
     segment("scan.hdr", "mask.nii")
     assert np.array_equal(nibabel.load("mask.nii").affine, nibabel.load("scan.hdr").affine)
 

@@ -113,6 +113,8 @@ def test_pages_are_set_upright(orientation):
         [f"z{n}.tif" for n in range(-3, 2)],
         [f"z{n:+03}.tif" for n in range(-3, 2)],
         [f"{n / 2:.1f}mm.tif" for n in range(-3, 2)],
+        [f"s_{n / 10}.tif" for n in range(-5, 0)],
+        [f"{n / 20}.tif" for n in range(1, 6)],
         [f"z_{n}.tif" for n in range(-12, -7)],
         [f"scan-{n}.tif" for n in range(8, 13)],
         [f"2024-01-05 - {n}.tif" for n in range(8, 13)],

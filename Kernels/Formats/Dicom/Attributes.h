@@ -45,9 +45,10 @@ public:
     return stored.size() >= sizeof(T) ? std::optional(value) : std::nullopt;
   }
 
-private:
+  /// Empty if there is none.
   const std::string& Stored(Tag tag) const;
 
+private:
   const Elements& elements_;
   const Values* frame_;
 };

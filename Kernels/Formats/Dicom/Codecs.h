@@ -28,7 +28,7 @@ struct PixelForm
   int bitsStored = 8;
   int lowBit = 0;
   bool planar = false;
-  bool bigEndian = false;
+  int swappedBytes = 1; ///< The width of the words whose byte order is not the host's.
   std::string photometric;
   Codec codec = Codec::None;
 

@@ -52,7 +52,7 @@ PixelForm ReadForm(const Elements& elements, const DicomFile& file)
   form.bitsStored = real ? bits : count(BitsStored, bits);
   form.lowBit = real ? 0 : count(HighBit, form.bitsStored - 1) + 1 - form.bitsStored;
   form.planar = form.samples > 1 && count(PlanarConfiguration, 0) == 1;
-  form.bigEndian = elements.bigEndian;
+  form.swappedBytes = elements.bigEndian ? std::max(bits / 8, elements.pixelsAreWords ? 2 : 1) : 1;
   form.photometric = common.Text(Photometric);
   form.codec = elements.encapsulated ? CodecOf(file, common.Text(TransferSyntax)) : Codec::None;
   if (bits == 1 || bits == 12 || (form.codec == Codec::None && EndsWith(form.photometric, "_422")))
@@ -133,7 +133,11 @@ Frame ReadFrame(const Attributes& own, const DicomFile& file)
   { return binary && std::isfinite(1.0 * *binary) ? 1.0 * *binary : own.Number(text, 0); };
   frame.moment = { either(own.Binary<std::uint32_t>(TemporalIndex), TemporalPosition),
     own.Number(EchoNumber, 0), either(own.Binary<double>(EffectiveEchoTime), EchoTime),
-    either(own.Binary<double>(TriggerDelay), TriggerTime) };
+    either(own.Binary<double>(TriggerDelay), TriggerTime),
+    either(own.Binary<double>(DiffusionWeight), DiffusionWeight) };
+  const std::string& indices = own.Stored(DimensionIndices);
+  frame.dimensions.resize(std::min<std::size_t>(indices.size() / 4, 16));
+  indices.copy(reinterpret_cast<char*>(frame.dimensions.data()), 4 * frame.dimensions.size());
   return frame;
 }
 
@@ -207,20 +211,20 @@ void ReadFrames(const Elements& elements, DicomFile& file)
   }
   const std::vector<double> offsets = common.Strictly(
     FrameOffsets, count > 1 ? count : common.Numbers(FrameOffsets).size(), "frame offsets");
+  // A gated nuclear scan has one volume after another.
+  const std::size_t inVolume = common.Binary<std::uint16_t>(SlicesInVolume).value_or(0);
   for (std::size_t i = 0; i < count; ++i)
   {
+    const auto slice = static_cast<double>(inVolume > 0 ? i % inVolume : i);
     const Attributes own(elements, elements.frames.empty() ? nullptr : &elements.frames[i]);
     Frame& frame = file.frames.emplace_back(ReadFrame(own, file));
     frame.spans = std::move(spans[i]);
     frame.number = own.Binary<std::uint32_t>(InStackPosition).value_or(0);
-    frame.number = count == 1 ? file.instanceNumber
-      : frame.number > 0      ? frame.number
-                              : static_cast<double>(i);
+    frame.number = count == 1 ? file.instanceNumber : frame.number > 0 ? frame.number : slice;
     // Older files with several frames give the first one's position, and then steps.
     if (frame.position && elements.frames.empty() && count > 1 && !file.framesAreTimes)
     {
-      const double step =
-        offsets.empty() ? static_cast<double>(i) * frame.statedDistance : offsets[i] - offsets[0];
+      const double step = offsets.empty() ? slice * frame.statedDistance : offsets[i] - offsets[0];
       frame.position = offsets.empty() && frame.statedDistance == 0
         ? std::nullopt
         : std::optional(*frame.position + Cross(frame.plane.across, frame.plane.down) * step);
@@ -284,7 +288,7 @@ void ReadPicture(const Elements& elements, DicomFile& file)
   {
     Refuse(file, "is a mosaic of slices");
   }
-  if (common.Has(ModalityTable))
+  if (!common.Stored(TableDescriptor).empty())
   {
     Refuse(file, "gives its values by a table");
   }

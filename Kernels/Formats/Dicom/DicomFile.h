@@ -28,8 +28,10 @@ struct Frame
   double acquisition = 0;
   std::string stack;
   std::string kind; ///< Such as magnitude or phase.
-  /// What tells frames in one place apart, the most telling first.
-  std::array<double, 4> moment{};
+  /// The temporal position, the echo's number and time, the trigger's time and the diffusion
+  /// weight.
+  std::array<double, 5> moment{};
+  std::vector<std::uint32_t> dimensions; ///< An enhanced file's own indices.
   std::vector<Span> spans;
 };
 

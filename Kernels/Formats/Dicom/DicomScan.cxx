@@ -22,7 +22,24 @@ struct Source
   Block values;
   Vector3 offset; // Of its first pixel, in the grid's indices.
   double weight;
+  Padding padding;
 };
+
+Padding PaddingOf(const Slice& slice, ScalarType type)
+{
+  const auto rescaled = [&](double stored)
+  {
+    const double value = stored * slice.frame->slope + slice.frame->intercept;
+    return type == ScalarType::Float32 ? static_cast<float>(value) : value;
+  };
+  if (!slice.file->padding)
+  {
+    return std::nullopt;
+  }
+  const double one = rescaled(slice.file->padding->front());
+  const double other = rescaled(slice.file->padding->back());
+  return { { std::min(one, other), std::max(one, other) } };
+}
 
 /// Padding is no value, so it is never blended. It stays where it has the greater weight.
 template <class T>
@@ -33,6 +50,7 @@ void Blend(const std::vector<Source>& sources, const ScanLayout& layout, T* targ
     const T* values;
     int dx, dy;
     double weight;
+    std::array<double, 2> padding;
   };
   std::vector<Tap> taps;
   for (const Source& source : sources)
@@ -47,10 +65,11 @@ void Blend(const std::vector<Source>& sources, const ScanLayout& layout, T* targ
       const int dy = static_cast<int>(std::floor(y)) + corner / 2;
       const double weight = source.weight * (1 - std::abs(x - dx)) * (1 - std::abs(y - dy));
       taps.insert(taps.end(), weight > 0 ? 1 : 0,
-        { reinterpret_cast<const T*>(source.values.get()), dx, dy, weight });
+        { reinterpret_cast<const T*>(source.values.get()), dx, dy, weight,
+          source.padding.value_or(std::array<double, 2>{ 1, 0 }) });
     }
   }
-  const auto [least, most] = layout.padding.value_or(std::array<double, 2>{ 1, 0 });
+
   const Index3& size = layout.size;
   for (std::size_t i = 0; i < layout.SliceBytes() / sizeof(T); ++i)
   {
@@ -65,7 +84,7 @@ void Blend(const std::vector<Source>& sources, const ScanLayout& layout, T* targ
       const T stored =
         tap.values[OffsetIn(size, x, y, 0) * layout.components + i % layout.components];
       const auto value = static_cast<double>(stored);
-      const bool isPadding = value >= least && value <= most;
+      const bool isPadding = value >= tap.padding[0] && value <= tap.padding[1];
       padding = isPadding ? stored : padding;
       sum += isPadding ? 0 : tap.weight * value;
       weights += isPadding ? 0 : tap.weight;
@@ -127,17 +146,7 @@ private:
     {
       layout_.remarks.push_back(RescalingRemark(frame->slope, frame->intercept));
     }
-    if (file->padding && isScaledAlike)
-    {
-      const auto rescaled = [&, first = frame](double stored)
-      {
-        const double value = stored * first->slope + first->intercept;
-        return layout_.type == ScalarType::Float32 ? static_cast<float>(value) : value;
-      };
-      const double one = rescaled(file->padding->front());
-      const double other = rescaled(file->padding->back());
-      layout_.padding = { std::min(one, other), std::max(one, other) };
-    }
+    layout_.padding = PaddingOf(all[0], layout_.type);
     if (file->form.photometric == "MONOCHROME1")
     {
       layout_.notes.emplace_back(
@@ -179,8 +188,8 @@ private:
     {
       if (weight > 1e-9)
       {
-        sources.push_back(
-          { Stored(study_.stack.places[offset - offsets.begin()][time]), *offset, weight });
+        const Slice& stored = study_.stack.places[offset - offsets.begin()][time];
+        sources.push_back({ Stored(stored), *offset, weight, PaddingOf(stored, layout_.type) });
       }
     }
     DispatchScalarType(layout_.type,

@@ -179,10 +179,7 @@ private:
 
   void ReadElement(const Element& element, bool typed, Values* values, int depth)
   {
-    if (element.tag == ModalityTable && values != nullptr && element.length != 0)
-    {
-      (*values)[ModalityTable] = "present";
-    }
+
     const bool isWanted = values != nullptr && IsIn(SequencesToEnter, element.tag);
     if (!isWanted && element.length != UndefinedLength)
     {
@@ -243,6 +240,7 @@ private:
 
   void LocatePixels(const Element& element)
   {
+    elements_.pixelsAreWords = element.type == "OW";
     elements_.encapsulated = element.length == UndefinedLength;
     const auto locate = [&](const Element& part)
     {

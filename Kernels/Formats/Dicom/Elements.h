@@ -30,6 +30,7 @@ struct Elements
   /// All pixels, or if they are compressed, the table of offsets and then each fragment.
   std::vector<Span> pixels;
   bool encapsulated = false;
+  bool pixelsAreWords = false;
 };
 
 /// `start` is the first bytes of a file. Old files have no preamble, and begin with an element.

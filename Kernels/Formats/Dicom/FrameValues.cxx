@@ -25,17 +25,27 @@ void ReadPlain(const Slice& slice, std::byte* words)
 {
   const PixelForm& form = slice.file->form;
   const std::size_t width = SizeOf(form.type);
-  const Block planes = HostBlock(form.planar ? form.Bytes() : 0);
-  Decoder(slice.file->data)
-    .Read(slice.frame->spans[0].offset, planes ? planes.get() : words, form.Bytes());
-  for (std::size_t i = 0; planes && i < form.Bytes() / width; ++i)
+  const std::uint64_t offset = slice.frame->spans[0].offset;
+  Decoder decoder(slice.file->data);
+  if (!form.planar && form.swappedBytes == 1)
+  {
+    decoder.Read(offset, words, form.Bytes());
+    return;
+  }
+  // A frame of bytes may start or end within a swapped word.
+  const std::size_t before = (offset - slice.file->frames[0].spans[0].offset) % form.swappedBytes;
+  const std::size_t count = (before + form.Bytes() + form.swappedBytes - 1) / form.swappedBytes;
+  const Block stored = HostBlock(count * form.swappedBytes);
+  decoder.Read(offset - before, stored.get(), count * form.swappedBytes);
+  SwapBytes(stored.get(), count, form.swappedBytes);
+  if (!form.planar)
+  {
+    std::memcpy(words, stored.get() + before, form.Bytes());
+  }
+  for (std::size_t i = 0; form.planar && i < form.Bytes() / width; ++i)
   {
     const std::size_t place = i % form.PixelCount() * form.samples + i / form.PixelCount();
-    std::memcpy(words + place * width, planes.get() + i * width, width);
-  }
-  if (form.bigEndian)
-  {
-    SwapBytes(words, form.Bytes() / width, width);
+    std::memcpy(words + place * width, stored.get() + before + i * width, width);
   }
 }
 

@@ -60,23 +60,16 @@ std::vector<Series> SplitByGrid(const Series& slices)
   return parts;
 }
 
-/// Whether its places have equally many frames, and it needs no further explanation.
-bool IsRegular(const Series& series)
+/// A lost slice leaves one gap wider.
+bool HasMostlyEvenGaps(const std::vector<std::vector<Slice>>& places)
 {
-  const std::vector<std::vector<Slice>> places = SortByPlace(series);
-  double least = HUGE_VAL;
-  double most = 0;
+  std::vector<double> gaps;
   for (std::size_t i = 1; i < places.size(); ++i)
   {
-    if (places[i].size() != places[0].size())
-    {
-      return false;
-    }
-    const double gap = DepthOf(places[i][0], series) - DepthOf(places[i - 1][0], series);
-    least = std::min(least, gap);
-    most = std::max(most, gap);
+    gaps.push_back(DepthOf(places[i][0], places[0]) - DepthOf(places[i - 1][0], places[0]));
   }
-  return places[0].size() > 1 || most < 1.25 * least;
+  std::sort(gaps.begin(), gaps.end());
+  return gaps.empty() || gaps[gaps.size() * 3 / 4] < 1.25 * gaps[0];
 }
 
 /// Whether each is a volume, and two of them cover much the same range.
@@ -103,26 +96,35 @@ bool Overlap(const std::vector<Series>& parts, const Series& whole)
 /// Phases that were not recorded at the same positions are neither time steps nor depth.
 std::vector<Series> SplitByPhase(const Series& series)
 {
-  if (!series[0].frame->position || IsRegular(series))
+  const std::vector<std::vector<Slice>> places = SortByPlace(series);
+  const bool isUniform = std::all_of(places.begin(), places.end(),
+    [&](const std::vector<Slice>& place) { return place.size() == places[0].size(); });
+  if (!series[0].frame->position || (isUniform && places[0].size() > 1))
   {
     return { series };
   }
-  const std::vector<Series> parts = Grouped(series,
-    [](const Slice& s)
+  // One even volume may be recorded in several passes, each at its own time.
+  const bool mayBePasses = isUniform && HasMostlyEvenGaps(places);
+  const auto byKind = [](const Slice& s)
+  { return std::tuple(s.frame->moment[0], s.frame->moment[1], s.frame->moment[2]); };
+  const auto byPass = [&](const Slice& s)
+  { return std::tuple(byKind(s), s.frame->acquisition, s.frame->stack); };
+  const auto byTrigger = [&](const Slice& s) { return std::tuple(byKind(s), s.frame->moment[3]); };
+  const bool isOnePass =
+    Grouped(series, [](const Slice& s) { return s.frame->acquisition; }).size() == 1;
+  const auto hasEveryPlace = [&](const Series& part) { return part.size() == places.size(); };
+  for (const std::vector<Series>& parts :
+    { mayBePasses ? Grouped(series, byKind) : Grouped(series, byPass),
+      mayBePasses ? std::vector<Series>() : Grouped(series, byTrigger) })
+  {
+    // The echoes of one pass share their positions, so there a difference is a loss.
+    if (Overlap(parts, series) &&
+      !(isOnePass && std::any_of(parts.begin(), parts.end(), hasEveryPlace)))
     {
-      return std::tuple(
-        s.frame->acquisition, s.frame->moment[0], s.frame->moment[1], s.frame->stack);
-    });
-  // Echoes of one acquisition share their positions, so there a difference is a loss.
-  const auto hasEveryPlace = [&](const Series& part)
-  { return part.size() == SortByPlace(series).size(); };
-  const bool isOneAcquisition = std::all_of(series.begin(), series.end(),
-    [&](const Slice& s) { return s.frame->acquisition == series[0].frame->acquisition; });
-  const auto longest = std::max_element(parts.begin(), parts.end(),
-    [](const Series& a, const Series& b) { return a.size() < b.size(); });
-  return Overlap(parts, series) && !(isOneAcquisition && hasEveryPlace(*longest))
-    ? parts
-    : std::vector<Series>{ series };
+      return parts;
+    }
+  }
+  return { series };
 }
 
 /// Careless tools give all files one UID, so a copy must also have the same number and place.
@@ -130,7 +132,7 @@ Series AllFrames(const std::vector<DicomFile>& files)
 {
   Series all;
   std::set<
-    std::tuple<std::string, std::string, double, std::array<double, 3>, std::array<double, 4>>>
+    std::tuple<std::string, std::string, double, std::array<double, 3>, decltype(Frame::moment)>>
     seen;
   for (const DicomFile& file : files)
   {
@@ -187,8 +189,8 @@ std::vector<std::vector<Slice>> SortByPlace(Series series)
   }
   const auto moment = [&](const Slice& s)
   {
-    return std::tuple(kinds[s.frame->kind], s.frame->moment, s.frame->acquisition,
-      s.file->acquisitionTime, s.file->instanceNumber, s.file, s.frame);
+    return std::tie(kinds[s.frame->kind], s.frame->moment, s.frame->dimensions,
+      s.frame->acquisition, s.file->instanceNumber, s.file->acquisitionTime, s.file, s.frame);
   };
   for (std::vector<Slice>& place : places)
   {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <iomanip>
+#include <numeric>
 
 namespace voxelcut::dicom
 {
@@ -105,6 +106,13 @@ void CheckTimes(const Stack& stack)
   {
     for (const Slice& slice : place)
     {
+      const Slice& peer = stack.places[0][&slice - place.data()];
+      if (place.size() > 1 && slice.frame->moment[1] != peer.frame->moment[1])
+      {
+        throw FileError(Message("A slice is missing: at ", PlaceText(PositionOf(place)),
+          " the echoes are not those at ", PlaceText(PositionOf(stack.places[0])), ", as ",
+          NameOf(slice), " shows. Restore the missing ones."));
+      }
       const double apart = Length(slice.frame->position.value_or(Vector3{}) - PositionOf(place));
       if (apart > 0.1 * stack.layout.geometry.spacing[0])
       {
@@ -113,6 +121,23 @@ void CheckTimes(const Stack& stack)
       }
     }
   }
+}
+
+/// Where slices are not numbered in the order of their places: the first wide gap, if as many
+/// numbers are lacking as would fill all such gaps. Otherwise the number of gaps.
+std::size_t FindGapForLackingNumbers(const Stack& stack, const std::vector<double>& gaps)
+{
+  const auto [lowest, highest] = std::minmax_element(stack.places.begin(), stack.places.end(),
+    [](const auto& a, const auto& b) { return a[0].frame->number < b[0].frame->number; });
+  const double lacking = highest->front().frame->number - lowest->front().frame->number -
+    static_cast<double>(gaps.size());
+  const double least = gaps.empty() ? 0 : *std::min_element(gaps.begin(), gaps.end());
+  const double room = std::accumulate(
+    gaps.begin(), gaps.end(), 0.0, [&](double sum, double gap) { return sum + gap / least - 1; });
+  const auto wide =
+    std::find_if(gaps.begin(), gaps.end(), [&](double gap) { return gap > 1.9 * least; });
+  return least > 0 && lacking >= 1 && std::abs(room - lacking) < 0.2 ? wide - gaps.begin()
+                                                                     : gaps.size();
 }
 
 /// A gap may be wide by design, and numbers may jump. Both at once mean a lost file.
@@ -128,6 +153,7 @@ void CheckForMissingSlices(const Stack& stack, bool hasPositions)
   std::vector<double> sorted = jumps;
   std::sort(sorted.begin(), sorted.end());
   const double usual = sorted.empty() ? 0 : sorted[(sorted.size() - 1) / 2];
+  const std::size_t unfilled = FindGapForLackingNumbers(stack, gaps);
   for (std::size_t i = 0; usual > 0 && i < gaps.size(); ++i)
   {
     const double skip = jumps[i] / usual;
@@ -137,14 +163,15 @@ void CheckForMissingSlices(const Stack& stack, bool hasPositions)
         j < gaps.size() && jumps[j] < jumps[i] ? gaps[i] / gaps[j] * jumps[j] / usual : 0;
       return std::abs(ratio / skip - 1) < 0.1 || (skip == 2 && ratio > 1.2);
     };
-    if (skip >= 1.5 && (!hasPositions || isWiderThan(i - 1) || isWiderThan(i + 1)))
+    if (i == unfilled ||
+      (skip >= 1.5 && (!hasPositions || isWiderThan(i - 1) || isWiderThan(i + 1))))
     {
       const Slice& before = stack.places[i][0];
       const Slice& after = stack.places[i + 1][0];
       const Vector3 middle = (PositionOf(stack.places[i]) + PositionOf(stack.places[i + 1])) * 0.5;
-      throw FileError(Message(skip < 2.5 ? "A slice is" : "Slices are", " missing between ",
-        NameOf(before), " and ", NameOf(after), hasPositions ? ", around " + PlaceText(middle) : "",
-        ": their numbers are ", before.frame->number, " and ", after.frame->number,
+      throw FileError(Message("A slice is", " missing between ", NameOf(before), " and ",
+        NameOf(after), hasPositions ? ", around " + PlaceText(middle) : "", ": their numbers are ",
+        before.frame->number, " and ", after.frame->number,
         ". Restore what is missing, or move the slices on one side of the gap away."));
     }
   }

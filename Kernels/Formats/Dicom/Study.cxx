@@ -3,6 +3,8 @@
 #include "Formats/Folders.h"
 #include "Formats/Text.h"
 
+#include <unistd.h>
+
 #include <set>
 
 namespace voxelcut::dicom
@@ -20,6 +22,58 @@ struct Candidate
   int rank; // Only those of the highest are offered, and the default one.
   bool isDefault = false;
 };
+
+/// The same for files whose names differ only in their numbers.
+std::string NamePattern(const std::string& path)
+{
+  std::string name = fs::path(path).filename();
+  name.erase(std::remove_if(name.begin(), name.end(), [](char c) { return c >= '0' && c <= '9'; }),
+    name.end());
+  return FolderOf(path) / name;
+}
+
+void AddHeaders(const std::vector<fs::path>& paths, std::vector<DicomFile>& files)
+{
+  const std::size_t first = files.size();
+  files.resize(first + paths.size());
+  Threads().ForEach(
+    paths.size(), 4, [&](std::size_t i) { files[first + i] = ReadDicomFile(paths[i]); });
+}
+
+/// Some exports spread a series over numbered folders. Adds the files of those beside its own.
+void AddOtherFolders(const fs::path& folder, std::vector<DicomFile>& files)
+{
+  constexpr std::size_t MostFolders = 256;
+  std::set<double> numbers;
+  for (const DicomFile& file : files)
+  {
+    numbers.insert(
+      file.seriesUid == files[0].seriesUid ? file.instanceNumber : files[0].instanceNumber);
+  }
+  std::error_code error;
+  const fs::path own = fs::canonical(folder, error);
+  std::vector<fs::path> alike;
+  for (fs::directory_iterator entry(own.parent_path(), error);
+       !error && entry != fs::directory_iterator(); entry.increment(error))
+  {
+    if (entry->path() != own && NamePattern(entry->path()) == NamePattern(own) &&
+      access((entry->path() / ".").c_str(), R_OK) == 0)
+    {
+      alike.push_back(entry->path());
+    }
+  }
+  std::sort(alike.begin(), alike.end());
+  for (std::size_t i = 0;
+       i < alike.size() && alike.size() <= MostFolders && !files[0].seriesUid.empty(); ++i)
+  {
+    const std::vector<fs::path> paths = FilesIn(alike[i]);
+    const DicomFile sample = paths.empty() ? DicomFile() : ReadDicomFile(paths[paths.size() / 2]);
+    if (sample.seriesUid == files[0].seriesUid && numbers.count(sample.instanceNumber) == 0)
+    {
+      AddHeaders(paths, files);
+    }
+  }
+}
 
 /// A named file comes first, so that it is taken before a copy of it.
 std::vector<DicomFile> ReadHeaders(const std::string& path, bool& namesASlice)
@@ -43,17 +97,19 @@ std::vector<DicomFile> ReadHeaders(const std::string& path, bool& namesASlice)
   if (namesASlice && files[0].frames.empty())
   {
     throw FileError(Message("\"", path,
-      "\" is DICOM without a picture, such as a report, or it is truncated. Name a slice, or the "
+      "\" is DICOM without a picture, such as a report or a segmentation, or it is truncated. Name "
+      "a slice, or the "
       "folder."));
   }
   const fs::path folder = isFolder ? fs::path(path) : FolderOf(path);
   std::vector<fs::path> others = namesASlice ? FilesIn(folder) : FilesBelow(folder);
   others.erase(
     std::remove(others.begin(), others.end(), folder / fs::path(path).filename()), others.end());
-  const std::size_t first = files.size();
-  files.resize(first + others.size());
-  Threads().ForEach(
-    others.size(), 4, [&](std::size_t i) { files[first + i] = ReadDicomFile(others[i]); });
+  AddHeaders(others, files);
+  if (namesASlice)
+  {
+    AddOtherFolders(folder, files);
+  }
   return files;
 }
 
@@ -148,15 +204,6 @@ const Candidate& Choose(
   return *std::find_if(all.begin(), all.end(), byName);
 }
 
-/// The same for files whose names differ only in their numbers.
-std::string NamePattern(const std::string& path)
-{
-  std::string name = fs::path(path).filename();
-  name.erase(std::remove_if(name.begin(), name.end(), [](char c) { return c >= '0' && c <= '9'; }),
-    name.end());
-  return FolderOf(path) / name;
-}
-
 /// A file that broke off before it named its series may be a slice of this one.
 void CheckOthers(const std::vector<DicomFile>& files, const Series& series)
 {
@@ -171,7 +218,8 @@ void CheckOthers(const std::vector<DicomFile>& files, const Series& series)
   const bool isOneFile = own.frames.size() > 1 && series.back().file == &own;
   for (const DicomFile& file : files)
   {
-    const bool isNamedAlike = patterns.count(NamePattern(file.data.path)) != 0;
+    const bool isNamedAlike = patterns.count(NamePattern(file.data.path)) != 0 ||
+      EndsWithOneOf(file.data.path, ".dcm .ima");
     const bool isBeside = folders.count(FolderOf(file.data.path)) != 0 && !isOneFile;
     const bool mayBeOfClass = file.objectClass == own.objectClass ||
       (file.objectClass.empty() && file.content != Content::Foreign);
@@ -202,21 +250,22 @@ void NoteStrays(const std::vector<DicomFile>& files, const std::vector<Candidate
       objects.insert(slice.file->objectUid + Message(" ", slice.file->instanceNumber));
     }
   }
-  std::vector<std::string> strays;
+  // Not by their files, whose names may be the patient's.
+  std::vector<double> strays;
   for (const DicomFile& file : files)
   {
     const bool isCopy = objects.count(file.objectUid + Message(" ", file.instanceNumber)) != 0;
     if (!file.frames.empty() && file.content == Content::Slices && used.count(&file) == 0 &&
       !isCopy && (file.seriesUid == own.seriesUid || file.seriesNumber == own.seriesNumber))
     {
-      strays.push_back(file.data.path);
+      strays.push_back(file.instanceNumber);
     }
   }
   if (!strays.empty())
   {
     layout.notes.emplace_back(
-      Message("Left out, for another size, direction or series than the other slices: \"",
-        strays[0], "\"", strays.size() > 1 ? Message(" and ", strays.size() - 1, " more.") : "."));
+      Message("Left out, for another size, direction or series than the other slices: number ",
+        strays[0], strays.size() > 1 ? Message(" and ", strays.size() - 1, " more.") : "."));
   }
 }
 

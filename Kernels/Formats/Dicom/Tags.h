@@ -24,6 +24,7 @@ enum Tag : std::uint32_t
   TriggerTime = 0x00181060,
   ImagerPixelSpacing = 0x00181164,
   EffectiveEchoTime = 0x00189082,
+  DiffusionWeight = 0x00189087,
   SeriesUid = 0x0020000e,
   SeriesNumber = 0x00200011,
   AcquisitionNumber = 0x00200012,
@@ -35,6 +36,7 @@ enum Tag : std::uint32_t
   InStackPosition = 0x00209057,
   TemporalIndex = 0x00209128,
   TriggerDelay = 0x00209153,
+  DimensionIndices = 0x00209157,
   SamplesPerPixel = 0x00280002,
   Photometric = 0x00280004,
   PlanarConfiguration = 0x00280006,
@@ -51,7 +53,8 @@ enum Tag : std::uint32_t
   PaddingLimit = 0x00280121,
   RescaleIntercept = 0x00281052,
   RescaleSlope = 0x00281053,
-  ModalityTable = 0x00283000,
+  TableDescriptor = 0x00283002,
+  SlicesInVolume = 0x00540081,
   FrameOffsets = 0x3004000c,
   DoseScaling = 0x3004000e,
   FloatPixels = 0x7fe00008,
@@ -66,13 +69,13 @@ constexpr Tag ValuesToKeep[] = { StoredClass, TransferSyntax, CharacterSet, Imag
   InStackPosition, TemporalIndex, TriggerDelay, SamplesPerPixel, Photometric, PlanarConfiguration,
   NumberOfFrames, FrameIncrement, Rows, Columns, PixelSpacing, BitsAllocated, BitsStored, HighBit,
   PixelRepresentation, PaddingValue, PaddingLimit, RescaleIntercept, RescaleSlope, FrameOffsets,
-  DoseScaling };
+  DoseScaling, DiffusionWeight, DimensionIndices, SlicesInVolume, TableDescriptor };
 
 constexpr std::uint32_t GroupsOfEachFrame = 0x52009230;
 
-/// The functional groups of enhanced files, and the detector of a nuclear scan.
-constexpr std::uint32_t SequencesToEnter[] = { 0x00189114, 0x00189118, 0x00189226, 0x00189329,
-  0x00209111, 0x00209113, 0x00209116, 0x00289110, 0x00289145, 0x00540022, 0x52009229,
-  GroupsOfEachFrame };
+/// The functional groups of enhanced files, a table of values, and the detector of a nuclear scan.
+constexpr std::uint32_t SequencesToEnter[] = { 0x00189114, 0x00189117, 0x00189118, 0x00189226,
+  0x00189329, 0x00209111, 0x00209113, 0x00209116, 0x00289110, 0x00283000, 0x00289145, 0x00540022,
+  0x52009229, GroupsOfEachFrame };
 
 }

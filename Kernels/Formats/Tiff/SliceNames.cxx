@@ -71,7 +71,8 @@ void JoinFractions(Series& slices)
   const auto values = ValuesOfNumbers(slices);
   for (std::size_t i = 1; i < values.size(); ++i)
   {
-    if (slices[0].numbers[i].label != "." || values[i - 1].size() == 1 || values[i].size() == 1)
+    if (slices[0].numbers[i].label != "." || (values[i - 1].size() == 1 && slices.size() < 3) ||
+      values[i].size() == 1)
     {
       continue;
     }

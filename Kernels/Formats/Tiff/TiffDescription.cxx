@@ -66,6 +66,22 @@ void ReadUnits(
   const auto step = [&](const char* name, std::size_t axis)
   { return (tagsWin ? tags.unit : unit(name)) / (tags.pixels[0] > 0 ? tags.pixels[axis] : 1); };
   description.unit = unit("unit");
+  // For tifffile, some give the steps along all axes of the array.
+  if (std::istringstream steps(values.Text("spacing"));
+      !description.fromImageJ && steps.str().find(',') != std::string::npos)
+  {
+    for (std::size_t axis = 3; axis-- > 0;)
+    {
+      std::string item;
+      if (!std::getline(steps, item, ',') ||
+        !ParseNumber(Trimmed(item), description.spacing[axis]) || steps.eof() != (axis == 0))
+      {
+        values.Reject("spacing", "one number or three");
+      }
+      description.spacing[axis] *= description.unit;
+    }
+    return;
+  }
   description.spacing = { step("unit", 0), step("yunit", 1),
     unit("zunit") * std::abs(values.Real("spacing", 0)) };
   // ImageJ itself reads centimetres beside "um" in this way.
@@ -179,6 +195,12 @@ void ReadShape(const DescriptionValues& values, const TiffPage& page, TiffDescri
     inPage *= shape.back();
     shape.pop_back();
   }
+  if (letters.find_first_of("xy") < shape.size())
+  {
+    description.notes.emplace_back(Message("The file names its axes ", letters,
+      ", but is read as it is stored, with its pages for slices. Check it for a mirror image."));
+  }
+  letters.resize(shape.size());
   std::string taken;
   for (std::size_t i = shape.size(); i-- > 0;)
   {

@@ -280,6 +280,7 @@ TiffPage TiffFile::Page() const
   page.orientation = orientation;
   const float across = Tag<float>(TIFFTAG_XRESOLUTION);
   page.resolution = { across, Tag<float>(TIFFTAG_YRESOLUTION, across) };
+  page.resolutionUnit = Tag<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
   CheckStorage(page);
   return page;
 }

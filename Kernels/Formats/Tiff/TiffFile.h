@@ -28,6 +28,7 @@ struct TiffPage
   Shading shading = Shading::Plain;
   int orientation = 0;                ///< 0 if the page has no such tag.
   std::array<double, 2> resolution{}; ///< The same.
+  int resolutionUnit = RESUNIT_INCH;
 
   std::size_t Bytes() const { return VoxelCount({ width, height, samples }) * SizeOf(type); }
   std::string Text() const;

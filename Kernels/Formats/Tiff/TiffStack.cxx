@@ -103,6 +103,11 @@ std::vector<std::uint64_t> TiffStack::FindPages(TiffFile& file)
 void TiffStack::MatchPagesToAxes(TiffFile& file, const std::vector<std::uint64_t>& offsets)
 {
   const auto found = static_cast<double>(planes_.size());
+  if (description_.mayLackDirectories && !description_.fromImageJ && found > 1)
+  {
+    throw FileError(Message("\"", path_,
+      "\" has several blocks that were saved with truncate=True. Save it without that."));
+  }
   if (!description_.hasAxes)
   {
     description_.slices = { static_cast<int>(planes_.size()), 1 };
@@ -116,8 +121,9 @@ void TiffStack::MatchPagesToAxes(TiffFile& file, const std::vector<std::uint64_t
   {
     const auto described = static_cast<std::size_t>(description_.Pages());
     file.GoToPage(offsets[planes_[described].page]);
+    const TiffDescription next = DescribeTiff(file, path_);
     const bool appended = file.Page().Text() == page_.Text() &&
-      description_.Append(DescribeTiff(file, path_), planes_.size());
+      !Differ(next.spacing, description_.spacing) && description_.Append(next, planes_.size());
     description_.notes.emplace_back(appended
         ? Message("The file was written in blocks. All of its ", found, " pages are read as one.")
         : Message("The file holds more than one volume. The first is read: ", described, " of its ",
@@ -266,11 +272,14 @@ void TiffStack::CheckAgainst(const TiffStack& first) const
 void TiffStack::CheckPage(const TiffFile& file, const TiffPages::Place& place) const
 {
   const TiffPage page = file.Page();
-  const bool otherSize = Differ(page.resolution, page_.resolution);
+  const bool otherSize = Differ(page.resolution, page_.resolution) ||
+    (page.resolution[0] > 0 && page_.resolution[0] > 0 &&
+      page.resolutionUnit != page_.resolutionUnit);
   const bool turned = page.orientation != 0 && page.orientation != std::max(1, page_.orientation);
   const auto text = [&](const TiffPage& each)
   {
-    return otherSize ? Message("a resolution of ", each.resolution[0], " x ", each.resolution[1])
+    return otherSize ? Message("a resolution of ", each.resolution[0], " x ", each.resolution[1],
+                         " in unit ", each.resolutionUnit)
       : turned       ? Message("orientation ", std::max(1, each.orientation))
                      : each.Text();
   };
