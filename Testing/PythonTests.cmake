@@ -1,5 +1,6 @@
 # The suites that pytest runs, through env.sh as a user would.
-set(suites Python/arrays Python/dicom Python/files Python/headers Python/masks Python/tiff)
+set(suites Python/arrays Python/dicom Python/files Python/headers Python/masks Python/prior
+  Python/tiff)
 if(TARGET VoxelCut::Filters)
   list(APPEND suites Install/install ParaView/command ParaView/formats ParaView/large_scans
     ParaView/limits ParaView/manual ParaView/outputs ParaView/solvers ParaView/vti
@@ -24,6 +25,10 @@ VOXELCUT_DATA=\"\${VOXELCUT_DATA:-$1}\" && exec \"\${@:2}\""
   if(VOXELCUT_HOST STREQUAL "ParaView")
     set_tests_properties(Python.${name} PROPERTIES
       ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${ParaView_PREFIX_PATH}/bin")
+  endif()
+  if(name STREQUAL "prior")
+    # What pytest returns where PyTorch is missing.
+    set_tests_properties(Python.prior PROPERTIES SKIP_RETURN_CODE 5)
   endif()
   if(name MATCHES "command|drawing|gui|manual|plugin")
     # Two xvfb-run at once can pick the same display.

@@ -1,0 +1,69 @@
+"""python -m prior CHECKPOINT [--train FOLDER] [--score FOLDER]"""
+
+import argparse
+import logging
+import time
+from dataclasses import fields, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from prior.scans import read_scan
+from prior.scenes import SceneMaker
+from prior.scoring import score_cases
+from prior.training import Plan, Trainer
+
+
+def _parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python -m prior")
+    parser.add_argument("checkpoint", type=Path, help="It is resumed if it exists.")
+    parser.add_argument("--train", type=Path, metavar="FOLDER", help="The scans to learn from.")
+    parser.add_argument("--score", type=Path, metavar="FOLDER", help="Those to print the Dice of.")
+    parser.add_argument("--minutes", type=float, default=np.inf, help="Stop early, and save.")
+    for field in fields(Plan):
+        parser.add_argument(f"--{field.name}", type=int, help=f"At first {field.default}.")
+    arguments = parser.parse_args()
+    if not arguments.train and not (arguments.score and arguments.checkpoint.exists()):
+        parser.error("Give --train, or --score with a checkpoint that exists.")
+    if arguments.batch is not None and arguments.batch < 6:
+        parser.error("A batch needs at least 6 scenes, to have some of each kind.")
+    return arguments
+
+
+def _train(trainer: Trainer, scenes: SceneMaker, minutes: float, checkpoint: Path) -> None:
+    start = time.monotonic()
+    scores, reported = [], start
+    while trainer.step < trainer.plan.steps and time.monotonic() < start + 60 * minutes:
+        scores.append(trainer.advance(scenes))
+        if time.monotonic() > reported + 30:
+            dice, each = torch.stack(scores).mean(), (time.monotonic() - reported) / len(scores)
+            print(f"Step {trainer.step}: soft Dice {dice:.3f}, {1000 * each:.0f} ms", flush=True)
+            trainer.save(checkpoint)
+            scores, reported = [], time.monotonic()
+    trainer.save(checkpoint)
+
+
+def main() -> None:
+    arguments = _parse()
+    logging.getLogger("voxelcut").setLevel(logging.ERROR)
+    torch.backends.cudnn.benchmark = True
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    given = {f.name: value for f in fields(Plan) if (value := vars(arguments)[f.name]) is not None}
+    trainer = Trainer(Plan(**given), device)
+    if arguments.checkpoint.exists():
+        trainer.plan = replace(trainer.resume(arguments.checkpoint), **given)
+    if arguments.train:
+        paths = sorted(arguments.train.glob("*/labels.nii.gz"))
+        scans = [read_scan(path.parent) for path in paths]
+        if all(scan.image is None for scan in scans):
+            raise SystemExit(f'"{arguments.train}" has no folder with an image and its labels.')
+        _train(trainer, SceneMaker(scans, device), arguments.minutes, arguments.checkpoint)
+    if arguments.score:
+        rows = dict(score_cases(trainer.network.eval(), arguments.score))
+        for name, scores in (rows | {"Mean": np.mean([*rows.values()], 0)}).items():
+            print(f"{name}: {scores[0]:.3f} from the box, {scores[-1]:.3f} with five seeds")
+
+
+if __name__ == "__main__":
+    main()
