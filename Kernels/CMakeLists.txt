@@ -31,6 +31,7 @@ add_library(VoxelCutKernels STATIC
   Formats/Dicom/DicomScan.cxx
   Formats/Dicom/Elements.cxx
   Formats/Dicom/FrameValues.cxx
+  Formats/Dicom/Gathering.cxx
   Formats/Dicom/Series.cxx
   Formats/Dicom/Stack.cxx
   Formats/Dicom/Study.cxx
@@ -63,6 +64,7 @@ add_library(VoxelCutKernels STATIC
   Formats/Tiff/TiffPages.cxx
   Formats/Tiff/TiffScan.cxx
   Formats/Tiff/TiffStack.cxx
+  Formats/Tiff/TiffStackReading.cxx
   Formats/Tiff/TiffWriter.cxx
   Formats/VolumeScan.cxx
   Formats/WeldedFile.cxx

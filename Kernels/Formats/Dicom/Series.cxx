@@ -1,5 +1,7 @@
 #include "Formats/Dicom/Series.h"
 
+#include "Formats/Grouped.h"
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -26,23 +28,6 @@ bool HaveOneGrid(const Slice& a, const Slice& b)
   };
   return !differ(a.frame->plane.across, b.frame->plane.across, 0, a.file->form.width) &&
     !differ(a.frame->plane.down, b.frame->plane.down, 1, a.file->form.height);
-}
-
-template <class KeyOf>
-std::vector<Series> Grouped(const Series& slices, const KeyOf& keyOf)
-{
-  std::map<decltype(keyOf(slices[0])), Series> groups;
-  for (const Slice& slice : slices)
-  {
-    groups[keyOf(slice)].push_back(slice);
-  }
-  std::vector<Series> list;
-  list.reserve(groups.size());
-  for (auto& group : groups)
-  {
-    list.push_back(std::move(group.second));
-  }
-  return list;
 }
 
 std::vector<Series> SplitByGrid(const Series& slices)

@@ -1,4 +1,4 @@
-// Finds the DICOM files that belong with a path, and chooses one of their series.
+// Lists the series among DICOM files, and chooses one.
 #pragma once
 
 #include "Formats/Dicom/Stack.h"
@@ -13,8 +13,7 @@ struct Study
   Stack stack;
 };
 
-/// A folder or a DICOMDIR stands for all files below it, and any other file for its own series
-/// among the files beside it. Throws FileError.
+/// Takes a folder, a DICOMDIR or a slice. Throws FileError.
 Study OpenStudy(const std::string& path, const ScanOptions& options);
 
 }

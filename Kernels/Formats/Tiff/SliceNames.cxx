@@ -1,5 +1,6 @@
 #include "Formats/Tiff/SliceNames.h"
 
+#include "Formats/Grouped.h"
 #include "Formats/Text.h"
 
 #include <utf8proc.h>
@@ -7,7 +8,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <map>
 #include <memory>
 #include <set>
 
@@ -30,23 +30,6 @@ std::string Folded(const std::string& text)
   std::string folded = mapped != nullptr ? reinterpret_cast<const char*>(mapped) : Lowered(text);
   folded.erase(std::remove(folded.begin(), folded.end(), ' '), folded.end());
   return folded;
-}
-
-template <class KeyOf>
-std::vector<Series> Grouped(const Series& slices, const KeyOf& keyOf)
-{
-  std::map<decltype(keyOf(slices[0])), Series> groups;
-  for (const SliceName& slice : slices)
-  {
-    groups[keyOf(slice)].push_back(slice);
-  }
-  std::vector<Series> list;
-  list.reserve(groups.size());
-  for (auto& group : groups)
-  {
-    list.push_back(std::move(group.second));
-  }
-  return list;
 }
 
 /// The values that each of the numbers takes.
