@@ -20,6 +20,9 @@ if(GDCM_JPEG_INCLUDE_DIR AND GDCM_JPEG16_LIBRARY)
   set(GDCM_FOUND ON)
 endif()
 
+# The C library has iconv, but a conda prefix brings its own, whose header renames the functions.
+find_library(ICONV_LIBRARY iconv)
+
 foreach(package TBB hwy nlohmann_json pugixml ZLIB BZip2 PkgConfig TIFF Utf8proc OpenJpeg CharLS GDCM)
   if(NOT ${package}_FOUND)
     list(APPEND missing ${package})

@@ -150,6 +150,9 @@ foreach(bits 8 12 16)
   target_sources(VoxelCutKernels PRIVATE $<TARGET_OBJECTS:VoxelCutJpeg${bits}>)
   target_link_libraries(VoxelCutKernels PRIVATE "${GDCM_JPEG${bits}_LIBRARY}")
 endforeach()
+if(ICONV_LIBRARY)
+  target_link_libraries(VoxelCutKernels PRIVATE "${ICONV_LIBRARY}")
+endif()
 
 if(VOXELCUT_HAS_CUDA)
   target_sources(VoxelCutKernels PRIVATE

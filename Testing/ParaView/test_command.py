@@ -77,7 +77,7 @@ def test_an_isovalue_that_divides_nothing_gets_the_range_and_a_suggestion(isoval
     )
     assert start in message
     assert "from 0 to 1" in message
-    assert "Try --iso 0.5 " in message
+    assert message.endswith("Try --iso 0.5\n")
 
 
 def test_the_suggestion_lies_between_two_materials():
@@ -85,7 +85,7 @@ def test_the_suggestion_lies_between_two_materials():
     values[5:12, 5:12, 5:12] += 1400
     values[0, 0, :2] = np.nan, -np.inf
     message = refusal("mesh", write_nrrd("ct.nrrd", values), "--iso", "9999", "-o", "m.stl")
-    assert float(message.split()[-2]) == pytest.approx(-300, abs=60)
+    assert float(message.split()[-1]) == pytest.approx(-300, abs=60)
 
 
 def test_a_single_slice_is_a_slab_unless_it_is_left_open():

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import tifffile
 from support import SAMPLES, run_script, write_nrrd
 
 PLUGIN = Path(os.environ["VOXELCUT_BUILD"], "generated", "Plugin")
@@ -22,7 +23,7 @@ CASES = {
     "ScanReader": (
         "FileName='a.raw', RawDimensions=[6, 5, 4], RawScalarType='uint16'",
         """FileName='b.raw', Spacing=[1, 2, 3], RawDimensions=[5, 6, 4], RawScalarType='int16',
-        RawBigEndian=1, RawHeaderSize=2""",
+        RawBigEndian=1, RawHeaderSize=2, AsSlices=1""",
     ),
     "GPUMedian": (
         "Input=both, Scalars=['POINTS', 'Density']",
@@ -69,11 +70,12 @@ def result(source):
 METHODS = dict(AccelerationStructure=6, Backend=2, Devices=(2, 1), MemoryLimit=7, NumberOfThreads=3)
 # These matter only beside other settings.
 SETTINGS = dict(AutomaticBox=dict(UseBox=0), FillCavities=dict(Isosurfaces=[25000]))
+STARTS = dict(AsSlices=dict(FileName='steps.tif'))
 changes |= METHODS
 changes = {name: value for name, value in changes.items() if name in listed}
 assert set(changes) == set(listed), set(listed) - set(changes)
 for name, value in changes.items():
-    source = make(**start | SETTINGS.get(name, {}))
+    source = make(**STARTS.get(name, start) | SETTINGS.get(name, {}))
     if name in METHODS:
         getter = getattr(source.GetClientSideObject(), 'Get' + name)
         assert getter() != value
@@ -96,9 +98,15 @@ def test_every_proxy_is_covered_and_every_property_has_help():
     proxies = {
         proxy.get("name") for file in files for proxy in ElementTree.parse(file).findall("*/*")
     }
-    writers = ["ScanWriter", "CompressedScanWriter"]
+    writers = ["ScanWriter", "CompressedScanWriter", "MaskMetaImageWriter"]
     writers += [f"{by}{kind}Writer" for by in ("GPUSurface", "VoxelCut") for kind in ("STL", "PLY")]
-    assert proxies == {*CASES, *writers, "GPUSurfaceRepresentation", "VoxelCutSurface"}
+    assert proxies == {
+        *CASES,
+        *writers,
+        "AllScansReader",
+        "GPUSurfaceRepresentation",
+        "VoxelCutSurface",
+    }
     for name in (file.stem for file in files):
         for element in properties_of(name):
             assert len(element.findtext("Documentation").split()) > 2, element.get("name")
@@ -108,13 +116,15 @@ def test_every_proxy_is_covered_and_every_property_has_help():
 def test_every_property_has_an_effect(name):
     np.arange(120, dtype=np.uint16).tofile("a.raw")
     np.arange(1, 121, dtype=np.uint16).tofile("b.raw")
+    tifffile.imwrite("steps.tif", np.ones((3, 5, 6), "u1"), imagej=True, metadata={"axes": "TYX"})
     start, changes = CASES[name]
     listed = [e.get("name") for e in properties_of(name) if not e.get("information_only")]
+    listed = [each for each in listed if each != "Series"]  # test_opening tries it on a study.
     case = f"make, start, changes, listed = {name}, dict({start}), dict({changes}), {listed}"
     run_script(SOURCES, case, CHECK)
 
 
-@pytest.mark.parametrize("ending", ["nrrd", "nii", "nii.gz", "tif"])
+@pytest.mark.parametrize("ending", ["nrrd", "nii", "nii.gz", "tif", "mha"])
 def test_save_data_writes_the_mask_or_the_chosen_array(ending):
     values = np.pad(np.full((5, 6, 7), 90, np.int16), 4)
     place = ("space: LPS", "space directions: (0,2,0) (1,0,0) (0,0,3)", "space origin: (5,6,7)")
@@ -128,7 +138,6 @@ def test_save_data_writes_the_mask_or_the_chosen_array(ending):
         for name, highest in ('mask', 1), ('scan', 90):
             saved = ScanReader(FileName=name + '.{ending}')
             assert saved.PointData[0].GetRange() == (0, highest)
-            bounds = (0, 28, 0, 13, 0, 36) if {ending == "tif"} else (5, 18, 6, 34, 7, 43)
-            assert saved.GetDataInformation().GetBounds() == bounds
+            assert saved.GetDataInformation().GetBounds() == (5, 18, 6, 34, 7, 43)
         """
     )

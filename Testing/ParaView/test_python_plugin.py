@@ -38,6 +38,7 @@ def test_ranks_give_the_serial_surface(monkeypatch):
         LoadPlugin({str(PLUGIN)!r}, ns=globals())
         scan = ScanReader(FileName={str(SAMPLES / "abdomen.nii.gz")!r})
         for number, source in enumerate([scan, Wavelet()]):
+            SetActiveSource(source)  # ParaView takes the default array from it.
             surface = GPUMarchingCubes(Input=GPUMedian(Input=source), Isosurfaces=[150])
             SaveData(f"{{name}}{{number}}.stl", surface)
         """

@@ -123,4 +123,5 @@ def test_a_class_starts_with_the_defaults_of_the_table(kind):
             expected = entry["default"]
             if "choices" in entry:
                 expected = entry.get("values", range(9))[entry["choices"].index(expected)]
-            assert np.array_equal(getattr(algorithm, f"Get{name}")(), expected), name
+            found = getattr(algorithm, f"Get{name}")()
+            assert np.array_equal("" if found is None else found, expected), name

@@ -70,9 +70,15 @@ def _print_series(series: list[dict[str, Any]]) -> None:
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
     if not arguments.scan:
-        given = arguments.raw, *arguments.Spacing, arguments.Series, arguments.AsSlices
-        if any(given) or arguments.TimeStep is not None:
-            raise ValueError("These flags say how to read a scan. Name one.")
+        given = {
+            "--raw": arguments.raw,
+            "--spacing": any(arguments.Spacing),
+            "--series": arguments.Series,
+            "--as-slices": arguments.AsSlices,
+            "--time": arguments.TimeStep is not None,
+        }
+        if flag := next(filter(given.get, given), None):
+            raise ValueError(f"{flag} says how to read a scan. Name the scan too.")
         _print_system(arguments.json)
         return
     try:

@@ -71,7 +71,9 @@ class _Filter(Algorithm):
     def input_of(self, image: Any, job: Job) -> tuple[Samples, _kernels.Image]:
         array, on_cells = self.chosen_array(image)
         if array is None:
-            raise ValueError("The input lacks the chosen array. Choose one that it has.")
+            places = image.GetPointData(), image.GetCellData()
+            names = [at.GetArrayName(i) for at in places for i in range(at.GetNumberOfArrays())]
+            raise ValueError(f"The input lacks the chosen array. Choose one of {names}.")
         samples = samples_of(image, array, on_cells)
         flags = (image.GetGhostArray(place) for place in (vtkDataObject.POINT, vtkDataObject.CELL))
         times = [each.GetMTime() for each in (array, *flags) if each is not None]
