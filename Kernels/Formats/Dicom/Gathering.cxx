@@ -80,9 +80,9 @@ std::vector<DicomFile> ReadHeaders(const std::string& path, bool& namesASlice)
     files.push_back(ReadDicomFile(path));
   }
   namesASlice = !isFolder && files[0].content != Content::Directory;
-  if (namesASlice && files[0].fault)
+  if (const auto fault = namesASlice ? files[0].fault : std::nullopt)
   {
-    throw FileError(*files[0].fault);
+    throw FileError(*fault);
   }
   if (namesASlice && files[0].content == Content::Foreign)
   {

@@ -144,11 +144,10 @@ std::size_t FindGapForLackingNumbers(const Stack& stack, const std::vector<doubl
 void CheckForMissingSlices(const Stack& stack, bool hasPositions)
 {
   const std::vector<double> gaps = Gaps(stack);
-  std::vector<double> jumps;
+  std::vector<double> jumps(gaps.size());
   for (std::size_t i = 0; i < gaps.size(); ++i)
   {
-    jumps.push_back(
-      std::abs(stack.places[i + 1][0].frame->number - stack.places[i][0].frame->number));
+    jumps[i] = std::abs(stack.places[i + 1][0].frame->number - stack.places[i][0].frame->number);
   }
   std::vector<double> sorted = jumps;
   std::sort(sorted.begin(), sorted.end());

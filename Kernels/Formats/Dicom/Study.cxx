@@ -153,12 +153,15 @@ Study OpenStudy(const std::string& path, const ScanOptions& options)
   const std::vector<Candidate> all =
     FindCandidates(study.files, namesASlice ? study.files.data() : nullptr);
   // Without a volume, the file that cannot be read is what the user came for.
-  const auto faulty = std::find_if(study.files.begin(), study.files.end(),
-    [](const DicomFile& file) { return file.fault && file.content != Content::Foreign; });
-  if (faulty != study.files.end() && !namesASlice &&
-    (all.empty() || all[0].series[0].file->content != Content::Slices))
+  if (!namesASlice && (all.empty() || all[0].series[0].file->content != Content::Slices))
   {
-    throw FileError(*faulty->fault);
+    for (const DicomFile& file : study.files)
+    {
+      if (file.fault && file.content != Content::Foreign)
+      {
+        throw FileError(*file.fault);
+      }
+    }
   }
   if (all.empty())
   {

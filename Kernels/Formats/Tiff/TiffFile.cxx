@@ -214,7 +214,8 @@ void TiffFile::ApplyGreyPalette(std::byte* samples) const
   const auto apply = [&](auto* indices)
   {
     using Index = std::remove_pointer_t<decltype(indices)>;
-    std::transform(indices, indices + page.Bytes() / sizeof(Index), indices,
+    const std::size_t count = page.Bytes() / sizeof(Index);
+    std::transform(indices, indices + count, indices,
       [&](Index index) { return static_cast<Index>(greys[index] >> shift); });
   };
   page.bits <= 8 ? apply(reinterpret_cast<std::uint8_t*>(samples))

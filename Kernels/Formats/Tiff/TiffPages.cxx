@@ -16,7 +16,7 @@ void TiffPages::Keep(
   // libtiff walks all pages before the first that a new handle goes to, so handles are kept.
   constexpr std::size_t MostIdle = 64;
   const std::lock_guard lock(mutex_);
-  offsets_.try_emplace(number, std::move(offsets));
+  offsets_.insert({ number, std::move(offsets) });
   idle_.emplace_back(number, std::move(file));
   if (idle_.size() > MostIdle)
   {

@@ -46,9 +46,8 @@ TiffStack::TiffStack(const std::string& path, bool asSlices)
   std::vector<std::uint64_t> offsets = FindPages(*file);
   if (!FollowOmeBlocks())
   {
-    for (std::size_t i = 1; i <
-         std::min<double>(planes_.size(), description_.hasAxes ? description_.Pages() : HUGE_VAL);
-         ++i)
+    const double described = description_.hasAxes ? description_.Pages() : HUGE_VAL;
+    for (std::size_t i = 1; i < planes_.size() && static_cast<double>(i) < described; ++i)
     {
       file->GoToPage(offsets[planes_[i].page]);
       CheckPage(*file, planes_[i]);
