@@ -2,6 +2,7 @@ vtk_module_add_module(VoxelCut::Filters
   CLASSES
     vtkConcretePhantom
     vtkGPUGrabCut
+    vtkGPULabelSurfaces
     vtkGPUMarchingCubes
     vtkGPUMedian
     vtkGreyLevels
@@ -26,6 +27,8 @@ vtk_module_add_module(VoxelCut::Filters
     Pipeline/vtkVoxelCutGrabCutRun
     Pipeline/vtkVoxelCutGuard
     Conversion/vtkVoxelCutImageInput
+    Pipeline/vtkVoxelCutLabelRun
+    Conversion/vtkVoxelCutLabels
     Conversion/vtkVoxelCutMeshOutput
     Conversion/vtkVoxelCutMeshReport
     Pipeline/vtkVoxelCutPiece

@@ -252,6 +252,7 @@ void vtkGPUGrabCut::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "ArrayComponent: " << this->ArrayComponent << "\n";
   os << indent << "ComputeAlpha: " << this->ComputeAlpha << "\n";
   os << indent << "ComputeSurface: " << this->ComputeSurface << "\n";
+  os << indent << "Smoothing: " << this->Smoothing << "\n";
   os << indent << "ImproveTriangles: " << this->ImproveTriangles << "\n";
   this->Execution.Print(os, indent);
 }

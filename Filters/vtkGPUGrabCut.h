@@ -158,7 +158,13 @@ public:
   ///@}
 
   ///@{
-  /// Rid output 1 of slivers, as vtkGPUMarchingCubes does. Off by default.
+  /// Of output 1, as in vtkGPULabelSurfaces. The default is 1.
+  vtkSetMacro(Smoothing, double);
+  vtkGetMacro(Smoothing, double);
+  ///@}
+
+  ///@{
+  /// Rid output 1 of slivers, as vtkGPULabelSurfaces does. Off by default.
   vtkSetMacro(ImproveTriangles, vtkTypeBool);
   vtkGetMacro(ImproveTriangles, vtkTypeBool);
   vtkBooleanMacro(ImproveTriangles, vtkTypeBool);
@@ -203,6 +209,7 @@ private:
   vtkSmartPointer<vtkPiecewiseFunction> OpacityFunction;
   vtkTypeBool ComputeAlpha = 0;
   vtkTypeBool ComputeSurface = 1;
+  double Smoothing = 1;
   vtkTypeBool ImproveTriangles = 0;
 
   vtkIdType ObjectVoxelCount = 0;

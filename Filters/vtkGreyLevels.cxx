@@ -1,10 +1,12 @@
 #include "vtkGreyLevels.h"
 
+#include "Conversion/vtkVoxelCutArrays.h"
 #include "Conversion/vtkVoxelCutBlanking.h"
 #include "vtkScanReader.h"
 
 #include "Core/Boxes.h"
 #include "Core/GreyLevels.h"
+#include "Core/LabelJudge.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
@@ -86,6 +88,15 @@ void vtkGreyLevels::AddVisible(
     blanking.Any() ? vtkVoxelCut::FindBlanks(image, onCells, blanking) : voxelcut::Mask();
   const auto isVisible = [&](std::size_t i)
   { return blanks.empty() || (blanks[i] & voxelcut::BlankedSample) == 0; };
+  if (array->HasStandardMemoryLayout() && array->GetDataType() != VTK_BIT)
+  {
+    voxelcut::LabelJudge judge(voxelcut::VoxelCount(whole.Size()));
+    judge.Include({ static_cast<char*>(vtkVoxelCut::Values(array)) +
+        component * array->GetDataTypeSize(),
+      vtkVoxelCut::ToScalarType(array->GetDataType()), held.Size(), array->GetNumberOfComponents(),
+      {}, voxelcut::OnHost, blanks.empty() ? nullptr : blanks.data() });
+    this->Look |= judge.HasSeveralLabels() ? LIKE_LABELS : judge.IsLabelMap() ? 0 : LIKE_GREYS;
+  }
   const voxelcut::Index3 size = whole.Size();
   for (std::size_t at :
     voxelcut::SamplePositions(voxelcut::VoxelCount(size), voxelcut::SamplesForAHistogram))
@@ -118,6 +129,7 @@ void vtkGreyLevels::AddVisible(
 
 void vtkGreyLevels::Merge(vtkGreyLevels* other)
 {
+  this->Look |= other->Look;
   vtkDoubleArray* theirs = other->Samples;
   this->Widen(theirs->GetValue(0), theirs->GetValue(0));
   this->Widen(theirs->GetValue(1), theirs->GetValue(1));
@@ -128,6 +140,10 @@ void vtkGreyLevels::Merge(vtkGreyLevels* other)
 double vtkGreyLevels::GetIsovalue()
 {
   const double* samples = this->Samples->GetPointer(0);
+  if (this->Look == LIKE_LABELS && samples[0] >= 0)
+  {
+    return voxelcut::IsovalueOfLabels;
+  }
   return voxelcut::SuggestIsovalue({ samples, samples + this->Samples->GetNumberOfValues() })
     .value_or(vtkMath::Nan());
 }

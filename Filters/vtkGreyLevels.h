@@ -33,7 +33,19 @@ public:
   /// The first two are the extremes. Padding that the reader has declared is NaN.
   vtkDoubleArray* GetSamples() { return this->Samples; }
 
-  /// A short number midway between the means of the two classes of Otsu's method. NaN unless there
+  ///@{
+  /// Bits for what the visible samples of images have looked like.
+  enum Looks
+  {
+    LIKE_LABELS = 1,
+    LIKE_GREYS = 2
+  };
+  vtkSetMacro(Look, int);
+  vtkGetMacro(Look, int);
+  ///@}
+
+  /// A short number midway between the means of the two classes of Otsu's method, or for a map of
+  /// several labels one that takes them all in. NaN unless there
   /// are two different finite samples.
   double GetIsovalue();
 
@@ -53,6 +65,7 @@ private:
   void DropPadding(vtkDataArray* array);
 
   vtkNew<vtkDoubleArray> Samples;
+  int Look = 0;
 };
 
 #endif

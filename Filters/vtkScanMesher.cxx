@@ -105,7 +105,7 @@ int vtkScanMesher::RequestData(
     std::copy_n(result.shift.begin(), 3, this->Shift);
     if (request.report)
     {
-      vtkVoxelCut::AddReports({ result.mesh }, { this->Isovalue }, output);
+      vtkVoxelCut::AddColumns(voxelcut::ReportTable({ result.mesh }, { this->Isovalue }), output);
     }
     if (!file)
     {

@@ -2,6 +2,7 @@
 
 #include "Conversion/vtkVoxelCutArrays.h"
 #include "Conversion/vtkVoxelCutDescription.h"
+#include "Conversion/vtkVoxelCutLabels.h"
 #include "Pipeline/vtkVoxelCutGuard.h"
 #include "Pipeline/vtkVoxelCutPiece.h"
 #include "XML/vtkVoxelCutXMLImageReader.h"
@@ -226,6 +227,7 @@ int vtkScanReader::RequestData(
       region, time, { vtkVoxelCut::Values(samples), &ranges }, voxelcut::Threads(), progress);
     vtkVoxelCut::Describe(samples, { ranges.Found() });
     Annotate(layout, samples);
+    vtkVoxelCut::AddLabelTables(layout.labels, output->GetFieldData());
     if (!this->Scan->Warning().empty())
     {
       vtkWarningMacro(<< this->Scan->Warning());

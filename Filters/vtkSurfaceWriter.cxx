@@ -5,6 +5,7 @@
 #include "Formats/WeldedFile.h"
 
 #include <vtkCellArray.h>
+#include <vtkCellData.h>
 #include <vtkInformation.h>
 #include <vtkObjectFactory.h>
 #include <vtkPointData.h>
@@ -74,7 +75,13 @@ void vtkSurfaceWriter::WriteFile(vtkInformation* inInfo, const voxelcut::Progres
   vtkAbstractArray* array = this->EnableColoring && this->LookupTable
     ? this->GetInputAbstractArrayToProcess(0, surface, place)
     : nullptr;
-  if (array && (place == vtkDataObject::POINT || place == vtkDataObject::CELL))
+  // Label surfaces bring their colours with them.
+  auto* own = vtkUnsignedCharArray::SafeDownCast(surface->GetCellData()->GetScalars());
+  if (own && own->GetNumberOfComponents() == 3 && (!array || array == own))
+  {
+    options.colours = { own->GetPointer(0), 3, true };
+  }
+  else if (array && (place == vtkDataObject::POINT || place == vtkDataObject::CELL))
   {
     const auto rgba =
       vtk::TakeSmartPointer(this->LookupTable->MapScalars(array, VTK_COLOR_MODE_MAP_SCALARS, -1));

@@ -13,6 +13,7 @@ add_library(VoxelCutKernels STATIC
   Core/GreyLevels.cxx
   Core/HostMemory.cxx
   Core/JobScope.cxx
+  Core/LabelJudge.cxx
   Core/Machine.cxx
   Core/Note.cxx
   Core/Ranges.cxx
@@ -40,6 +41,7 @@ add_library(VoxelCutKernels STATIC
   Formats/FormatTable.cxx
   Formats/FourthAxis.cxx
   Formats/HeaderFields.cxx
+  Formats/LabelTable.cxx
   Formats/MeshFiles.cxx
   Formats/MetaImage.cxx
   Formats/Nifti.cxx
@@ -86,6 +88,13 @@ add_library(VoxelCutKernels STATIC
   Isosurface/SlabJoin.cxx
   Isosurface/SlabPlan.cxx
   Isosurface/SlabbedEngine.cxx
+  LabelSurfaces/CpuEngine.cxx
+  LabelSurfaces/Encoder.cxx
+  LabelSurfaces/LabelMesher.cxx
+  LabelSurfaces/LabelReport.cxx
+  LabelSurfaces/Palette.cxx
+  LabelSurfaces/Specks.cxx
+  LabelSurfaces/Split.cxx
   Mesh/Drawing.cxx
   Mesh/Mesh.cxx
   Mesh/MeshReport.cxx
@@ -112,7 +121,7 @@ add_library(VoxelCutKernels STATIC
   Segmentation/Lattice.cxx
   Segmentation/Matte.cxx
   Segmentation/Mixture.cxx
-  Segmentation/Outline.cxx
+  Segmentation/Paste.cxx
   Segmentation/Placement.cxx
   Segmentation/Plausibility.cxx
   Segmentation/SeedPull.cxx
@@ -121,6 +130,7 @@ add_library(VoxelCutKernels STATIC
   Segmentation/Starts.cxx
   Segmentation/Window.cxx
   Streaming/Budget.cxx
+  Streaming/LabelScan.cxx
   Streaming/MeshCollector.cxx
   Streaming/ScanMesher.cxx
   Streaming/SliceFeed.cxx
@@ -140,6 +150,16 @@ target_compile_options(VoxelCutKernels PRIVATE
 # AVX-512, AVX2 and the baseline are enough, and each further instruction set is compiled in full.
 target_compile_definitions(VoxelCutKernels PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
 voxelcut_enable_warnings(VoxelCutKernels)
+
+# The search for the label surfaces' cell cases takes a second, which no user should wait for.
+add_executable(voxelcut_make_cases LabelSurfaces/Cases/Junction.cxx LabelSurfaces/Cases/Main.cxx
+  LabelSurfaces/Cases/Search.cxx)
+target_include_directories(voxelcut_make_cases PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_options(voxelcut_make_cases PRIVATE -O2 -ffp-contract=off)
+set_target_properties(voxelcut_make_cases PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+voxelcut_enable_warnings(voxelcut_make_cases)
+add_custom_command(OUTPUT AllCases.cxx COMMAND voxelcut_make_cases AllCases.cxx DEPENDS voxelcut_make_cases)
+target_sources(VoxelCutKernels PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/AllCases.cxx")
 
 foreach(bits 8 12 16)
   add_library(VoxelCutJpeg${bits} OBJECT Formats/Dicom/Jpeg.cxx)
@@ -169,6 +189,7 @@ if(VOXELCUT_HAS_CUDA)
     Isosurface/CudaPoints.cu
     Isosurface/CudaSpans.cu
     Isosurface/CudaTriangles.cu
+    LabelSurfaces/CudaEngine.cu
     Mesh/CudaDrawing.cu
     Mesh/CudaIdDownload.cxx
     Mesh/CudaVectorRanges.cu

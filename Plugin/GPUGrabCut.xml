@@ -64,6 +64,7 @@
       <ProxyProperty name="OpacityFunction" command="SetOpacityFunction" null_on_empty="1" panel_visibility="never">
         <Documentation>An opacity map to see grey values through.</Documentation>
       </ProxyProperty>
+      @Smoothing@
       @ImproveTriangles@
       @Model@
       @ComponentsAsColor@

@@ -40,7 +40,7 @@
           <AllowRestoreDefaults/>
           <WidgetHeight number_of_rows="3"/>
         </Hints>
-        <Documentation>@Isosurfaces_help@ The slider moves the first one, whose default divides the histogram in two.</Documentation>
+        <Documentation>@Isosurfaces_help@ The slider moves the first one, whose default divides the histogram in two, or takes in every label of a label map.</Documentation>
       </DoubleVectorProperty>
       @CloseSurface@
       @ImproveTriangles@

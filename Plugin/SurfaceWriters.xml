@@ -19,7 +19,7 @@
           <DataType value="vtkPolyData"/>
         </DataTypeDomain>
         <VoxelCutSurfaceDomain name="ours"/>
-        <Documentation>The surface of GPU Marching Cubes or GPU GrabCut.</Documentation>
+        <Documentation>A surface of GPU Marching Cubes, GPU Label Surfaces or GPU GrabCut.</Documentation>
       </InputProperty>
       <StringVectorProperty name="FileName" command="SetFileName" number_of_elements="1"
                             panel_visibility="never">
@@ -49,7 +49,7 @@
           <DataType value="vtkPolyData"/>
         </DataTypeDomain>
         <VoxelCutSurfaceDomain name="ours"/>
-        <Documentation>The surface of GPU Marching Cubes or GPU GrabCut.</Documentation>
+        <Documentation>A surface of GPU Marching Cubes, GPU Label Surfaces or GPU GrabCut.</Documentation>
       </InputProperty>
       <StringVectorProperty name="FileName" command="SetFileName" number_of_elements="1"
                             panel_visibility="never">

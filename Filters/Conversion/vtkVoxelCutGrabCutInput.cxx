@@ -1,6 +1,6 @@
 #include "Conversion/vtkVoxelCutGrabCutInput.h"
 
-#include "Conversion/vtkVoxelCutMeshOutput.h"
+#include "Conversion/vtkVoxelCutLabels.h"
 #include "vtkGPUGrabCut.h"
 
 #include "Core/Boxes.h"
@@ -71,6 +71,7 @@ voxelcut::SegmentSettings SettingsOf(vtkGPUGrabCut* filter, const voxelcut::Regi
   if (filter->GetComputeSurface())
   {
     settings.surface.emplace().improve = filter->GetImproveTriangles() != 0;
+    settings.surface->smoothing = filter->GetSmoothing();
     PrepareForOutput(*settings.surface);
   }
   return settings;

@@ -40,7 +40,7 @@ vtkSmartPointer<vtkDataArray> Share(
   return array;
 }
 
-vtkSmartPointer<vtkDataArray> PointArray(
+vtkSmartPointer<vtkDataArray> NamedArray(
   const voxelcut::Mesh& mesh, Attribute attribute, int vtkType, const char* name)
 {
   return Share(mesh, attribute, Allocate(vtkType, name, mesh[attribute].components, 0));
@@ -163,7 +163,7 @@ void SetMesh(const voxelcut::Mesh& mesh, vtkPolyData* output)
 {
   vtkNew<vtkPoints> points;
   points->SetData(
-    PointArray(mesh, Attribute::Points, ToVTKType(mesh[Attribute::Points].type), "Points"));
+    NamedArray(mesh, Attribute::Points, ToVTKType(mesh[Attribute::Points].type), "Points"));
   output->SetPoints(points);
 
   vtkNew<vtkCellArray> triangles;
@@ -176,12 +176,22 @@ void SetMesh(const voxelcut::Mesh& mesh, vtkPolyData* output)
 
   if (mesh.Has(Attribute::Normals))
   {
-    output->GetPointData()->SetNormals(PointArray(mesh, Attribute::Normals, VTK_FLOAT, "Normals"));
+    output->GetPointData()->SetNormals(NamedArray(mesh, Attribute::Normals, VTK_FLOAT, "Normals"));
   }
   if (mesh.Has(Attribute::Gradients))
   {
     output->GetPointData()->SetVectors(
-      PointArray(mesh, Attribute::Gradients, VTK_FLOAT, "Gradients"));
+      NamedArray(mesh, Attribute::Gradients, VTK_FLOAT, "Gradients"));
+  }
+  if (mesh.Has(Attribute::Sides))
+  {
+    output->GetCellData()->AddArray(
+      NamedArray(mesh, Attribute::Sides, ToVTKType(mesh[Attribute::Sides].type), "BoundaryLabels"));
+  }
+  if (mesh.Has(Attribute::Colours))
+  {
+    output->GetCellData()->SetScalars(
+      NamedArray(mesh, Attribute::Colours, VTK_UNSIGNED_CHAR, "Colors"));
   }
 }
 
@@ -190,7 +200,7 @@ void SetScalars(const voxelcut::Mesh& mesh, int vtkType, const char* name, vtkPo
   // Our own normals and gradients keep their names.
   const bool taken = name && output->GetPointData()->HasArray(name);
   output->GetPointData()->SetScalars(
-    PointArray(mesh, Attribute::Scalars, vtkType, taken ? "Isovalue" : name));
+    NamedArray(mesh, Attribute::Scalars, vtkType, taken ? "Isovalue" : name));
 }
 
 void AddAttributes(const voxelcut::Mesh& mesh, const Samples& input,

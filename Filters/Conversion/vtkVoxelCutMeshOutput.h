@@ -16,8 +16,8 @@ struct Samples;
 /// a copy on the GPU to draw from.
 void PrepareForOutput(voxelcut::IsosurfaceRequest& request);
 
-/// Sets the points and the triangles, and the normals and gradients if the mesh has them. The
-/// output does not keep the mesh's copy on the device alive.
+/// Sets the points and the triangles, and the normals, gradients, sides and colours if the mesh has
+/// them. The output does not keep the mesh's copy on the device alive.
 void SetMesh(const voxelcut::Mesh& mesh, vtkPolyData* output);
 
 void SetScalars(const voxelcut::Mesh& mesh, int vtkType, const char* name, vtkPolyData* output);

@@ -2,19 +2,16 @@
 
 #include "Conversion/vtkVoxelCutArrays.h"
 
-#include "Mesh/ReportTable.h"
-
 #include <vtkCellData.h>
 #include <vtkPolyData.h>
 
 namespace vtkVoxelCut
 {
 
-void AddReports(const std::vector<voxelcut::MeshReport>& reports,
-  const std::vector<double>& isovalues, vtkPolyData* output)
+void AddColumns(const std::vector<voxelcut::ReportColumn>& columns, vtkPolyData* output)
 {
   using Kind = voxelcut::ReportColumn::Kind;
-  for (const auto& [name, key, kind, components, values] : ReportTable(reports, isovalues))
+  for (const auto& [name, key, kind, components, values] : columns)
   {
     const int type = kind == Kind::Count ? VTK_ID_TYPE : kind == Kind::Real ? VTK_DOUBLE : VTK_INT;
     const auto array =

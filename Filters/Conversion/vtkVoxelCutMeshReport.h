@@ -3,6 +3,7 @@
 #define vtkVoxelCutMeshReport_h
 
 #include "Mesh/MeshSurvey.h"
+#include "Mesh/ReportTable.h"
 
 class vtkPolyData;
 
@@ -16,9 +17,8 @@ voxelcut::SpeckFilter SpeckFilterOf(Filter* filter)
     filter->GetFillCavities() != 0 };
 }
 
-/// Field data with a tuple for each isovalue, and with one for each cavity.
-void AddReports(const std::vector<voxelcut::MeshReport>& reports,
-  const std::vector<double>& isovalues, vtkPolyData* output);
+/// As field data.
+void AddColumns(const std::vector<voxelcut::ReportColumn>& columns, vtkPolyData* output);
 
 /// The cell array "RadiiRatio".
 void AddRatios(const voxelcut::Mesh& mesh, const voxelcut::Threads& threads, vtkPolyData* output);

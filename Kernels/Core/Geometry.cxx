@@ -83,6 +83,12 @@ WorldMap MakeWorldMap(const Geometry& geometry)
   return map;
 }
 
+double VoxelVolume(const Geometry& geometry)
+{
+  const auto [x, y, z] = MakeWorldMap(geometry).toWorld.rows;
+  return std::abs(Dot(x, Cross(y, z)));
+}
+
 std::array<double, 3> Recenter(Geometry& geometry, const std::array<int, 3>& size)
 {
   const WorldMap map = MakeWorldMap(geometry);

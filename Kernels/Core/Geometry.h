@@ -102,6 +102,8 @@ WorldMap MakeWorldMap(const Geometry& geometry);
 /// The distance between neighbouring voxels along each axis.
 std::array<double, 3> VoxelSteps(const Geometry& geometry);
 
+double VoxelVolume(const Geometry& geometry);
+
 /// Moves the centre of a volume of this size to the origin, and returns the shift.
 std::array<double, 3> Recenter(Geometry& geometry, const std::array<int, 3>& size);
 

@@ -1,5 +1,6 @@
 #include "Core/GreyLevels.h"
 
+#include "Core/LabelJudge.h"
 #include "Core/Threads.h"
 
 #include <algorithm>
@@ -40,6 +41,12 @@ std::vector<std::size_t> SamplePositions(std::size_t total, std::size_t count)
 
 std::optional<double> SuggestIsovalue(const Volume& volume)
 {
+  LabelJudge judge(volume.SampleCount());
+  judge.Include(volume);
+  if (judge.HasSeveralLabels())
+  {
+    return IsovalueOfLabels;
+  }
   std::vector<double> samples = { HUGE_VAL, -HUGE_VAL };
   DispatchScalarType(volume.type,
     [&](auto zero)

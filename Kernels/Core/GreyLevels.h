@@ -28,7 +28,8 @@ std::vector<double> MeasuredSamples(std::vector<double> samples, const Padding& 
 /// none if they are all equal.
 std::optional<double> SuggestIsovalue(std::vector<double> samples, const Padding& padding = {});
 
-/// From some visible samples of a volume in main memory, and its finite extremes.
+/// From some visible samples of a volume in main memory, and its finite extremes. For a label map,
+/// it takes in every label.
 std::optional<double> SuggestIsovalue(const Volume& volume);
 
 }

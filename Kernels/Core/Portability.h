@@ -15,6 +15,14 @@
 #define VOXELCUT_LAMBDA
 #endif
 
+// Names an inline namespace around shared logic. The two compilers lay out what a lambda captures
+// differently, so the linker must never take one's copy of it for the other's.
+#ifdef __CUDACC__
+#define VOXELCUT_PER_COMPILER for_cuda
+#else
+#define VOXELCUT_PER_COMPILER for_cpu
+#endif
+
 // Before a short loop whose counter should be a constant in its body.
 #if defined(__CUDA_ARCH__)
 #define VOXELCUT_UNROLL _Pragma("unroll")
@@ -84,6 +92,15 @@ VOXELCUT_HD std::int32_t AtomicAdd(std::int32_t& sum, std::int32_t value)
   return atomicAdd(&sum, value);
 #else
   return __atomic_fetch_add(&sum, value, __ATOMIC_RELAXED);
+#endif
+}
+
+VOXELCUT_HD void AtomicAdd(std::uint64_t& sum, std::uint64_t value)
+{
+#ifdef __CUDA_ARCH__
+  atomicAdd(reinterpret_cast<unsigned long long*>(&sum), value);
+#else
+  __atomic_fetch_add(&sum, value, __ATOMIC_RELAXED);
 #endif
 }
 

@@ -63,6 +63,9 @@ public:
     Reject(name, remedy);
   }
 
+  /// What a program has added under names of its own, which are in lower case.
+  std::map<std::string, std::string> extras;
+
   /// Takes all further lines for the names of files.
   void ReadListOfFiles();
   const std::vector<std::string>& ListedFiles() const { return listedFiles_; }

@@ -208,6 +208,7 @@ ArrayFile ReadNrrdHeader(const std::string& path)
     { return fields.Has(name) && fields.Items(name, axes.sizes.size())[axes.spatial[i]] != "nan"; };
     header.hasSpacing[i] = axes.hasDirections || gives("spacings") || gives("axis maxs");
   }
+  header.labels = SegmentsOf(fields.extras, path);
   CheckLayout(header, path);
   LocateData(fields, axes, header);
   return header;

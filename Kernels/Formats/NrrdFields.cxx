@@ -28,6 +28,10 @@ void AddLine(HeaderFields& fields, const std::string& line)
   {
     fields.Add(SequenceMark, "");
   }
+  if (isKeyValuePair && line[colon + 1] == '=' && key.rfind("segment", 0) == 0)
+  {
+    fields.extras[Lowered(Trimmed(line.substr(0, colon)))] = Trimmed(line.substr(colon + 2));
+  }
   if (line.empty() || line[0] == '#' || (isKeyValuePair && line[colon + 1] == '='))
   {
     return;

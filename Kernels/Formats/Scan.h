@@ -5,6 +5,7 @@
 #include "Core/GreyLevels.h"
 #include "Core/Grid.h"
 #include "Core/Ranges.h"
+#include "Formats/LabelTable.h"
 #include "Formats/Provenance.h"
 
 namespace voxelcut
@@ -24,6 +25,7 @@ struct ScanLayout
   bool mayBeColour = true;
   Padding padding;
   Provenance provenance;
+  std::map<int, LabelTable> labels; ///< For the components of a segmentation that names them.
   std::vector<Note> notes;          ///< What was assumed or left out.
   std::vector<std::string> remarks; ///< How the stored numbers became the samples.
 

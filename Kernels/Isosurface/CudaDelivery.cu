@@ -27,26 +27,6 @@ void FillScalars(CudaExecutor& executor, const MeshLayout& layout, const Mesh& m
     });
 }
 
-/// All that the kernels write beside the triangles lies in one stretch.
-void DownloadPointArrays(const CudaDownloads& downloads, const Mesh& mesh)
-{
-  const MeshArray* first = nullptr;
-  const std::byte* end = nullptr;
-  for (const Attribute attribute : AllAttributes)
-  {
-    if (const MeshArray& array = mesh[attribute];
-        attribute > Attribute::Triangles && attribute < Attribute::Scalars && array.host != nullptr)
-    {
-      first = first != nullptr ? first : &array;
-      end = array.host + mesh.Bytes(attribute);
-    }
-  }
-  if (first != nullptr)
-  {
-    downloads.Copy(first->host, first->device, end - first->host);
-  }
-}
-
 }
 
 void Deliver(CudaExecutor& executor, const IsosurfaceRequest& request, const MeshLayout& layout,
@@ -66,7 +46,7 @@ void Deliver(CudaExecutor& executor, const IsosurfaceRequest& request, const Mes
   const CudaIdDownload ids(downloads, mesh);
   placePoints(nullptr);
   downloads.FollowKernels();
-  DownloadPointArrays(downloads, mesh);
+  DownloadOtherArrays(downloads, mesh);
   executor.Wait();
   clock.Lap("emit");
 

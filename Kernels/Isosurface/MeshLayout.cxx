@@ -27,13 +27,6 @@ ScalarType TypeOf(Attribute attribute, const IsosurfaceJob& job, bool wideIds)
   }
 }
 
-template <class Id>
-void FillOffsets(const Mesh& mesh, const Threads& threads)
-{
-  threads.Generate(mesh.Host<Id>(Attribute::Offsets), mesh.Tuples(Attribute::Offsets),
-    [](std::size_t i) { return static_cast<Id>(3 * i); });
-}
-
 }
 
 bool NeedsWideIds(const Counts& total)
@@ -87,10 +80,7 @@ MeshTarget MeshLayout::Target(const Mesh& mesh, std::size_t isovalue) const
 
 void MeshLayout::FillRest(Mesh& mesh, const Threads& threads) const
 {
-  if (mesh.Has(Attribute::Offsets))
-  {
-    (mesh.HasWideIds() ? FillOffsets<std::int64_t> : FillOffsets<std::int32_t>)(mesh, threads);
-  }
+  mesh.FillOffsets(threads);
   MeshArray& scalars = mesh[Attribute::Scalars];
   ForEachScalar(scalars.host,
     [&](auto* first, std::size_t count, auto value)

@@ -51,4 +51,23 @@ void CudaIdDownload::Widen(const Threads& threads) const
   }
 }
 
+void DownloadOtherArrays(const CudaDownloads& downloads, const Mesh& mesh)
+{
+  const MeshArray* first = nullptr;
+  const std::byte* end = nullptr;
+  for (const Attribute attribute : AllAttributes)
+  {
+    if (const MeshArray& array = mesh[attribute];
+        attribute > Attribute::Triangles && attribute < Attribute::Scalars && array.host != nullptr)
+    {
+      first = first != nullptr ? first : &array;
+      end = array.host + mesh.Bytes(attribute);
+    }
+  }
+  if (first != nullptr)
+  {
+    downloads.Copy(first->host, first->device, end - first->host);
+  }
+}
+
 }

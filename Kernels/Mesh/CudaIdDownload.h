@@ -30,4 +30,7 @@ private:
   std::vector<Stage> stages_;
 };
 
+/// Queues one copy of all that kernels write beside the triangles, which lies in one stretch.
+void DownloadOtherArrays(const CudaDownloads& downloads, const Mesh& mesh);
+
 }

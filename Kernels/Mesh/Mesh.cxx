@@ -14,7 +14,10 @@ int ComponentsOf(Attribute attribute)
     case Attribute::PlainPoints:
     case Attribute::Normals:
     case Attribute::Gradients:
+    case Attribute::Colours:
       return 3;
+    case Attribute::Sides:
+      return 2;
     case Attribute::Sources:
       return sizeof(PointSource) / sizeof(std::int64_t);
     default:
@@ -26,7 +29,8 @@ int ComponentsOf(Attribute attribute)
 
 void Mesh::Add(Attribute attribute, ScalarType type, void* host)
 {
-  const AttributeSet ofTriangles = { Attribute::Triangles, Attribute::Cells, Attribute::Offsets };
+  const AttributeSet ofTriangles = { Attribute::Triangles, Attribute::Cells, Attribute::VoxelFaces,
+    Attribute::Sides, Attribute::Colours, Attribute::Offsets };
   (*this)[attribute] = { type, type, ComponentsOf(attribute), ofTriangles.Has(attribute),
     static_cast<std::byte*>(host), nullptr, std::nullopt };
 }
@@ -41,14 +45,27 @@ std::size_t Mesh::Bytes(Attribute attribute) const
   return Tuples(attribute) * (*this)[attribute].TupleBytes();
 }
 
+void Mesh::FillOffsets(const Threads& threads) const
+{
+  WithTriangles(
+    [&](auto* ids)
+    {
+      using Id = std::remove_pointer_t<decltype(ids)>;
+      threads.Generate(Host<Id>(Attribute::Offsets),
+        Has(Attribute::Offsets) ? counts.triangles + 1 : 0,
+        [](std::size_t i) { return static_cast<Id>(3 * i); });
+    });
+}
+
 void Mesh::CompleteRanges(const Threads& threads)
 {
-  for (const Attribute attribute :
-    { Attribute::Points, Attribute::Normals, Attribute::Gradients, Attribute::Scalars })
+  for (const Attribute attribute : { Attribute::Points, Attribute::Normals, Attribute::Gradients,
+         Attribute::Scalars, Attribute::Sides, Attribute::Colours })
   {
     if (MeshArray& array = (*this)[attribute]; array.host != nullptr && !array.ranges)
     {
-      array.ranges = FindRanges(array.host, counts.points, array.type, array.components, threads);
+      array.ranges =
+        FindRanges(array.host, Tuples(attribute), array.type, array.components, threads);
     }
   }
 }

@@ -57,19 +57,25 @@ enum class Attribute
   Cells,
   /// Each point's edge: four times the cell that starts where it does, plus its axis.
   Edges,
+  /// Of a label map: each triangle's voxel face, numbered as the edges that cross them are. Axis 3
+  /// is for triangles that stand for no face.
+  VoxelFaces,
+  Sides,  ///< The label behind each triangle, and the one in front.
   Points, ///< x, y and z, as float or double.
   /// Where the points lay before they were improved, in the same type.
   PlainPoints,
   Normals,
   Gradients,
+  Colours, ///< Each triangle's red, green and blue, as bytes.
   Scalars, ///< Each point's isovalue, in the volume's type.
   /// 0, 3, 6... in the ids' type, one more than there are triangles. Only the host has them.
   Offsets
 };
 
 inline constexpr std::array AllAttributes = { Attribute::Triangles, Attribute::Sources,
-  Attribute::Cells, Attribute::Edges, Attribute::Points, Attribute::PlainPoints, Attribute::Normals,
-  Attribute::Gradients, Attribute::Scalars, Attribute::Offsets };
+  Attribute::Cells, Attribute::Edges, Attribute::VoxelFaces, Attribute::Sides, Attribute::Points,
+  Attribute::PlainPoints, Attribute::Normals, Attribute::Gradients, Attribute::Colours,
+  Attribute::Scalars, Attribute::Offsets };
 
 /// Those of three reals for each point.
 inline constexpr std::array VectorAttributes = { Attribute::Points, Attribute::Normals,
@@ -180,6 +186,9 @@ struct Mesh
     };
     return HasDoublePoints() ? at(Host<double>(points)) : at(Host<float>(points));
   }
+
+  /// Writes the host's offsets, if it has them.
+  void FillOffsets(const Threads& threads) const;
 
   /// Finds the ranges of the host's vectors and scalars, where they are not known yet.
   void CompleteRanges(const Threads& threads);

@@ -1,8 +1,8 @@
 #include "Mesh/MeshSurvey.h"
 
+#include "Core/Float3.h"
 #include "Core/JobScope.h"
 #include "Core/UnionFind.h"
-#include "Isosurface/Improve/Float3.h"
 #include "Mesh/Subset.h"
 
 #include <unordered_map>
@@ -25,7 +25,8 @@ std::array<Vector3, 3> TriangleAt(const Mesh& mesh, std::size_t triangle, Attrib
     mesh.Position(mesh.PointOf(triangle, 2), points) - a };
 }
 
-/// As the base of a tetrahedron whose tip is `origin`.
+}
+
 Component MeasureTriangle(const Mesh& mesh, std::size_t triangle, const Vector3& origin)
 {
   const auto [a, u, v] = TriangleAt(mesh, triangle, Attribute::Points);
@@ -40,8 +41,6 @@ Component MeasureTriangle(const Mesh& mesh, std::size_t triangle, const Vector3&
   const double volume = Dot(Cross(plainU, plainV), plainA - origin) / 6;
   return { 1, twiceArea / 2, Dot(normal, a - origin) / 6, volume,
     ((plainA - origin) * 3 + plainU + plainV) * (volume / 4), ratio, ratio, twiceArea / 2, beside };
-}
-
 }
 
 MeshSurvey::MeshSurvey(const SpeckFilter& filter)
@@ -108,21 +107,24 @@ void MeshSurvey::Measure(const Mesh& mesh, const Stretch& stretch,
   }
 }
 
-/// The points on a row of samples come in the order of x.
+/// The crossings of a row of samples come in the order of x. They are points in an isosurface, and
+/// triangles in the surface of a label map.
 void MeshSurvey::NoteNeighbours(
   const Mesh& mesh, const Stretch& stretch, const std::vector<std::uint32_t>& labels)
 {
   const auto [width, height, depth] = mesh.volumeSize;
   std::vector<std::uint32_t> lastOnRow((std::size_t{ 1 } + height) * (depth + 1), Component::None);
-  const std::int64_t* edges = mesh.Host<std::int64_t>(Attribute::Edges) + stretch.begin.points;
-  for (std::size_t point = 0; point < stretch.Size().points; ++point)
+  const bool byPoints = mesh.Has(Attribute::Edges);
+  const Attribute crossings = byPoints ? Attribute::Edges : Attribute::VoxelFaces;
+  const std::size_t first = mesh[crossings].TuplesOf(stretch.begin);
+  for (std::size_t i = first; i < mesh[crossings].TuplesOf(stretch.end); ++i)
   {
-    JobScope::PulseAt(point);
-    const std::uint32_t label = labels[point];
-    Component& component = labelled_[label];
-    component.faults |= topology_.Faults()[point];
-    if (const std::int64_t edge = edges[point]; edge % 4 == 0)
+    JobScope::PulseAt(i);
+    if (const std::int64_t edge = mesh.Host<std::int64_t>(crossings)[i]; edge % 4 == 0)
     {
+      const std::uint32_t label =
+        labels[(byPoints ? i : mesh.PointOf(i, 0)) - stretch.begin.points];
+      Component& component = labelled_[label];
       const auto x = static_cast<std::int32_t>(edge / 4 % (width + 1));
       const std::uint32_t before = std::exchange(lastOnRow[edge / 4 / (width + 1)], label);
       component.toTheLeft = x < component.leftmost ? before : component.toTheLeft;
@@ -143,6 +145,10 @@ void MeshSurvey::Append(const Mesh& mesh, const Stretch& stretch, const Threads&
   const std::vector<std::uint32_t> labels = Label(points);
   Measure(mesh, stretch, labels, threads);
   NoteNeighbours(mesh, stretch, labels);
+  for (std::size_t point = 0; point < points; ++point)
+  {
+    labelled_[labels[point]].faults |= topology_.Faults()[point];
+  }
   for (std::size_t point = 0; filter_.DropsAny() && point < points; ++point)
   {
     if (runs_.empty() || runs_.back().first != labels[point])

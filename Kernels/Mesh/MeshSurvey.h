@@ -39,6 +39,9 @@ private:
     runs_; // A label, and how many points in a row have it.
 };
 
+/// As the base of a tetrahedron whose tip is `origin`.
+Component MeasureTriangle(const Mesh& mesh, std::size_t triangle, const Vector3& origin);
+
 /// Writes each triangle's radii ratio.
 void MeasureRatios(const Mesh& mesh, float* ratios, const Threads& threads);
 

@@ -3,7 +3,7 @@
 #include "Core/Boxes.h"
 #include "Core/HostMemory.h"
 #include "Segmentation/Matte.h"
-#include "Segmentation/Outline.h"
+#include "Segmentation/Paste.h"
 
 #include <cmath>
 
@@ -27,12 +27,6 @@ Note Judge(const Segmentation& cut)
         "add a background seed" });
   }
   return {};
-}
-
-double VoxelVolume(const Geometry& geometry)
-{
-  const auto [x, y, z] = MakeWorldMap(geometry).toWorld.rows;
-  return std::abs(Dot(x, Cross(y, z)));
 }
 
 }
@@ -78,6 +72,10 @@ Segmented Segmenter::Run(const Volume& volume, const Geometry& geometry,
     CheckTrimapGrid(volume.size, geometry, trimap->volume.size, trimap->geometry);
     request.trimap = trimap->volume;
   }
+  if (settings.surface)
+  {
+    settings.surface->CheckNumbers();
+  }
   const Segmentation cut = cutter_.Segment(image, request, progress.Part(0, 0.95));
 
   Segmented result;
@@ -85,7 +83,7 @@ Segmented Segmenter::Run(const Volume& volume, const Geometry& geometry,
   StageClock clock(result.execution.stages);
   const Threads threads;
   result.mask = PooledArray<std::uint8_t>(volume.SampleCount());
-  PasteMask(cut, volume.size, result.mask.Data(), threads);
+  PasteMask(cut, AllOf(volume.size), result.mask.Data(), threads);
   const std::uint8_t ends[2] = { cut.objectVoxels == volume.SampleCount(), cut.objectVoxels > 0 };
   result.maskRanges.Include(ends, 2);
   if (settings.alpha)
@@ -97,8 +95,9 @@ Segmented Segmenter::Run(const Volume& volume, const Geometry& geometry,
   if (settings.surface)
   {
     result.shift = settings.recenter ? Recenter(image.geometry, volume.size) : result.shift;
-    result.surface = MakeSurface(image, cut, *settings.surface);
-    const MemoryPeaks& peaks = extractor_.Report().memory;
+    const LabelSurfaces made = MakeSurface(image, cut, *settings.surface);
+    result.surface = made.mesh;
+    const MemoryPeaks& peaks = made.execution.memory;
     result.execution.memory.scratch += peaks.volume + peaks.scratch;
     result.execution.memory.result += peaks.result;
     clock.Lap("surface");
@@ -109,8 +108,8 @@ Segmented Segmenter::Run(const Volume& volume, const Geometry& geometry,
   return result;
 }
 
-Mesh Segmenter::MakeSurface(
-  const GrabCutImage& image, const Segmentation& cut, IsosurfaceRequest request)
+LabelSurfaces Segmenter::MakeSurface(
+  const GrabCutImage& image, const Segmentation& cut, const LabelSettings& settings)
 {
   // The surface gets what the graph has left of the limit, and the CPU if that is too little.
   const ExecutionReport& report = cutter_.Report();
@@ -118,19 +117,18 @@ Mesh Segmenter::MakeSurface(
   options.preferGpu = report.backend == Backend::Cuda;
   options.backend = options.preferGpu ? Backend::Automatic : Backend::Cpu;
   options.memoryLimit -= options.memoryLimit > report.memory.volume ? report.memory.volume : 0;
-  extractor_.SetOptions(options);
+  mesher_.SetOptions(options);
 
-  const SurfaceField field = MakeSurfaceField(cut, image.volume.size, Threads());
-  request.isovalues = { SurfaceField::Isovalue };
-  request.region = WholeRegion(field.region.Size(), true);
-  request.geometry = image.geometry;
+  // With a margin, since a surface is flat where it meets the border.
+  const Region region = Grown(cut.region, { 1, 1, 1 }, image.volume.size);
+  Mask mask(VoxelCount(region.Size()));
+  PasteMask(cut, region, mask.data(), Threads());
+  Geometry geometry = image.geometry;
   for (std::size_t axis = 0; axis < 3; ++axis)
   {
-    request.geometry.firstIndex[axis] += field.region.first[axis];
+    geometry.firstIndex[axis] += region.first[axis];
   }
-  return extractor_.Extract(
-    { field.values.data(), ScalarType::UInt8, field.region.Size(), 1, { ++surfaces_, 0 } },
-    request);
+  return mesher_.Run({ mask.data(), ScalarType::UInt8, region.Size() }, geometry, settings);
 }
 
 }

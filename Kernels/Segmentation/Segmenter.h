@@ -2,7 +2,7 @@
 // Every front end comes here.
 #pragma once
 
-#include "Isosurface/Isosurface.h"
+#include "LabelSurfaces/LabelMesher.h"
 #include "Segmentation/GrabCut.h"
 #include "Segmentation/Placement.h"
 
@@ -24,7 +24,7 @@ struct SegmentSettings
   bool alpha = false;
   bool recenter = false; ///< Moves the surface as if the volume's centre were the origin.
   AxisNames names = AxisNames::Xyz;
-  std::optional<IsosurfaceRequest> surface; ///< The form in which it is wanted.
+  std::optional<LabelSettings> surface; ///< The form in which it is wanted.
 
   /// For a volume that lies so. Throws InvalidInput.
   GrabCutRequest RequestFor(const Geometry& geometry, bool hasTrimap) const;
@@ -68,12 +68,12 @@ public:
     const SegmentSettings& settings, const Progress& progress = {});
 
 private:
-  Mesh MakeSurface(const GrabCutImage& image, const Segmentation& cut, IsosurfaceRequest request);
+  LabelSurfaces MakeSurface(
+    const GrabCutImage& image, const Segmentation& cut, const LabelSettings& settings);
 
   ExecutionOptions options_;
   GrabCut cutter_;
-  IsosurfaceExtractor extractor_;
-  std::uint64_t surfaces_ = 0;
+  LabelMesher mesher_;
 };
 
 }

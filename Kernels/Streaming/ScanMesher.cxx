@@ -11,6 +11,9 @@
 #include "Streaming/Budget.h"
 #include "Streaming/SliceWindow.h"
 
+#include <cmath>
+#include <iomanip>
+
 namespace voxelcut
 {
 namespace
@@ -46,6 +49,7 @@ public:
     , feed_(scan, budget_.feed, options)
     , window_(layout_, plan_.MostSlices(budget_.layers))
     , samples_(request.isovalue, VoxelCount(layout_.size))
+    , labels_(VoxelCount(layout_.size))
   {
     extractor_.SetOptions(options);
   }
@@ -74,6 +78,7 @@ public:
     {
       throw InvalidInput(samples_.Verdict(layout_.padding));
     }
+    result.warning = WarnOfLabels(labels_, request_.isovalue);
     result.report = extractor_.Report();
     result.report.memory = result.report.memory + feed_.Report().memory;
   }
@@ -98,6 +103,7 @@ private:
       {
         feed_.Take(fresh.size[2], target, clock_, progress);
         samples_.Include(fresh, threads_);
+        labels_.Include(fresh);
       });
     const auto extract = [&]
     {
@@ -151,6 +157,7 @@ private:
   SliceFeed feed_;
   SliceWindow window_;
   SampleSurvey samples_;
+  LabelJudge labels_;
   IsosurfaceExtractor extractor_;
   std::size_t bytesBeingTaken_ = 0;
   std::future<void> taking_; // Last, so that it is waited for before the rest goes.
@@ -183,6 +190,17 @@ ContourSettings PlanSurface(
   settings.surface.improve = request.improve;
   settings.closed = request.closed;
   return settings;
+}
+
+Note WarnOfLabels(const LabelJudge& judge, double isovalue)
+{
+  const std::string least = Message(std::setprecision(15), std::max(std::ceil(isovalue), 1.0));
+  return !judge.HasSeveralLabels()
+    ? Note()
+    : Note("This looks like a label map. The isovalue takes in every label from " + least +
+          " upwards, as one solid.",
+        { { "for that label alone, give ", Setting::Labels, " " + least },
+          { "for a surface around each, give ", Setting::Labels, " all" } });
 }
 
 void FinishFiles(const MeshingRequest& request, const MeshReport& report, MeshSink& sink)

@@ -5,6 +5,7 @@
 // cubes, write. Here they overlap, and the mesh has the same bytes whatever the slabs.
 #pragma once
 
+#include "Core/LabelJudge.h"
 #include "Denoise/Median.h"
 #include "Formats/MeshSink.h"
 #include "Formats/Scan.h"
@@ -32,6 +33,7 @@ struct MeshingResult
 {
   Counts counts{};
   std::array<double, 3> shift{}; ///< What recentring added to the points.
+  Note warning;                  ///< For a label map.
   MeshReport mesh;               ///< If it was asked for.
   ExecutionReport report; ///< Its stages are the times that the calling thread spent or waited.
 };
@@ -39,6 +41,9 @@ struct MeshingResult
 /// The settings for a whole scan's surface, which `geometry` then places. Throws InvalidInput.
 ContourSettings PlanSurface(
   const MeshingRequest& request, const Index3& size, Geometry& geometry, MeshingResult& result);
+
+/// Says what an isovalue takes in, if the scan is a label map.
+Note WarnOfLabels(const LabelJudge& judge, double isovalue);
 
 /// Writes the table first, so that its failure leaves the old mesh too.
 void FinishFiles(const MeshingRequest& request, const MeshReport& report, MeshSink& sink);

@@ -38,6 +38,9 @@ MeshingResult MeshVolume(Volume volume, Geometry geometry, const MeshingRequest&
     throw InvalidInput(
       fault.IsEmpty() ? Note("Blanked samples hide all of the surface. Check the scan.") : fault);
   }
+  LabelJudge judge(volume.SampleCount());
+  judge.Include(volume);
+  result.warning = WarnOfLabels(judge, request.isovalue);
   result.counts = contour.mesh.counts;
   result.mesh = contour.reports.front();
   result.report = contour.execution;

@@ -59,7 +59,7 @@ void vtkPVGreyLevelsInformation::CopyToStream(vtkClientServerStream* stream)
   *stream << vtkClientServerStream::Reply
           << vtkClientServerStream::InsertArray(
                samples->GetPointer(0), static_cast<int>(samples->GetNumberOfValues()))
-          << vtkClientServerStream::End;
+          << this->Levels->GetLook() << vtkClientServerStream::End;
 }
 
 void vtkPVGreyLevelsInformation::CopyFromStream(const vtkClientServerStream* stream)
@@ -69,6 +69,9 @@ void vtkPVGreyLevelsInformation::CopyFromStream(const vtkClientServerStream* str
   vtkDoubleArray* samples = this->Levels->GetSamples();
   samples->SetNumberOfValues(count);
   stream->GetArgument(0, 0, samples->GetPointer(0), count);
+  int look = 0;
+  stream->GetArgument(0, 1, &look);
+  this->Levels->SetLook(look);
 }
 
 void vtkPVGreyLevelsInformation::CopyParametersToStream(vtkMultiProcessStream& stream)

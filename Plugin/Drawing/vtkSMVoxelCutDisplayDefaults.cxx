@@ -1,5 +1,7 @@
 #include "vtkSMVoxelCutDisplayDefaults.h"
 
+#include "vtkVoxelCutLegend.h"
+
 #include <vtkObjectFactory.h>
 #include <vtkSMPropertyIterator.h>
 #include <vtkSMProxy.h>
@@ -9,8 +11,10 @@
 
 vtkStandardNewMacro(vtkSMVoxelCutDisplayDefaults);
 
-void vtkSMVoxelCutDisplayDefaults::PostInitializeProxy(
-  vtkSMProxy* proxy, vtkPVXMLElement* /*hint*/, vtkMTimeType /*time*/)
+namespace
+{
+
+void CopySavedDefaults(vtkSMProxy* proxy)
 {
   vtkSMSettings* settings = vtkSMSettings::GetInstance();
   const auto isSaved = [&](vtkSMProxy* display, const std::string& property)
@@ -34,4 +38,13 @@ void vtkSMVoxelCutDisplayDefaults::PostInitializeProxy(
       ours->Copy(each->GetProperty());
     }
   }
+}
+
+}
+
+void vtkSMVoxelCutDisplayDefaults::PostInitializeProxy(
+  vtkSMProxy* proxy, vtkPVXMLElement* /*hint*/, vtkMTimeType /*time*/)
+{
+  CopySavedDefaults(proxy);
+  vtkVoxelCut::ShowLabelColours(proxy);
 }

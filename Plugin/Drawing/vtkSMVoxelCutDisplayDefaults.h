@@ -3,6 +3,7 @@
  * @brief Gives our surfaces the display settings that a user has saved for all surfaces.
  *
  * ParaView files such defaults under the name of a representation, and ours has another name.
+ * Label surfaces also get their own colours, and a legend with their names.
  */
 #ifndef vtkSMVoxelCutDisplayDefaults_h
 #define vtkSMVoxelCutDisplayDefaults_h

@@ -93,6 +93,8 @@ pqVoxelCutActions::pqVoxelCutActions(QObject* parent)
   this->addFilter("GPUMedian", tr("GPU Median"), tr("Take the noise out of a volume"));
   this->addFilter(
     "GPUMarchingCubes", tr("GPU Marching Cubes"), tr("Make a volume's surface at an isovalue"));
+  this->addFilter(
+    "GPULabelSurfaces", tr("GPU Label Surfaces"), tr("Make smooth surfaces from a label map"));
   this->addFilter("GPUGrabCut", tr("GPU GrabCut"), tr("Cut one object out of a volume"));
   this->addFilter("MaskSlice", tr("Mask Slice"), tr("Show a slice, with the mask over it"));
 }

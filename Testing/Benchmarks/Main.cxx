@@ -1,6 +1,7 @@
 #include "AutomaticBenchmark.h"
 #include "GrabCutBenchmark.h"
 #include "ImproveBenchmark.h"
+#include "LabelBenchmark.h"
 #include "Report.h"
 #include "ScanBenchmark.h"
 #include "Volumes.h"
@@ -36,6 +37,7 @@ The default is engine and bonsai where they are found, and core.
 In place of a VOLUME, these use the data in $VOXELCUT_DATA:
   cuts              minimum cuts beside libmaxflow, which is stopped after 30 s
   grabcut           a whole GrabCut on engine, and one more seed
+  labels            label surfaces beside vtkSurfaceNets3D
   quality           GrabCut's Dice on the sample scans
 And these make their own, the last two as slices in the temporary folder:
   workloads         floats, a gyroid, noise, 32^3, ten isovalues and a time series
@@ -217,7 +219,7 @@ try
   PrintMachine(arguments.Settings);
   const std::map<std::string, decltype(&RunCutBenchmark)> suites = { { "cuts", RunCutBenchmark },
     { "grabcut", RunGrabCutBenchmark }, { "quality", RunQualityReport },
-    { "median", RunMedianBenchmark }, { "scan", RunScanBenchmark },
+    { "labels", RunLabelBenchmark }, { "median", RunMedianBenchmark }, { "scan", RunScanBenchmark },
     { "scaling", RunScalingBenchmark }, { "workloads", RunWorkloadBenchmark },
     { "sizes", RunSizeBenchmark }, { "one-off", RunOneOffBenchmark },
     { "large-box", RunLargeBoxBenchmark } };

@@ -14,6 +14,7 @@ voxelcut_add_gtest(voxelcut_kernel_tests
   TestEnergy.cxx
   TestGridCut.cxx
   TestIsosurface.cxx
+  TestLabels.cxx
   TestLattice.cxx
   TestMachine.cxx
   TestMedian.cxx

@@ -37,12 +37,15 @@ def keep(name, source, *figures):
     algorithm = source.GetClientSideObject()
     for port in range(algorithm.GetNumberOfOutputPorts()):
         data = algorithm.GetOutputDataObject(port)
+        if data.IsA("vtkMultiBlockDataSet"):
+            results[name]["first block"] = data.GetMetaData(0).Get(data.NAME())
+            data = data.GetBlock(0)
         arrays = [
             fields.GetArray(i)
             for fields in (data.GetPointData(), data.GetCellData(), data.GetFieldData())
             for i in range(fields.GetNumberOfArrays())
         ]
-        found = {array.GetName(): digest(array) for array in arrays}
+        found = {array.GetName(): digest(array) for array in filter(None, arrays)}
         if data.IsA("vtkPolyData") and data.GetNumberOfCells():
             found["points"] = digest(data.GetPoints().GetData())
             found["triangles"] = digest(data.GetPolys().GetConnectivityArray())
@@ -87,6 +90,17 @@ keep("seeds", cut, "ObjectVoxelCount", "NumberOfIterations")
 keep("automatic box", simple.GPUGrabCut(Input=scan), "ObjectVoxelCount")
 trimap = simple.Calculator(Input=scan, Function="2 * (coordsY < 90)")
 keep("trimap", simple.GPUGrabCut(Input=scan, Trimap=trimap, BoxExtent=[14, 50, 24, 66, 5, 42]))
+
+labels = np.digitize(np.indices((12, 11, 10)).sum(0) % 17, [4, 9, 13]).astype("u1")
+header = "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 10 11 12\nencoding: raw\n"
+segment = "Segment0_Name:=Liver\nSegment0_Color:=1 0 0.2\nSegment0_LabelValue:=1\n\n"
+Path("a.seg.nrrd").write_bytes((header + segment).encode() + labels.tobytes())
+segments = keep("segments", simple.ScanReader(FileName="a.seg.nrrd"))
+choice = {"Labels": [1, 3], "MergeLabels": [2, 3], "SpeckVolume": 3, "Smoothing": 2}
+keep("labels", simple.GPULabelSurfaces(Input=segments, ComputeBlocks=1, ComputeReport=1, **choice))
+assert results["labels"]["first block"] == "Liver"
+keep("all labels in one", simple.GPUMarchingCubes(Input=segments), "Isosurfaces")
+assert results["all labels in one"]["Isosurfaces"] in (0.5, [0.5])
 
 cells = simple.PointDatatoCellData(Input=simple.Wavelet())
 ball = simple.Clip(Input=simple.Wavelet(), ClipType="Sphere", Invert=1)

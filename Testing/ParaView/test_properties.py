@@ -13,6 +13,8 @@ PLUGIN = Path(os.environ["VOXELCUT_BUILD"], "generated", "Plugin")
 SOURCES = f"""
 phantom = ConcretePhantom(Dimensions=[48, 44, 40])
 both = Calculator(Input=phantom, Function='Density / 2', ResultArrayName='Half')
+three = Calculator(Input=phantom, Function='floor(Density / 20000)', ResultArrayName='Three')
+labels = Calculator(Input=three, Function='floor(Density / 15000)', ResultArrayName='Labels')
 colour = Calculator(
     Input=ScanReader(FileName={str(SAMPLES / "abdomen.nii.gz")!r}), ResultArrayName='Colour',
     Function='(coordsX * 2) * iHat + ImageScalars * jHat')
@@ -47,7 +49,14 @@ CASES = {
         OpacityFunction=CreatePiecewiseFunction(Points=[0, 0, 0.5, 0, 90, 1, 0.5, 0]),
         ImproveTriangles=1, UseBox=0, BoxPosition=[40, 36, 12], BoxRotation=[0, 0, 20],
         BoxLength=[30, 63, 94], BoxExtent=[50, 80, 10, 40, 5, 40], AutomaticBox=0, Model='Classic',
-        ComponentsAsColor=0, ArrayComponent=1, ComputeAlpha=1, ComputeSurface=0""",
+        ComponentsAsColor=0, ArrayComponent=1, ComputeAlpha=1, ComputeSurface=0, Smoothing=0""",
+    ),
+    "GPULabelSurfaces": (
+        "Input=labels, Scalars=['POINTS', 'Labels']",
+        """Input=Calculator(Input=phantom, ResultArrayName='Labels', Function='coordsX > 1'),
+        Scalars=['POINTS', 'Three'], Labels=[2], MergeLabels=[1, 2], Smoothing=0, SpeckVolume=5,
+        ImproveTriangles=1, ColorTable='colours.txt', ComputeBlocks=1, ComputeReport=1,
+        ComputeNormals=0, ArrayComponent=1, OutputPointsPrecision='Double'""",
     ),
     "MaskSlice": ("Input=phantom, Slice=5", "Input=both, Plane='YZ', Slice=6"),
 }
@@ -59,11 +68,14 @@ def result(source):
     inner, found = source.GetClientSideObject(), []
     for port in range(inner.GetNumberOfOutputPorts()):
         data = inner.GetOutputDataObject(port)
+        if data.IsA('vtkMultiBlockDataSet'):
+            found.append(data.GetNumberOfBlocks())
+            continue
         arrays = [at.GetArray(i) for at in (data.GetPointData(), data.GetCellData())
                   for i in range(at.GetNumberOfArrays())]
         if data.IsA('vtkPolyData') and data.GetPoints():
             arrays.append(data.GetPoints().GetData())
-        found += [data.GetBounds()]
+        found += [data.GetBounds(), data.GetFieldData().GetNumberOfArrays()]
         found += [(a.GetDataType(), hashlib.md5(vtk_to_numpy(a).copy()).digest()) for a in arrays]
     return found
 # These change how a result comes about, and never the result.
@@ -117,6 +129,7 @@ def test_every_property_has_an_effect(name):
     np.arange(120, dtype=np.uint16).tofile("a.raw")
     np.arange(1, 121, dtype=np.uint16).tofile("b.raw")
     tifffile.imwrite("steps.tif", np.ones((3, 5, 6), "u1"), imagej=True, metadata={"axes": "TYX"})
+    Path("colours.txt").write_text("1 Bone 1 2 3 255\n")
     start, changes = CASES[name]
     listed = [e.get("name") for e in properties_of(name) if not e.get("information_only")]
     listed = [each for each in listed if each != "Series"]  # test_opening tries it on a study.

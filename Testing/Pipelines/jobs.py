@@ -28,6 +28,12 @@ def grabcut(**settings):
     return make
 
 
+def label_surfaces(scan):
+    algorithm = with_settings(voxelcut.vtkGPULabelSurfaces(), {"SpeckVolume": 2})
+    algorithm.SetInputArrayToProcess(0, 0, 0, int(scan.on_cells), "Mask")
+    return algorithm
+
+
 def mask_slice(_scan):
     return with_settings(voxelcut.vtkMaskSlice(), {"Plane": 7, "Slice": 12})
 
@@ -48,6 +54,7 @@ JOBS = {
     "median per slice": median(PerSlice=1),
     "grabcut": grabcut(),
     "classic grabcut": grabcut(Model=voxelcut.vtkGPUGrabCut.MODEL_CLASSIC, SmoothnessFactor=0.1),
+    "label surfaces": label_surfaces,
     "mask slice": mask_slice,
 }
 
@@ -63,7 +70,8 @@ def make_filter(job, scan, backend):
 
 def outputs_of(algorithm):
     assert not algorithm.GetLastError(), algorithm.GetLastError()
-    return [algorithm.GetOutputDataObject(i) for i in range(algorithm.GetNumberOfOutputPorts())]
+    ports = 1 if algorithm.IsA("vtkGPULabelSurfaces") else algorithm.GetNumberOfOutputPorts()
+    return [algorithm.GetOutputDataObject(i) for i in range(ports)]
 
 
 def leaves(data):

@@ -113,7 +113,9 @@ def test_blanked_samples_take_no_part_in_a_median_or_a_surface():
     assert run(ours, image).GetNumberOfPolys() == np.sum(~touched[tuple(cubes.T[::-1])]) > 0
 
 
-@pytest.mark.parametrize("kind", ["GPUGrabCut", "GPUMarchingCubes", "GPUMedian", "ScanReader"])
+@pytest.mark.parametrize(
+    "kind", ["GPUGrabCut", "GPULabelSurfaces", "GPUMarchingCubes", "GPUMedian", "ScanReader"]
+)
 def test_a_class_starts_with_the_defaults_of_the_table(kind):
     algorithm = getattr(voxelcut, f"vtk{kind}")()
     # Only ParaView wants a result before it is told where to look.

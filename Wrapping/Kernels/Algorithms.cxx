@@ -14,23 +14,16 @@ namespace voxelcut::python
 namespace
 {
 
-IsosurfaceRequest SurfaceFormOf(const Job& job)
+nb::dict Extract(Contourer& contourer, const Image& image, const nb::dict& given)
 {
+  const Job job(given);
   IsosurfaceRequest request;
   request.improve = job.Get<bool>("ImproveTriangles");
   request.wideIds = request.ranges = job.Get<bool>("for_vtk");
   request.attributes.Set(Attribute::Offsets, request.wideIds);
-  return request;
-}
-
-nb::dict Extract(Contourer& contourer, const Image& image, const nb::dict& given)
-{
-  const Job job(given);
-  IsosurfaceRequest request = SurfaceFormOf(job);
   request.isovalues = job.Get<std::vector<double>>("Isosurfaces");
   request.structure = static_cast<Structure>(job.Get<int>("AccelerationStructure"));
-  constexpr Precision Precisions[] = { Precision::Single, Precision::Double, Precision::Automatic };
-  request.precision = Precisions[job.Get<unsigned>("OutputPointsPrecision") % 3];
+  request.precision = PrecisionOf(job);
   request.attributes.Set(Attribute::Normals, job.Get<bool>("ComputeNormals"));
   request.attributes.Set(Attribute::Gradients, job.Get<bool>("ComputeGradients"));
   request.attributes.Set(Attribute::Scalars, job.Get<bool>("ComputeScalars"));
@@ -55,7 +48,7 @@ nb::dict Extract(Contourer& contourer, const Image& image, const nb::dict& given
   if (settings.report)
   {
     AddRatios(ratios, contour.mesh, arrays);
-    result["report"] = ExportReports(contour.reports, request.isovalues);
+    result["report"] = ExportColumns(ReportTable(contour.reports, request.isovalues));
   }
   result["mesh"] = arrays;
   return result;
@@ -90,7 +83,7 @@ SegmentSettings SegmentSettingsOf(const Job& job, const Image& image)
   settings.recenter = job.Get<bool>("Recenter");
   if (job.Get<bool>("ComputeSurface"))
   {
-    settings.surface = SurfaceFormOf(job);
+    settings.surface = SmoothFormOf(job);
   }
   return settings;
 }

@@ -151,8 +151,8 @@ nb::dict MeshToFile(nb::handle source, const std::optional<nb::bytes>& path,
         ratios = MeasuredRatios(mesh);
       }
     });
-  nb::dict result = job.Account(made.report, { Note(scan ? scan->Warning() : "") });
-  result["report"] = ExportReports({ made.mesh }, { request.isovalue });
+  nb::dict result = job.Account(made.report, { Note(scan ? scan->Warning() : ""), made.warning });
+  result["report"] = ExportColumns(ReportTable({ made.mesh }, { request.isovalue }));
   result["points"] = made.counts.points;
   result["shift"] = made.shift;
   if (name.empty())

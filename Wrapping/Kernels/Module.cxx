@@ -39,5 +39,6 @@ NB_MODULE(_kernels, module) // NOLINT(performance-unnecessary-value-param): the 
   module.def("describe_cuda", DescribeCuda);
   module.def("empty_pools", voxelcut::ReturnIdleMemory);
   BindAlgorithms(module);
+  BindLabels(module);
   BindFiles(module);
 }

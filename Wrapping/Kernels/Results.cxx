@@ -2,7 +2,6 @@
 
 #include "Core/Arrays.h"
 #include "Mesh/MeshSurvey.h"
-#include "Mesh/ReportTable.h"
 
 namespace voxelcut::python
 {
@@ -65,7 +64,8 @@ nb::dict ExportMesh(const Mesh& mesh)
   for (const auto& [attribute, name] :
     { std::pair{ Attribute::Points, "Points" }, { Attribute::Triangles, "Triangles" },
       { Attribute::Offsets, "Offsets" }, { Attribute::Normals, "Normals" },
-      { Attribute::Gradients, "Gradients" }, { Attribute::Scalars, "Scalars" } })
+      { Attribute::Gradients, "Gradients" }, { Attribute::Scalars, "Scalars" },
+      { Attribute::Sides, "BoundaryLabels" }, { Attribute::Colours, "Colors" } })
   {
     if (const MeshArray& array = mesh[attribute]; mesh.Has(attribute))
     {
@@ -92,10 +92,10 @@ void AddRatios(const Block& ratios, const Mesh& mesh, nb::dict& arrays)
     Export(ratios, ratios.get(), { mesh.counts.triangles, 1 }, nb::dtype<float>()), nb::none());
 }
 
-nb::list ExportReports(const std::vector<MeshReport>& reports, const std::vector<double>& isovalues)
+nb::list ExportColumns(const std::vector<ReportColumn>& table)
 {
   nb::list columns;
-  for (const auto& [name, key, kind, components, values] : ReportTable(reports, isovalues))
+  for (const auto& [name, key, kind, components, values] : table)
   {
     columns.append(nb::make_tuple(name, key, static_cast<int>(kind), components, values));
   }

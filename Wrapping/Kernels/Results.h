@@ -4,7 +4,7 @@
 #include "Image.h"
 
 #include "Mesh/Mesh.h"
-#include "Mesh/MeshReport.h"
+#include "Mesh/ReportTable.h"
 
 namespace voxelcut::python
 {
@@ -33,7 +33,6 @@ Block MeasuredRatios(const Mesh& mesh);
 void AddRatios(const Block& ratios, const Mesh& mesh, nb::dict& arrays);
 
 /// Tuples of the members of ReportColumn.
-nb::list ExportReports(
-  const std::vector<MeshReport>& reports, const std::vector<double>& isovalues);
+nb::list ExportColumns(const std::vector<ReportColumn>& table);
 
 }

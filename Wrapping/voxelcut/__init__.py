@@ -1,8 +1,8 @@
 """Fast, exact isosurfaces and segmentations of CT and MRI volumes.
 
-`read` and `write` handle files, and `isosurface`, `grabcut` and `median` work on arrays.
-`Contourer` and `Segmenter` keep a volume between calls. A build against ParaView or VTK also has
-the filters as VTK classes, such as `vtkGPUMarchingCubes`.
+`read` and `write` handle files, and `isosurface`, `label_surfaces`, `grabcut` and `median` work on
+arrays. `Contourer` and `Segmenter` keep a volume between calls. A build against ParaView or VTK
+also has the filters as VTK classes, such as `vtkGPUMarchingCubes`.
 """
 
 import sys
@@ -23,12 +23,14 @@ if TYPE_CHECKING:
     from voxelcut._files import Scan as Scan
     from voxelcut._files import read as read
     from voxelcut._files import write as write
+    from voxelcut._labels import label_surfaces as label_surfaces
 
 __version__ = version
 
 _CLASSES = (
     "vtkConcretePhantom",
     "vtkGPUGrabCut",
+    "vtkGPULabelSurfaces",
     "vtkGPUMarchingCubes",
     "vtkGPUMedian",
     "vtkGreyLevels",
@@ -42,6 +44,7 @@ _CLASSES = (
 _HOMES = dict.fromkeys(
     ("Contourer", "Segmenter", "Surface", "grabcut", "isosurface", "median"), "_arrays"
 ) | dict.fromkeys(("Scan", "read", "write"), "_files")
+_HOMES["label_surfaces"] = "_labels"
 if find_spec("voxelcut.vtkVoxelCutFilters"):
     _HOMES |= dict.fromkeys(_CLASSES, "vtkVoxelCutFilters")
 

@@ -30,6 +30,16 @@ def fields_of(report: Sequence[Any]) -> dict[str, NDArray[Any]]:
     }
 
 
+def fields_of_labels(labels: Sequence[Sequence[Any]]) -> dict[str, NDArray[Any]]:
+    """The same for rows of a value, a name and a colour."""
+    values, names, colours = ([label[column] for label in labels] for column in range(3))
+    return {
+        "LabelValues": np.array(values, np.int64).reshape(-1, 1),
+        "LabelNames": np.array(names, object).reshape(-1, 1),
+        "LabelColors": np.array(colours, np.uint8).reshape(-1, 3),
+    }
+
+
 def write_volume(path: Path, samples: Samples, job: Job) -> None:
     if ends_in(path, ".vti"):
         write_vti(path, samples, job)

@@ -47,7 +47,16 @@ def changed(job: Job, **settings: Any) -> Job:
 
 
 _DEFAULTS = changed(
-    {"Devices": [], "Isosurfaces": [], "Seeds": [], "for_vtk": False, "progress": None},
+    {
+        "Devices": [],
+        "Isosurfaces": [],
+        "Labels": [],
+        "MergeLabels": [],
+        "ColorTable": b"",
+        "Seeds": [],
+        "for_vtk": False,
+        "progress": None,
+    },
     **{name: entry["default"] for name, entry in TABLE.items() if "default" in entry},
 )
 # Only ParaView wants a result before it is told where to look, and arrays that nobody asked for.

@@ -30,6 +30,9 @@ def _array(name: str, rows: NDArray[Any]) -> Iterator[bytes]:
     """Inline, because some builds of ParaView cannot read appended data."""
     kind = rows.dtype.name.capitalize().replace("Ui", "UI")
     shape = {"NumberOfComponents": rows.shape[1], "NumberOfTuples": len(rows)}
+    if rows.dtype == object:
+        kind = "String"
+        rows = np.frombuffer("".join(f"{text}\0" for text in rows.flat).encode(), np.uint8)
     yield _tag("DataArray", type=kind, Name=name, format="binary", **shape)
     content = np.ascontiguousarray(rows, rows.dtype.newbyteorder("<")).reshape(-1).view("u1").data
     starts = range(0, len(content), _BLOCK_BYTES)
@@ -83,7 +86,7 @@ def write_vti(path: Path, samples: Samples, job: Job) -> None:
 def write_vtp(
     path: Path, mesh: Mapping[str, NDArray[Any]], fields: Mapping[str, NDArray[Any]], job: Job
 ) -> None:
-    """`mesh` has rows of Points and Triangles, and may have Normals and RadiiRatio."""
+    """`mesh` has rows of Points and Triangles, and may have Normals and cell arrays."""
     points, triangles = mesh["Points"], mesh["Triangles"]
     ends = np.arange(3, 3 * len(triangles) + 1, 3).reshape(-1, 1)
 
@@ -93,8 +96,9 @@ def write_vtp(
         yield _tag("Piece", NumberOfPoints=len(points), NumberOfPolys=len(triangles))
         if "Normals" in mesh:
             yield from _section("PointData", {"Normals": mesh["Normals"]}, Normals="Normals")
-        if "RadiiRatio" in mesh:
-            yield from _section("CellData", {"RadiiRatio": mesh["RadiiRatio"]})
+        on_cells = {n: mesh[n] for n in ("RadiiRatio", "BoundaryLabels", "Colors") if n in mesh}
+        roles = {"Scalars": "Colors"} if "Colors" in mesh else {}
+        yield from _section("CellData", on_cells, **roles)
         yield from _section("Points", {"Points": points})
         yield from _section("Polys", {"connectivity": triangles.reshape(-1, 1), "offsets": ends})
 

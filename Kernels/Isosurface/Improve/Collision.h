@@ -2,104 +2,10 @@
 #pragma once
 
 #include "Isosurface/Improve/Star.h"
+#include "Mesh/ThickTriangle.h"
 
 namespace voxelcut
 {
-
-/// In voxels. Rounding to single precision moves a point by an eighth of this at the most.
-constexpr float Clearance = 1.0F / 256;
-
-/// A triangle, thickened by the clearance in every direction.
-struct ThickTriangle
-{
-  std::uint32_t ids[3];
-  Float3 corners[3];
-  Float3 normal;
-
-  VOXELCUT_HD Bounds Box() const
-  {
-    return Bounds{ corners[0], corners[0] }.With(corners[1]).With(corners[2]);
-  }
-
-  /// A bit for each corner of `other` that is one of these too.
-  VOXELCUT_HD unsigned Shared(const ThickTriangle& other) const
-  {
-    const auto has = [&](int i)
-    {
-      return ids[0] == other.ids[i] || ids[1] == other.ids[i] || ids[2] == other.ids[i] ? 1U << i
-                                                                                        : 0;
-    };
-    return has(0) | has(1) | has(2);
-  }
-
-  /// Whether the corners of `other`, but for the `shared` ones, all lie well on one side of this
-  /// plane.
-  VOXELCUT_HD bool Separates(const ThickTriangle& other, unsigned shared) const
-  {
-    unsigned above = shared;
-    unsigned below = shared;
-    for (int i = 0; i < 3; ++i)
-    {
-      const float height = Dot(normal, other.corners[i] - corners[0]);
-      above |= height > Clearance ? 1U << i : 0;
-      below |= height < -Clearance ? 1U << i : 0;
-    }
-    return above == 7 || below == 7;
-  }
-
-  /// Whether a side of `other` without a `shared` corner touches this.
-  VOXELCUT_HD bool TouchesSide(const ThickTriangle& other, unsigned shared) const
-  {
-    return ((shared & 3U) == 0 && Touches(other.corners[0], other.corners[1])) ||
-      ((shared & 6U) == 0 && Touches(other.corners[1], other.corners[2])) ||
-      ((shared & 5U) == 0 && Touches(other.corners[2], other.corners[0]));
-  }
-
-  VOXELCUT_HD bool Touches(const Float3& p, const Float3& q) const
-  {
-    float enters = 0;
-    float leaves = 1;
-    // Keeps the part of the segment where a height, given at both ends, is at most the limit.
-    const auto clip = [&](float atP, float atQ, float limit)
-    {
-      if (atP > limit && atQ > limit)
-      {
-        return false;
-      }
-      enters = atP > limit ? Greatest(enters, (atP - limit) / (atP - atQ)) : enters;
-      leaves = atQ > limit ? Least(leaves, (limit - atP) / (atQ - atP)) : leaves;
-      return enters <= leaves;
-    };
-    const float aboveP = Dot(normal, p - corners[0]);
-    const float aboveQ = Dot(normal, q - corners[0]);
-    if (!clip(aboveP, aboveQ, Clearance) || !clip(-aboveP, -aboveQ, Clearance))
-    {
-      return false;
-    }
-    for (int side = 0; side < 3; ++side)
-    {
-      const Float3 out = Cross(corners[(side + 1) % 3] - corners[side], normal);
-      if (!clip(Dot(out, p - corners[side]), Dot(out, q - corners[side]), Clearance * Length(out)))
-      {
-        return false;
-      }
-    }
-    return true;
-  }
-};
-
-/// Beyond the corners and the side that they may share.
-VOXELCUT_HD bool Touch(const ThickTriangle& a, const ThickTriangle& b)
-{
-  const unsigned ofB = a.Shared(b);
-  if (ofB != 0 && (ofB & (ofB - 1)) != 0)
-  {
-    return ofB != 7 && Dot(a.normal, b.normal) < -0.95F; // Folded onto each other.
-  }
-  const unsigned ofA = b.Shared(a);
-  return !a.Separates(b, ofB) && !b.Separates(a, ofA) &&
-    (a.TouchesSide(b, ofB) || b.TouchesSide(a, ofA));
-}
 
 /// The triangles that reach into the bounds of a star. A place with more is not moved to.
 struct NearTriangles

@@ -2,7 +2,7 @@
 // GPU, where a single thread would take too long. The result does not depend on their number.
 #pragma once
 
-#include "Isosurface/Improve/Float3.h"
+#include "Core/Float3.h"
 
 namespace voxelcut
 {

@@ -1,7 +1,7 @@
 // A point of the surface while it is being moved.
 #pragma once
 
-#include "Isosurface/Improve/Float3.h"
+#include "Core/Float3.h"
 
 namespace voxelcut
 {

@@ -13,6 +13,8 @@ _EXAMPLES = {
     "mesh": (
         "mesh slices/ --median 3 --iso 25000 -o core.stl",
         "mesh slices/ --iso 25000 --improve --keep-largest 1 --json -o core.smesh",
+        "mesh organs.seg.nrrd --labels all -o organs.ply",
+        "mesh organs.seg.nrrd --labels 1,5 -o {name}.stl",
     ),
     "segment": (
         "segment abdomen.nii.gz --box 14 50 24 66 5 42 -o mask.nrrd",
@@ -66,6 +68,14 @@ def isovalue(text: str) -> float:
     return float(text)
 
 
+def label_groups(text: str) -> list[list[int]]:
+    if text.strip().lower() == "all":
+        return []
+    if not re.fullmatch(r"-?\d{1,16}([,+]-?\d{1,16})*", "".join(re.split(r"\s*([,+])\s*", text))):
+        raise argparse.ArgumentTypeError(f"{text!r} lists no labels. Give all, or such as 1,5,7+8.")
+    return [[int(label) for label in group.split("+")] for group in text.split(",")]
+
+
 def _add_execution(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("where to run")
     add_setting(group, "Backend")
@@ -79,20 +89,30 @@ def _add_json(parser: argparse.ArgumentParser) -> None:
 
 
 def _describe_mesh(mesh: argparse.ArgumentParser) -> None:
-    add_setting(mesh, "Isosurfaces", type=isovalue, required=True, metavar="V")
+    add_setting(mesh, "Isosurfaces", type=isovalue, metavar="V")
     mesh.add_argument(
         "-o",
         "--output",
         type=Path,
         required=True,
         metavar="OUT",
-        help="A .stl, .ply, .vtp or .smesh file.",
+        help="A .stl, .ply, .vtp or .smesh file. With {label} or {name} in it, one for each label.",
     )
     mesh.add_argument("--open", action="store_true", help="Leave the surface open at the border.")
     add_setting(mesh, "KernelSize", choices=(3, 5, 7), default=0, metavar=None)
     add_setting(mesh, "PerSlice")
     add_setting(mesh, "ImproveTriangles")
     add_setting(mesh, "Recenter")
+    labels = mesh.add_argument_group("label maps and masks, which need no --iso")
+    add_setting(
+        labels,
+        "Labels",
+        type=label_groups,
+        metavar="all|1,5,7+8",
+        help="The labels to mesh. Those joined by + are meshed as the first of them.",
+    )
+    add_setting(labels, "Smoothing", metavar="S")
+    add_setting(labels, "ColorTable", type=Path, metavar="TABLE")
     parts = mesh.add_argument_group("parts and cavities")
     add_setting(parts, "KeepLargest")
     add_setting(parts, "MinimumVolume", metavar="MM3")
@@ -129,6 +149,7 @@ def _describe_segment(segment: argparse.ArgumentParser) -> None:
         help="A mask (.nrrd, .nii, .nii.gz, .tif, .vti) or a mesh (.stl, .ply, .vtp).",
     )
     add_setting(segment, "Model")
+    add_setting(segment, "Smoothing", metavar="S")
     add_setting(segment, "ImproveTriangles")
     add_setting(segment, "Recenter")
     _add_json(segment)
@@ -162,7 +183,9 @@ def _parser() -> argparse.ArgumentParser:
             **_with_examples(*_EXAMPLES[name]),
         )
 
-    _describe_mesh(add("mesh", "write the surface of a scan at an isovalue"))
+    _describe_mesh(
+        add("mesh", "write the surface of a scan at an isovalue, or those of a label map")
+    )
     _describe_segment(add("segment", "cut one object out of a scan"))
 
     info = add("info", "show the build and the GPUs, or describe a scan")

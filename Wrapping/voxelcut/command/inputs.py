@@ -1,6 +1,7 @@
 """Checks that `mesh` and `segment` share."""
 
 import argparse
+from collections.abc import Iterable
 from pathlib import Path
 
 from voxelcut._paths import check_writable
@@ -12,11 +13,15 @@ from voxelcut.command.terminal import warn
 def open_for(arguments: argparse.Namespace, outputs: list[Path], job: Job) -> OpenScan:
     """Refuse outputs that could not be written, or that would replace the scan."""
     scan = OpenScan(arguments.scan, job, warn)
+    check_outputs(scan, outputs, job)
+    return scan
+
+
+def check_outputs(scan: OpenScan, outputs: Iterable[Path], job: Job) -> None:
     for output in outputs:
         if scan.uses(output):
             raise ValueError(f'"{output}" is the scan itself. Give the result another name.')
         check_writable(output, job)
-    return scan
 
 
 def check_component(arguments: argparse.Namespace, count: int) -> None:

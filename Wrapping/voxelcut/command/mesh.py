@@ -4,16 +4,16 @@ It imports NumPy only for a file that cannot be streamed, since its memory count
 """
 
 import argparse
-import math
 import os
 from pathlib import Path
-from typing import Any
 
 from voxelcut import _kernels
 from voxelcut._paths import MESH_ENDINGS, ends_in, is_vti
 from voxelcut._settings import Job, changed
+from voxelcut.command import labels
 from voxelcut.command.inputs import check_component, open_for
-from voxelcut.command.terminal import say, say_json, say_shift, warn_all
+from voxelcut.command.report import say_report
+from voxelcut.command.terminal import warn_all
 
 
 def _check_flags(arguments: argparse.Namespace) -> None:
@@ -32,29 +32,30 @@ def _check_flags(arguments: argparse.Namespace) -> None:
         raise ValueError("A .vti file is read whole. With --memory-limit, save the scan as NRRD.")
 
 
-def _figures(result: dict[str, Any]) -> dict[str, Any]:
-    """By their keys in JSON."""
-    figures = {"points": result["points"]}
-    for name, key, kind, _, values in result["report"]:
-        if key:
-            figures[key] = (int, float, bool)[kind](values[0])
-        if name == "CavityVolume":
-            figures["cavities"] = len(values)
-    return figures
-
-
-def _describe(figures: dict[str, Any]) -> str:
-    def number(key: str, form: str, unit: str = "") -> str:
-        return "not defined" if math.isnan(figures[key]) else format(figures[key], form) + unit
-
-    return (
-        f"Components: {figures['components']}, {'' if figures['manifold'] else 'not '}manifold\n"
-        f"Area: {number('area', '.6g', ' mm2')}\n"
-        f"Volume: {number('volume', '.6g', ' mm3')}\n"
-        f"Radii ratio: worst {number('worst_radii_ratio', '.3f')}, "
-        f"mean {number('mean_radii_ratio', '.3f')}\n"
-        f"Cavities: {figures['cavities']}, closed porosity {number('closed_porosity', '.4%')}"
-    )
+def _check_kind(arguments: argparse.Namespace) -> None:
+    """Refuse the flags for a grey scan beside those for a label map."""
+    for_labels = {
+        "--labels": arguments.Labels is not None,
+        "--smoothing": "Smoothing" in arguments.given,
+        "--colors": arguments.ColorTable,
+        "{label} or {name} in the output": labels.is_pattern(arguments.output),
+    }
+    for_greys = {
+        "--open": arguments.open,
+        "--median": arguments.KernelSize,
+        "--keep-largest": arguments.KeepLargest,
+        "--fill-cavities": arguments.FillCavities,
+    }
+    if arguments.Isosurfaces is None:
+        for flag in filter(for_greys.get, for_greys):
+            raise ValueError(
+                f"{flag} is for a surface at an isovalue. Give --iso, or leave it out."
+            )
+    else:
+        for flag in filter(for_labels.get, for_labels):
+            raise ValueError(
+                f"{flag} is for a label map, and --iso for a grey scan. Leave one out."
+            )
 
 
 def write_and_report(
@@ -71,24 +72,12 @@ def write_and_report(
         from voxelcut._outputs import arrays_of, write_mesh
 
         write_mesh(output, arrays_of(result["mesh"]), job, result["report"])
-    figures = _figures(result)
-    if as_json:
-        say_json(
-            figures | {"file": str(output), "shift": result["shift"], "backend": result["backend"]}
-        )
-        return
-    if job["Recenter"]:
-        say_shift(result["shift"])
-    say(
-        f"{output}: {figures['triangles']} triangles, {figures['points']} points, "
-        f"{'closed' if figures['closed'] else 'open'}\n"
-        f"Surface on {result['summary']}\n{_describe(figures)}"
-    )
+    say_report(result, str(output), as_json)
 
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
     _check_flags(arguments)
-    job = changed(job, Isosurfaces=[arguments.Isosurfaces], CloseSurface=not arguments.open)
+    _check_kind(arguments)
     scan = open_for(arguments, [*filter(None, (arguments.output, arguments.cavities))], job)
     source: _kernels.Scan | _kernels.Image
     if scan.stream:
@@ -99,4 +88,8 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         samples = scan.read(arguments.TimeStep, arguments.array)
         source, components = samples.image(job), samples.components
     check_component(arguments, components)
+    if arguments.Isosurfaces is None:
+        labels.write_and_report(source, scan, arguments, job)
+        return
+    job = changed(job, Isosurfaces=[arguments.Isosurfaces], CloseSurface=not arguments.open)
     write_and_report(source, arguments.output, job, arguments.cavities, arguments.json)

@@ -24,6 +24,7 @@ def _check_flags(arguments: argparse.Namespace, wants_mesh: bool) -> None:
         )
     for flag, given in (
         ("--recenter", arguments.Recenter),
+        ("--smoothing", "Smoothing" in arguments.given),
         ("--improve", arguments.ImproveTriangles),
     ):
         if given and not wants_mesh:

@@ -9,5 +9,10 @@ _beside = _here.with_name(f"{_here.stem}-packages")
 sys.path.insert(0, str(_beside if _beside.is_dir() else _here.parents[2]))
 
 from voxelcut import __version__ as paraview_plugin_version  # noqa: E402, F401
-from voxelcut.plugin.filters import GPUGrabCut, GPUMarchingCubes, GPUMedian  # noqa: E402, F401
+from voxelcut.plugin.filters import (  # noqa: E402, F401
+    GPUGrabCut,
+    GPULabelSurfaces,
+    GPUMarchingCubes,
+    GPUMedian,
+)
 from voxelcut.plugin.reader import ScanFilesReader, ScanReader  # noqa: E402, F401

@@ -6,7 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from vtkmodules.util.numpy_support import create_vtk_array, get_vtk_array_type, vtk_to_numpy
-from vtkmodules.vtkCommonCore import vtkInformationVector, vtkPoints, vtkTypeInt64Array
+from vtkmodules.vtkCommonCore import (
+    vtkInformationVector,
+    vtkPoints,
+    vtkStringArray,
+    vtkTypeInt64Array,
+)
 from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkDataObject
 
 from voxelcut._images import Grid, Samples, adopted, on_cells_of
@@ -79,6 +84,39 @@ def volume_array(name: str, values: NDArray[Any], ranges: Any = None) -> Any:
     return vtk_array(name, values.reshape(-1, int(np.prod(values.shape[3:]))), ranges)
 
 
+def add_fields(data: Any, columns: Mapping[str, NDArray[Any]]) -> None:
+    for name, rows in columns.items():
+        if rows.dtype == object:
+            array = vtkStringArray()
+            array.SetName(name)
+            for text in rows.flat:
+                array.InsertNextValue(text)
+        else:
+            array = vtk_array(name, rows)
+        data.GetFieldData().AddArray(array)
+
+
+def label_names(image: Any) -> list[tuple[int, int, str, list[int] | None]]:
+    """The layer, the value, the name and the colour of each label that the field data lists."""
+    fields = image.GetFieldData()
+    count = values.GetNumberOfValues() if (values := fields.GetArray("LabelValues")) else 0
+
+    def cell(column: str, row: int, width: int = 1) -> list[Any]:
+        array = fields.GetAbstractArray(f"Label{column}")
+        fits = array and array.GetNumberOfValues() == count * width
+        return [array.GetValue(row * width + i) for i in range(width if fits else 0)]
+
+    return [
+        (
+            int(sum(cell("Layers", row))),
+            int(values.GetValue(row)),
+            "".join(map(str, cell("Names", row))),
+            cell("Colors", row, 3) or None,
+        )
+        for row in range(count)
+    ]
+
+
 def set_mesh(surface: Any, mesh: Mapping[str, tuple[Any, Any]], scalars_name: str = "") -> None:
     def array(key: str, name: str | None = None) -> Any:
         return vtk_array(name or key, adopted(mesh[key][0]), mesh[key][1])
@@ -97,6 +135,8 @@ def set_mesh(surface: Any, mesh: Mapping[str, tuple[Any, Any]], scalars_name: st
         ("Normals", on_points.SetNormals),
         ("Gradients", on_points.SetVectors),
         ("RadiiRatio", surface.GetCellData().AddArray),
+        ("BoundaryLabels", surface.GetCellData().AddArray),
+        ("Colors", surface.GetCellData().SetScalars),
     ):
         if key in mesh:
             attach(array(key))

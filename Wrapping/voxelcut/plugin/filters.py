@@ -1,17 +1,25 @@
 """The plugin's filters. Under MPI, the first rank asks for the whole image and does the work."""
 
+import os
 from typing import Any
 
 import numpy as np
-from vtkmodules.vtkCommonDataModel import vtkDataObject
+from vtkmodules.vtkCommonDataModel import vtkCompositeDataSet, vtkDataObject, vtkPolyData
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
 from voxelcut import _kernels
 from voxelcut._images import Samples, adopted
-from voxelcut._outputs import fields_of
+from voxelcut._outputs import fields_of, fields_of_labels
 from voxelcut._settings import Job, default
 from voxelcut.plugin.algorithm import Algorithm
-from voxelcut.plugin.conversion import LIST_ENTRY, samples_of, set_mesh, volume_array, vtk_array
+from voxelcut.plugin.conversion import (
+    LIST_ENTRY,
+    add_fields,
+    label_names,
+    samples_of,
+    set_mesh,
+    volume_array,
+)
 from voxelcut.plugin.proxies import proxy
 
 _NOTHING = (0, -1) * 3
@@ -158,8 +166,49 @@ class GPUMarchingCubes(_Filter):
         self.account(result)
         set_mesh(outputs[0], result["mesh"], samples.name)
         outputs[0].GetFieldData().PassData(images[0].GetFieldData())
-        for name, rows in fields_of(result.get("report", ())).items():
-            outputs[0].GetFieldData().AddArray(vtk_array(name, rows))
+        add_fields(outputs[0], fields_of(result.get("report", ())))
+
+
+@proxy()
+class GPULabelSurfaces(_Filter):
+    def __init__(self) -> None:
+        super().__init__(1, ["vtkPolyData", "vtkMultiBlockDataSet"])
+        self._mesher = _kernels.LabelMesher()
+
+    def AddLabel(self, label: float) -> None:
+        self.store("Labels", [*self.settings.get("Labels", ()), label])
+
+    def RemoveAllLabels(self) -> None:
+        self.store("Labels", [])
+
+    def AddMergeLabels(self, label: float, into: float) -> None:
+        self.store("MergeLabels", [*self.settings.get("MergeLabels", ()), label, into])
+
+    def RemoveAllMergeLabels(self) -> None:
+        self.store("MergeLabels", [])
+
+    def SetColorTable(self, path: str | None) -> None:
+        self.store("ColorTable", os.fsencode(path or ""))
+
+    def RequestInformation(self, _request: Any, _inputs: Any, outputs: Any) -> int:
+        for port in range(2):
+            outputs.GetInformationObject(port).Remove(Pipeline.WHOLE_EXTENT())
+        return 1
+
+    def run(self, images: list[Any], outputs: list[Any], job: Job) -> None:
+        image = self.input_of(images[0], job)[1]
+        result = self._mesher.run(image, label_names(images[0]), True, job)
+        self.account(result)
+        self.warn(result["fault"])
+        set_mesh(outputs[0], result["surfaces"].mesh(None))
+        report = fields_of(result.get("label_report", ()))
+        add_fields(outputs[0], fields_of_labels(result["labels"]) | report)
+        for number, label in enumerate(result["labels"] if job["ComputeBlocks"] else ()):
+            part = vtkPolyData()
+            set_mesh(part, result["surfaces"].mesh(number))
+            add_fields(part, fields_of_labels([label]))
+            outputs[1].SetBlock(number, part)
+            outputs[1].GetMetaData(number).Set(vtkCompositeDataSet.NAME(), label[1])
 
 
 @proxy()

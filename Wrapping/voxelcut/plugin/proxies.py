@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from paraview.util.vtkAlgorithm import smhint, smproperty, smproxy
 
 # These need code that only the compiled plugin has.
-_LEFT_OUT = ("ColorFunction", "OpacityFunction", "InterpolateAttributes")
+_LEFT_OUT = ("ColorFunction", "OpacityFunction", "InterpolateAttributes", "Legend")
 
 
 def _adapt(proxy: ElementTree.Element) -> None:

@@ -5,15 +5,17 @@ from bisect import bisect_right
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from vtkmodules.vtkCommonCore import vtkStringArray
 from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkImageData
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
 from voxelcut import _kernels
+from voxelcut._outputs import fields_of_labels
 from voxelcut._scans import OpenScan, SeveralSeriesError
 from voxelcut._vti import FLAGS
 from voxelcut.plugin.algorithm import Algorithm
-from voxelcut.plugin.conversion import LIST_ENTRY, volume_array
+from voxelcut.plugin.conversion import LIST_ENTRY, add_fields, volume_array
 from voxelcut.plugin.proxies import proxy
 
 
@@ -103,6 +105,9 @@ class _Reader(Algorithm):
             for number in range(0 if scan.facts["may_be_colour"] else samples.components):
                 array.SetComponentName(number, f"{LIST_ENTRY}{number}")
             output.GetPointData().SetScalars(array)
+            if scan.stream and (names := _kernels.label_names(scan.stream)):
+                layers = {"LabelLayers": np.array([row[:1] for row in names], np.int32)}
+                add_fields(output, layers | fields_of_labels([row[1:] for row in names]))
         output.SetExtent(info.Get(Pipeline.WHOLE_EXTENT()))
         output.SetOrigin(scan.grid.origin)
         output.SetSpacing(scan.grid.spacing)

@@ -1,0 +1,226 @@
+#include "Formats/LabelTable.h"
+
+#include "Formats/HeaderFields.h"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+
+namespace voxelcut
+{
+namespace
+{
+
+/// Control characters become spaces, and bytes that are not UTF-8 become question marks.
+std::string Printable(const std::string& text)
+{
+  std::string printable;
+  for (std::size_t i = 0; i < text.size();)
+  {
+    utf8proc_int32_t code = 0;
+    const auto bytes = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(&text[i]),
+      static_cast<utf8proc_ssize_t>(text.size() - i), &code);
+    printable += bytes < 0                              ? "?"
+      : utf8proc_category(code) == UTF8PROC_CATEGORY_CC ? " "
+                                                        : text.substr(i, bytes);
+    i += std::max<utf8proc_ssize_t>(bytes, 1);
+  }
+  return Trimmed(printable);
+}
+
+std::vector<std::string> Words(const std::string& line)
+{
+  std::istringstream stream(line);
+  std::vector<std::string> words;
+  for (std::string word; stream >> std::quoted(word) && (word.empty() || word[0] != '#');)
+  {
+    words.push_back(word);
+  }
+  return words;
+}
+
+std::vector<std::string> CsvCells(const std::string& line, char separator)
+{
+  std::vector<std::string> cells(1);
+  bool isQuoted = false;
+  for (std::size_t i = 0; i < line.size(); ++i)
+  {
+    if (line[i] == '"')
+    {
+      cells.back() += !isQuoted && i > 0 && line[i - 1] == '"' ? "\"" : "";
+      isQuoted = !isQuoted;
+    }
+    else
+    {
+      line[i] == separator && !isQuoted ? void(cells.emplace_back())
+                                        : cells.back().push_back(line[i]);
+    }
+  }
+  std::transform(cells.begin(), cells.end(), cells.begin(), Trimmed);
+  return cells;
+}
+
+/// From three numbers between 0 and `most`.
+std::optional<Colour> ColourOf(const std::string* items, double most)
+{
+  Colour colour = {};
+  for (std::uint8_t& channel : colour)
+  {
+    double value = 0;
+    if (!ParseNumber(*items++, value) || !(value >= 0 && value <= most) ||
+      (most > 1 && value != std::floor(value)))
+    {
+      return std::nullopt;
+    }
+    channel = static_cast<std::uint8_t>(std::lround(value * 255 / most));
+  }
+  return colour;
+}
+
+/// The value, the name, red, green and blue, or nothing.
+using Row = std::vector<std::string>;
+
+Row RowOfWords(const std::vector<std::string>& words)
+{
+  const auto isNumber = [](const std::string& word)
+  {
+    double number = 0;
+    return ParseNumber(word, number);
+  };
+  if (words.size() >= 8 && std::all_of(words.begin(), words.begin() + 7, isNumber))
+  {
+    return { words[0], words[7], words[1], words[2], words[3] }; // ITK-SNAP's order.
+  }
+  if (words.size() < 5)
+  {
+    return {};
+  }
+  // A name may have spaces, and the opacity may be missing.
+  const auto red = words.end() - (words.size() > 5 && isNumber(words.end()[-4]) ? 4 : 3);
+  std::string name;
+  std::for_each(words.begin() + 1, red, [&](const std::string& word) { name += word + " "; });
+  std::replace(name.begin(), name.end(), '_', ' ');
+  return { words[0], name, red[0], red[1], red[2] };
+}
+
+/// Slicer's CSV names its columns. Spreadsheets may have put another separator between them.
+class CsvColumns
+{
+public:
+  explicit CsvColumns(const std::string& header)
+  {
+    for (const char separator : { ',', ';', '\t' })
+    {
+      std::vector<std::string> cells = CsvCells(header, separator);
+      std::transform(cells.begin(), cells.end(), cells.begin(), Squeezed);
+      std::vector<std::size_t> columns;
+      for (const char* name : { "labelvalue", "name", "colorr", "colorg", "colorb" })
+      {
+        columns.push_back(std::find(cells.begin(), cells.end(), name) - cells.begin());
+      }
+      if (*std::max_element(columns.begin(), columns.end()) < cells.size())
+      {
+        separator_ = separator;
+        columns_ = columns;
+        count_ = cells.size();
+      }
+    }
+  }
+
+  bool AreFound() const { return count_ > 0; }
+
+  Row RowOf(const std::string& line) const
+  {
+    std::vector<std::string> cells = CsvCells(line, separator_);
+    const auto isEmpty = [](const std::string& cell) { return cell.empty(); };
+    cells.resize(std::max(cells.size(), count_));
+    Row row;
+    for (const std::size_t column : columns_)
+    {
+      row.push_back(cells[column]);
+    }
+    const auto extra = cells.begin() + static_cast<std::ptrdiff_t>(count_);
+    return std::all_of(extra, cells.end(), isEmpty) ? row : Row();
+  }
+
+private:
+  char separator_ = ',';
+  std::vector<std::size_t> columns_;
+  std::size_t count_ = 0;
+};
+
+}
+
+LabelTable ReadLabelTable(const std::string& path)
+{
+  HeaderFields lines(path, "");
+  std::optional<CsvColumns> csv;
+  LabelTable table;
+  for (std::string line; lines.ReadLine(line);)
+  {
+    if (line.find_first_not_of(",;\t ") == std::string::npos || line[0] == '#' ||
+      (!csv && csv.emplace(line).AreFound()))
+    {
+      continue;
+    }
+    const Row row = csv && csv->AreFound() ? csv->RowOf(line) : RowOfWords(Words(line));
+    const std::string place = Message("Line ", lines.LineNumber(), " of \"", path, "\" ");
+    const std::optional<Colour> colour = row.empty() ? std::nullopt : ColourOf(&row[2], 255);
+    std::int64_t value = 0;
+    if (line.find('\r') != std::string::npos || !colour || !ParseNumber(row[0], value))
+    {
+      throw FileError(place + "is \"" + Excerpt(line) +
+        "\". Give a label, its name, and red, green and blue from 0 to 255, as 3D Slicer and "
+        "ITK-SNAP do, in UTF-8 with LF or CRLF line ends.");
+    }
+    const LabelEntry entry = { Printable(row[1]), colour };
+    const LabelEntry& first = table.emplace(value, entry).first->second;
+    if (first.name != entry.name || first.colour != entry.colour)
+    {
+      throw FileError(
+        Message(place, "describes label ", value, " a second time. Keep one of them."));
+    }
+  }
+  if (table.empty())
+  {
+    throw FileError(
+      Message("\"", path, "\" lists no labels. Name a colour table of 3D Slicer or ITK-SNAP."));
+  }
+  return table;
+}
+
+std::map<int, LabelTable> SegmentsOf(
+  const std::map<std::string, std::string>& pairs, const std::string& path)
+{
+  std::map<int, LabelTable> layers;
+  for (int segment = 0;; ++segment)
+  {
+    const std::string prefix = Message("segment", segment, "_");
+    const auto text = [&](const char* key, const std::string& otherwise)
+    {
+      const auto found = pairs.find(prefix + key);
+      return found != pairs.end() ? found->second : otherwise;
+    };
+    if (pairs.count(prefix + "id") + pairs.count(prefix + "name") == 0)
+    {
+      return layers;
+    }
+    // Before Slicer 4.11, each segment had a layer of its own, with the value 1.
+    const bool isOld = pairs.count(prefix + "labelvalue") == 0;
+    std::int64_t value = 0;
+    int layer = 0;
+    if (!ParseNumber(text("labelvalue", "1"), value) ||
+      !ParseNumber(text("layer", Message(isOld ? segment : 0)), layer))
+    {
+      throw FileError(Message("Segment ", segment, " of \"", path,
+        "\" has a LabelValue or a Layer that is no whole number. Save it from 3D Slicer again."));
+    }
+    const std::vector<std::string> colour = Words(text("color", ""));
+    layers[layer][value] = { Printable(text("name", "")),
+      colour.size() >= 3 ? ColourOf(colour.data(), 1) : std::nullopt };
+  }
+}
+
+}

@@ -1,0 +1,83 @@
+#include "vtkVoxelCutLegend.h"
+
+#include <vtkCommand.h>
+#include <vtkDataObject.h>
+#include <vtkNew.h>
+#include <vtkSMPropertyHelper.h>
+#include <vtkSMProxy.h>
+#include <vtkSMStringVectorProperty.h>
+#include <vtkSMTransferFunctionManager.h>
+#include <vtkWeakPointer.h>
+
+#include <string>
+#include <vector>
+
+namespace vtkVoxelCut
+{
+namespace
+{
+
+/// The triangles have their colours themselves, so the colour map serves only as their legend.
+class LegendKeeper : public vtkCommand
+{
+public:
+  static LegendKeeper* New() { return new LegendKeeper; }
+
+  void Execute(vtkObject* /*display*/, unsigned long /*event*/, void* /*data*/) override
+  {
+    if (!this->Filter)
+    {
+      return;
+    }
+    auto* legend = vtkSMStringVectorProperty::SafeDownCast(this->Filter->GetProperty("Legend"));
+    this->Filter->UpdatePropertyInformation(legend);
+    if (legend->GetElements() == this->Shown)
+    {
+      return;
+    }
+    this->Shown = legend->GetElements();
+    std::vector<std::string> annotations;
+    std::vector<double> colours;
+    for (std::size_t i = 0; i < this->Shown.size(); ++i)
+    {
+      i % 5 < 2 ? annotations.push_back(this->Shown[i])
+                : colours.push_back(std::stoi(this->Shown[i]) / 255.0);
+    }
+    vtkNew<vtkSMTransferFunctionManager> maps;
+    vtkSMProxy* map =
+      maps->GetColorTransferFunction("Colors", this->Filter->GetSessionProxyManager());
+    vtkSMPropertyHelper(map, "IndexedLookup").Set(1);
+    vtkSMPropertyHelper(map, "AnnotationsInitialized").Set(1);
+    vtkSMPropertyHelper(map, "IndexedColors")
+      .Set(colours.data(), static_cast<unsigned>(colours.size()));
+    vtkSMStringVectorProperty::SafeDownCast(map->GetProperty("Annotations"))
+      ->SetElements(annotations);
+    map->UpdateVTKObjects();
+  }
+
+  vtkWeakPointer<vtkSMProxy> Filter;
+
+private:
+  std::vector<std::string> Shown;
+};
+
+}
+
+void ShowLabelColours(vtkSMProxy* display)
+{
+  const vtkSMPropertyHelper input(display, "Input");
+  vtkSMProxy* filter = input.GetNumberOfElements() > 0 ? input.GetAsProxy() : nullptr;
+  if (!filter || !filter->GetProperty("Legend"))
+  {
+    return;
+  }
+  vtkSMPropertyHelper(display, "ColorArrayName")
+    .SetInputArrayToProcess(vtkDataObject::CELL, "Colors");
+  vtkSMPropertyHelper(display, "MapScalars").Set(0);
+  vtkNew<LegendKeeper> keeper;
+  keeper->Filter = filter;
+  keeper->Execute(display, vtkCommand::UpdateDataEvent, nullptr);
+  display->AddObserver(vtkCommand::UpdateDataEvent, keeper);
+}
+
+}

@@ -1,0 +1,15 @@
+// Shows label surfaces in their own colours, with their names in the colour legend.
+#ifndef vtkVoxelCutLegend_h
+#define vtkVoxelCutLegend_h
+
+class vtkSMProxy;
+
+namespace vtkVoxelCut
+{
+
+/// For a new display. It does nothing unless the display's input has a legend.
+void ShowLabelColours(vtkSMProxy* display);
+
+}
+
+#endif

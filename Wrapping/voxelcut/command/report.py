@@ -1,0 +1,87 @@
+"""What `mesh` prints about a surface, and about each label."""
+
+import math
+from typing import Any
+
+from voxelcut.command.terminal import say, say_json, say_shift
+
+_KINDS = (int, float, bool)
+
+
+def _figures(result: dict[str, Any]) -> dict[str, Any]:
+    """By their keys in JSON."""
+    figures = {"points": result["points"]}
+    for name, key, kind, _, values in result["report"]:
+        if key:
+            figures[key] = _KINDS[kind](values[0])
+        if name == "CavityVolume":
+            figures["cavities"] = len(values)
+    return figures
+
+
+def label_figures(result: dict[str, Any]) -> list[dict[str, Any]]:
+    return [
+        {"label": value, "name": name, "color": f"#{bytes(colour).hex()}"}
+        | {key: _KINDS[kind](values[row]) for _, key, kind, _, values in result["label_report"]}
+        for row, (value, name, colour) in enumerate(result["labels"])
+    ]
+
+
+def _describe(figures: dict[str, Any]) -> str:
+    def number(key: str, form: str, unit: str = "") -> str:
+        return "not defined" if math.isnan(figures[key]) else format(figures[key], form) + unit
+
+    return (
+        f"Components: {figures['components']}, {'' if figures['manifold'] else 'not '}manifold\n"
+        f"Area: {number('area', '.6g', ' mm2')}\n"
+        f"Volume: {number('volume', '.6g', ' mm3')}\n"
+        f"Radii ratio: worst {number('worst_radii_ratio', '.3f')}, "
+        f"mean {number('mean_radii_ratio', '.3f')}\n"
+        f"Cavities: {figures['cavities']}, closed porosity {number('closed_porosity', '.4%')}"
+    )
+
+
+def _tabulate(labels: list[dict[str, Any]]) -> str:
+    headings = {
+        "label": "Label",
+        "voxels": "Voxels",
+        "voxel_volume": "Voxels, mm3",
+        "volume": "Mesh, mm3",
+        "area": "Area, mm2",
+        "pieces": "Pieces",
+        "triangles": "Triangles",
+        "closed": "Closed",
+        "manifold": "Manifold",
+    }
+
+    def cell(value: Any) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+    rows = [[*headings.values()], *([cell(label[key]) for key in headings] for label in labels)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    names = ["Name", *(label["name"] for label in labels)]
+    return "\n".join(
+        "  ".join([*map(str.rjust, row, widths), name])
+        for row, name in zip(rows, names, strict=True)
+    )
+
+
+def say_report(
+    result: dict[str, Any], output: str, as_json: bool, labels: list[dict[str, Any]] | None = None
+) -> None:
+    figures = _figures(result)
+    if as_json:
+        run = {"file": output, "shift": result["shift"], "backend": result["backend"]}
+        say_json(figures | run | ({"labels": labels} if labels else {}))
+        return
+    if any(result["shift"]):
+        say_shift(result["shift"])
+    say(
+        f"{output}: {figures['triangles']} triangles, {figures['points']} points, "
+        f"{'closed' if figures['closed'] else 'open'}\n"
+        f"Surface on {result['summary']}\n{_describe(figures)}"
+    )
+    if labels:
+        say(_tabulate(labels))
