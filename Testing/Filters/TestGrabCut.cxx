@@ -55,22 +55,33 @@ TEST_P(GrabCut, TheSurfaceKeepsSingleVoxelsAndLiesBetweenTheMasksSides)
   this->Cutter->Update();
   vtkPolyData* surface = this->Cutter->GetSurfaceOutput();
   ExpectWatertight(surface);
-  this->Filter->CloseSurfaceOn();
-  vtkPolyData* blocky = this->Contour(trimap, 0.5);
-  ASSERT_EQ(surface->GetNumberOfPoints(), blocky->GetNumberOfPoints());
-  const auto edges = [](vtkPolyData* mesh)
+  std::vector<std::vector<double>> triangles;
+  AddTriangles(surface, triangles);
+  int misplaced = 0;
+  for (vtkIdType voxel = 0; voxel < trimap->GetNumberOfPoints(); ++voxel)
   {
-    std::vector<std::array<double, 3>> middles(mesh->GetNumberOfPoints());
-    for (std::size_t id = 0; id < middles.size(); ++id)
+    // A ray along z from inside leaves through one triangle more than it enters.
+    double centre[3];
+    trimap->GetPoint(voxel, centre);
+    int depth = 0;
+    for (const std::vector<double>& corners : triangles)
     {
-      const double* p = mesh->GetPoint(static_cast<vtkIdType>(id));
-      std::transform(
-        p, p + 3, middles[id].begin(), [](double x) { return (std::floor(x) + std::ceil(x)) / 2; });
+      const std::size_t step = corners.size() / 3;
+      double weights[3];
+      double height = 0;
+      for (std::size_t i = 0; i < 3; ++i)
+      {
+        const double *a = &corners[(i + 1) % 3 * step], *b = &corners[(i + 2) % 3 * step];
+        const double x = centre[0] + 1.3e-5, y = centre[1] + 0.7e-5;
+        weights[i] = (a[0] - x) * (b[1] - y) - (a[1] - y) * (b[0] - x);
+        height += weights[i] * (corners[i * step + 2] - centre[2]);
+      }
+      depth += std::min({ weights[0], weights[1], weights[2], height }) > 0 ? 1 : 0;
+      depth -= std::max({ weights[0], weights[1], weights[2], height }) < 0 ? 1 : 0;
     }
-    std::sort(middles.begin(), middles.end());
-    return middles;
-  };
-  EXPECT_TRUE(edges(surface) == edges(blocky));
+    misplaced += depth == trimap->GetPointData()->GetScalars()->GetComponent(voxel, 0) ? 0 : 1;
+  }
+  EXPECT_EQ(misplaced, 0);
 }
 
 TEST_P(GrabCut, AWorldBoxEqualsItsExtent)

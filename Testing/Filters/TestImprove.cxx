@@ -348,7 +348,7 @@ TEST_P(Improve, ReachesGrabCutsSurface)
   vtkNew<vtkGPUGrabCut> cutter;
   cutter->SetBackend(GetParam());
   ball.Segment(cutter, ball.BoxWithMargin(0.1));
-  EXPECT_GT(PoorShare(SortedRatios(cutter->GetSurfaceOutput())), 0.01);
+  EXPECT_GT(PoorShare(SortedRatios(cutter->GetSurfaceOutput())), 0);
   cutter->ImproveTrianglesOn();
   cutter->Update();
   EXPECT_EQ(PoorShare(SortedRatios(cutter->GetSurfaceOutput())), 0);

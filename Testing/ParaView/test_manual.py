@@ -34,6 +34,7 @@ ANY_MACHINE = {
 @pytest.fixture(autouse=True)
 def samples(in_a_folder_of_its_own):
     shutil.copy(SAMPLES / "abdomen.nii.gz", ".")
+    shutil.copy(SAMPLES / "organs.seg.nrrd", ".")
     write_phantom_slices("slices", (60, 60, 40))
     Path("script.py").write_text(
         "from paraview.simple import *\n"

@@ -15,6 +15,7 @@ phantom = ConcretePhantom(Dimensions=[48, 44, 40])
 both = Calculator(Input=phantom, Function='Density / 2', ResultArrayName='Half')
 three = Calculator(Input=phantom, Function='floor(Density / 20000)', ResultArrayName='Three')
 labels = Calculator(Input=three, Function='floor(Density / 15000)', ResultArrayName='Labels')
+organs = ScanReader(FileName={str(SAMPLES / "organs.seg.nrrd")!r})
 colour = Calculator(
     Input=ScanReader(FileName={str(SAMPLES / "abdomen.nii.gz")!r}), ResultArrayName='Colour',
     Function='(coordsX * 2) * iHat + ImageScalars * jHat')
@@ -82,7 +83,11 @@ def result(source):
 METHODS = dict(AccelerationStructure=6, Backend=2, Devices=(2, 1), MemoryLimit=7, NumberOfThreads=3)
 # These matter only beside other settings.
 SETTINGS = dict(AutomaticBox=dict(UseBox=0), FillCavities=dict(Isosurfaces=[25000]))
+if 'Smoothing' in listed:
+    SETTINGS['ImproveTriangles'] = dict(Smoothing=3)
 STARTS = dict(AsSlices=dict(FileName='steps.tif'))
+if 'Labels' in listed:
+    STARTS['ImproveTriangles'] = dict(Input=organs, Scalars=['POINTS', 'ImageScalars'])
 changes |= METHODS
 changes = {name: value for name, value in changes.items() if name in listed}
 assert set(changes) == set(listed), set(listed) - set(changes)

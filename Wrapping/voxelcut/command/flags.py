@@ -14,7 +14,7 @@ _EXAMPLES = {
         "mesh slices/ --median 3 --iso 25000 -o core.stl",
         "mesh slices/ --iso 25000 --improve --keep-largest 1 --json -o core.smesh",
         "mesh organs.seg.nrrd --labels all -o organs.ply",
-        "mesh organs.seg.nrrd --labels 1,5 -o {name}.stl",
+        "mesh organs.seg.nrrd --labels 1,3+4 -o {name}.stl",
     ),
     "segment": (
         "segment abdomen.nii.gz --box 14 50 24 66 5 42 -o mask.nrrd",
@@ -115,7 +115,13 @@ def _describe_mesh(mesh: argparse.ArgumentParser) -> None:
     add_setting(labels, "ColorTable", type=Path, metavar="TABLE")
     parts = mesh.add_argument_group("parts and cavities")
     add_setting(parts, "KeepLargest")
-    add_setting(parts, "MinimumVolume", metavar="MM3")
+    add_setting(
+        parts,
+        "MinimumVolume",
+        metavar="MM3",
+        help="Drop the parts of less than this volume. In a label map, give them and such holes "
+        "to the label around them.",
+    )
     add_setting(parts, "FillCavities")
     parts.add_argument(
         "--cavities", type=Path, metavar="CSV", help="Write each cavity's volume and centre."
