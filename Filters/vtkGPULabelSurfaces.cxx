@@ -135,6 +135,16 @@ int vtkGPULabelSurfaces::RequestData(
     {
       int association = vtkDataObject::FIELD_ASSOCIATION_NONE;
       vtkAbstractArray* array = this->GetInputAbstractArrayToProcess(0, image, association);
+      const char* name = this->GetInputArrayInformation(0)->Get(vtkDataObject::FIELD_NAME());
+      for (const int place : { vtkDataObject::CELL, vtkDataObject::POINT })
+      {
+        if (vtkDataArray* mask = image->GetAttributes(place)->GetArray("Mask");
+            mask && !(name && *name))
+        {
+          array = mask;
+          association = place;
+        }
+      }
       return vtkVoxelCut::CheckedSamples(this, 0, image, array, association,
         vtkDataSetAttributes::HIDDENCELL | vtkDataSetAttributes::REFINEDCELL);
     };

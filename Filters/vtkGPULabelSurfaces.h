@@ -2,7 +2,8 @@
  * @class vtkGPULabelSurfaces
  * @brief Makes smooth surfaces from a label map, on a GPU or on every CPU core.
  *
- * The input has whole numbers on its points or cells, of which 0 is the background. Output 0 has
+ * The input has whole numbers on its points or cells, of which 0 is the background. Unless an
+ * array is named, that of vtkGPUGrabCut's mask is preferred to the active scalars. Output 0 has
  * each wall between two labels once. Its cell array "BoundaryLabels" has the label behind each
  * triangle and the one in front, as in vtkSurfaceNets3D, and "Colors" has the colour of the first.
  * The field arrays "LabelValues", "LabelNames" and "LabelColors" list the labels. An input can give

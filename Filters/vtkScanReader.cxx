@@ -227,7 +227,7 @@ int vtkScanReader::RequestData(
       region, time, { vtkVoxelCut::Values(samples), &ranges }, voxelcut::Threads(), progress);
     vtkVoxelCut::Describe(samples, { ranges.Found() });
     Annotate(layout, samples);
-    vtkVoxelCut::AddLabelTables(layout.labels, output->GetFieldData());
+    vtkVoxelCut::AddLabelTables(layout.labels, samples->GetName(), output->GetFieldData());
     if (!this->Scan->Warning().empty())
     {
       vtkWarningMacro(<< this->Scan->Warning());

@@ -20,12 +20,12 @@
       </InputProperty>
       <StringVectorProperty name="Scalars" command="SetInputArrayToProcess"
                             number_of_elements="5" element_types="0 0 0 0 2" animateable="0">
-        <ArrayListDomain name="array_list" attribute_type="Scalars" input_domain_name="input_array">
+        <VoxelCutLabelArrayDomain name="array_list" attribute_type="Scalars" input_domain_name="input_array">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
           </RequiredProperties>
-        </ArrayListDomain>
-        <Documentation>The array of labels, in which 0 is the background.</Documentation>
+        </VoxelCutLabelArrayDomain>
+        <Documentation>The array of labels, in which 0 is the background. GrabCut's mask is preferred.</Documentation>
       </StringVectorProperty>
       <DoubleVectorProperty name="Labels" command="AddLabel" clean_command="RemoveAllLabels"
                             number_of_elements="0" repeat_command="1" number_of_elements_per_command="1">

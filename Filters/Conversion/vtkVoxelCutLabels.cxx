@@ -40,12 +40,14 @@ void AddLabels(const std::vector<voxelcut::Label>& labels, vtkFieldData* fields)
 
 }
 
-void AddLabelTables(const std::map<int, voxelcut::LabelTable>& layers, vtkFieldData* fields)
+void AddLabelTables(
+  const std::map<int, voxelcut::LabelTable>& layers, const char* array, vtkFieldData* fields)
 {
   if (layers.empty())
   {
     return;
   }
+  AddColumn<vtkStringArray>(fields, "LabelArray")->InsertNextValue(array);
   auto* numbers = AddColumn<vtkIntArray>(fields, "LabelLayers");
   std::vector<voxelcut::Label> labels;
   for (const auto& [layer, table] : layers)
@@ -60,15 +62,17 @@ void AddLabelTables(const std::map<int, voxelcut::LabelTable>& layers, vtkFieldD
   AddLabels(labels, fields);
 }
 
-std::map<int, voxelcut::LabelTable> LabelTablesOf(vtkFieldData* fields)
+std::map<int, voxelcut::LabelTable> LabelTablesOf(const char* array, vtkFieldData* fields)
 {
   std::map<int, voxelcut::LabelTable> layers;
   vtkDataArray* values = fields->GetArray("LabelValues");
-  const vtkIdType count = values ? values->GetNumberOfTuples() : 0;
+  auto* described = vtkStringArray::SafeDownCast(fields->GetAbstractArray("LabelArray"));
+  const bool applies = !described || (array && described->LookupValue(array) >= 0);
+  const vtkIdType count = values && applies ? values->GetNumberOfTuples() : 0;
   const auto column = [&](const char* name, int components)
   {
-    vtkAbstractArray* array = fields->GetAbstractArray(name);
-    return array && array->GetNumberOfValues() == count * components ? array : nullptr;
+    vtkAbstractArray* found = fields->GetAbstractArray(name);
+    return found && found->GetNumberOfValues() == count * components ? found : nullptr;
   };
   auto* names = vtkStringArray::SafeDownCast(column("LabelNames", 1));
   auto* colours = vtkUnsignedCharArray::SafeDownCast(column("LabelColors", 3));

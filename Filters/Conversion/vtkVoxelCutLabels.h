@@ -13,10 +13,12 @@ namespace vtkVoxelCut
 {
 
 /// Adds LabelValues, LabelNames, LabelColors and LabelLayers, unless there are no labels.
-void AddLabelTables(const std::map<int, voxelcut::LabelTable>& layers, vtkFieldData* fields);
+/// LabelArray then says which array they describe.
+void AddLabelTables(
+  const std::map<int, voxelcut::LabelTable>& layers, const char* array, vtkFieldData* fields);
 
-/// The way back. Colours and layers may be missing.
-std::map<int, voxelcut::LabelTable> LabelTablesOf(vtkFieldData* fields);
+/// The way back. Colours, layers and the array's name may be missing.
+std::map<int, voxelcut::LabelTable> LabelTablesOf(const char* array, vtkFieldData* fields);
 
 /// Adds what an output needs to the settings, as for an isosurface.
 void PrepareForOutput(voxelcut::LabelSettings& settings);

@@ -13,7 +13,7 @@
 namespace vtkVoxelCut
 {
 
-voxelcut::LabelSettings LabelRun::Settings(vtkImageData* image) const
+voxelcut::LabelSettings LabelRun::Settings(const Samples& samples) const
 {
   vtkGPULabelSurfaces* filter = this->Filter;
   voxelcut::LabelSettings settings;
@@ -32,8 +32,8 @@ voxelcut::LabelSettings LabelRun::Settings(vtkImageData* image) const
       : voxelcut::Precision::Double;
   }
   Warn(filter,
-    settings.NameLabels(LabelTablesOf(image->GetFieldData()), filter->GetArrayComponent(),
-      filter->GetColorTable() ? filter->GetColorTable() : ""));
+    settings.NameLabels(LabelTablesOf(samples.Array->GetName(), samples.Image->GetFieldData()),
+      filter->GetArrayComponent(), filter->GetColorTable() ? filter->GetColorTable() : ""));
   PrepareForOutput(settings);
   return settings;
 }
@@ -57,7 +57,7 @@ void LabelRun::Mesh(
   {
     this->Input.Set(samples, this->Filter->GetArrayComponent());
     surfaces = this->Mesher.Run(
-      this->Input.Volume, this->Input.Geometry, this->Settings(leading.Source.Image), progress);
+      this->Input.Volume, this->Input.Geometry, this->Settings(leading.Source), progress);
     leading.Local->Outputs[0] = WallsOf(surfaces);
     this->SurfaceOnDevice = surfaces.mesh.deviceStorage;
     this->Report.Include(surfaces.execution);

@@ -31,7 +31,7 @@ public:
   std::vector<voxelcut::Label> Labels; ///< Of the first image that this rank has led.
 
 private:
-  voxelcut::LabelSettings Settings(vtkImageData* image) const;
+  voxelcut::LabelSettings Settings(const Samples& samples) const;
 
   vtkGPULabelSurfaces* Filter;
   voxelcut::LabelMesher Mesher;

@@ -26,6 +26,8 @@ void LabelJudge::Include(const Volume& slices)
 {
   const std::size_t count = slices.SampleCount();
   const std::size_t stretches = (count + Stretch - 1) / Stretch;
+  const std::size_t steps[2] = { VoxelCount({ slices.size[0], 1, 1 }),
+    VoxelCount({ slices.size[0], slices.size[1], 1 }) };
   DispatchScalarType(slices.type,
     [&](auto zero)
     {
@@ -48,6 +50,13 @@ void LabelJudge::Include(const Volume& slices)
           {
             runs_.emplace_back(before, value);
             singles_ += i + 1 == count || at(i + 1) != value ? 1 : 0;
+            for (std::size_t axis = 0; axis < 2; ++axis)
+            {
+              const std::size_t next = i + steps[axis];
+              walls_[axis] += next < count ? 1 : 0;
+              lastingWalls_[axis] +=
+                next < count && at(next) == value && at(next - 1) == before ? 1 : 0;
+            }
             low_ = std::min(low_, value);
             hasFractions_ = hasFractions_ || value != std::floor(value);
             hasSeveral_ = hasSeveral_ || value != runs_.front().second;
@@ -82,14 +91,30 @@ double LabelJudge::ShareOfSteps(const std::vector<double>& sorted, std::size_t b
   return small / std::max(steps, 1.0);
 }
 
+double LabelJudge::ShareOfLastingWalls() const
+{
+  const auto share = [&](std::size_t axis)
+  {
+    return static_cast<double>(lastingWalls_[axis]) /
+      static_cast<double>(std::max<std::size_t>(walls_[axis], 1));
+  };
+  return walls_[1] > 0 ? std::min(share(0), share(1)) : share(0);
+}
+
 bool LabelJudge::IsLabelMap() const
 {
-  if (hasFractions_ || !hasSeveral_ || 2 * singles_ >= runs_.size())
+  const double lasting = ShareOfLastingWalls();
+  const bool isThin = 2 * singles_ >= runs_.size();
+  if (hasFractions_ || !hasSeveral_ || (isThin && lasting < 0.2))
   {
     return !hasFractions_ && !hasSeveral_;
   }
+  // Walls also last in a smooth field, and less so between thick slices. The steps tell those
+  // apart.
   const std::vector<double> values = SortedValues();
-  return values.size() <= FewValues || ShareOfSteps(values, 1) < 0.6;
+  return values.size() <= FewValues || lasting > 0.35 ||
+    (lasting < 0.2 ? ShareOfSteps(values, values.size() / 8) < 0.45
+                   : ShareOfSteps(values, 0) < 0.5);
 }
 
 bool LabelJudge::HasSeveralLabels() const
@@ -99,15 +124,16 @@ bool LabelJudge::HasSeveralLabels() const
 
 bool LabelJudge::IsSurelyGrey() const
 {
-  const std::vector<double> values =
-    2 * singles_ >= runs_.size() ? SortedValues() : std::vector<double>();
+  const std::vector<double> values = 2 * singles_ >= runs_.size() && ShareOfLastingWalls() < 0.2
+    ? SortedValues()
+    : std::vector<double>();
   if (values.size() <= FewValues)
   {
     return false;
   }
   const std::size_t allRuns = runs_.size() * (total_ / seen_);
   // A quarter of the steps between random labels are this small.
-  return (allRuns > 16 * values.size() && ShareOfSteps(values, values.size() / 8) > 0.6) ||
+  return (allRuns > 2 * values.size() && ShareOfSteps(values, values.size() / 8) > 0.45) ||
     (allRuns > 1U << 21 && 4 * singles_ > 3 * runs_.size());
 }
 

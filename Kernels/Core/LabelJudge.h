@@ -33,12 +33,18 @@ private:
   /// The share of steps between neighbours that pass over at most so many other values.
   double ShareOfSteps(const std::vector<double>& sorted, std::size_t between) const;
 
+  /// The share of walls between runs that go on in the next row, or in the next slice if fewer do
+  /// there. The borders of regions do, and steps of noise do not.
+  double ShareOfLastingWalls() const;
+
   std::size_t total_;
   std::size_t most_;
   std::size_t seen_ = 0;
   /// For each run of a value other than 0, the value before it and its own.
   std::vector<std::pair<double, double>> runs_;
   std::size_t singles_ = 0; // The runs of one sample.
+  std::array<std::size_t, 2> walls_{};
+  std::array<std::size_t, 2> lastingWalls_{};
   double low_ = 0;
   bool hasFractions_ = false;
   bool hasSeveral_ = false;

@@ -30,11 +30,13 @@ std::string Printable(const std::string& text)
   return Trimmed(printable);
 }
 
+/// A comment can follow a row, but a name may start with its mark too.
 std::vector<std::string> Words(const std::string& line)
 {
   std::istringstream stream(line);
   std::vector<std::string> words;
-  for (std::string word; stream >> std::quoted(word) && (word.empty() || word[0] != '#');)
+  for (std::string word;
+       (words.size() < 5 || (stream >> std::ws).peek() != '#') && stream >> std::quoted(word);)
   {
     words.push_back(word);
   }
@@ -70,7 +72,7 @@ std::optional<Colour> ColourOf(const std::string* items, double most)
   {
     double value = 0;
     if (!ParseNumber(*items++, value) || !(value >= 0 && value <= most) ||
-      (most > 1 && value != std::floor(value)))
+      (most > 1 && items[-1].find('.') != std::string::npos))
     {
       return std::nullopt;
     }
@@ -82,27 +84,38 @@ std::optional<Colour> ColourOf(const std::string* items, double most)
 /// The value, the name, red, green and blue, or nothing.
 using Row = std::vector<std::string>;
 
-Row RowOfWords(const std::vector<std::string>& words)
+/// `numbers` is how many follow the name. It is 0 until a row has set it.
+Row RowOfWords(const std::vector<std::string>& words, std::ptrdiff_t& numbers)
 {
   const auto isNumber = [](const std::string& word)
   {
     double number = 0;
     return ParseNumber(word, number);
   };
+  const auto joined = [](auto first, auto end)
+  {
+    std::string name;
+    std::for_each(first, end, [&](const std::string& word) { name += word + " "; });
+    return name;
+  };
   if (words.size() >= 8 && std::all_of(words.begin(), words.begin() + 7, isNumber))
   {
-    return { words[0], words[7], words[1], words[2], words[3] }; // ITK-SNAP's order.
+    return { words[0], joined(words.begin() + 7, words.end()), words[1], words[2],
+      words[3] }; // ITK-SNAP's order.
   }
   if (words.size() < 5)
   {
     return {};
   }
-  // A name may have spaces, and the opacity may be missing.
-  const auto red = words.end() - (words.size() > 5 && isNumber(words.end()[-4]) ? 4 : 3);
-  std::string name;
-  std::for_each(words.begin() + 1, red, [&](const std::string& word) { name += word + " "; });
+  // An opacity and a tissue type may follow the colour. A name that ends in a number would shift
+  // it.
+  const auto red = std::find_if_not(words.rbegin(), words.rend() - 2, isNumber).base();
+  numbers = numbers != 0 ? numbers : words.end() - red;
+  std::string name = joined(words.begin() + 1, red);
   std::replace(name.begin(), name.end(), '_', ' ');
-  return { words[0], name, red[0], red[1], red[2] };
+  return numbers >= 3 && numbers == words.end() - red
+    ? Row{ words[0], name, red[0], red[1], red[2] }
+    : Row();
 }
 
 /// Slicer's CSV names its columns. Spreadsheets may have put another separator between them.
@@ -158,22 +171,24 @@ LabelTable ReadLabelTable(const std::string& path)
   HeaderFields lines(path, "");
   std::optional<CsvColumns> csv;
   LabelTable table;
+  std::ptrdiff_t numbers = 0;
   for (std::string line; lines.ReadLine(line);)
   {
-    if (line.find_first_not_of(",;\t ") == std::string::npos || line[0] == '#' ||
-      (!csv && csv.emplace(line).AreFound()))
+    if (line.find_first_not_of(",;\t ") == std::string::npos ||
+      (line[0] == '#' && !(csv && csv->AreFound())) || (!csv && csv.emplace(line).AreFound()))
     {
       continue;
     }
-    const Row row = csv && csv->AreFound() ? csv->RowOf(line) : RowOfWords(Words(line));
+    const Row row = csv && csv->AreFound() ? csv->RowOf(line) : RowOfWords(Words(line), numbers);
     const std::string place = Message("Line ", lines.LineNumber(), " of \"", path, "\" ");
     const std::optional<Colour> colour = row.empty() ? std::nullopt : ColourOf(&row[2], 255);
     std::int64_t value = 0;
     if (line.find('\r') != std::string::npos || !colour || !ParseNumber(row[0], value))
     {
       throw FileError(place + "is \"" + Excerpt(line) +
-        "\". Give a label, its name, and red, green and blue from 0 to 255, as 3D Slicer and "
-        "ITK-SNAP do, in UTF-8 with LF or CRLF line ends.");
+        "\". Give a label, its name in one word, and red, green and blue as whole numbers up to "
+        "255, with the same columns in every row. A CSV file needs Slicer's header, and every "
+        "table UTF-8 with LF or CRLF line ends.");
     }
     const LabelEntry entry = { Printable(row[1]), colour };
     const LabelEntry& first = table.emplace(value, entry).first->second;
@@ -185,8 +200,9 @@ LabelTable ReadLabelTable(const std::string& path)
   }
   if (table.empty())
   {
-    throw FileError(
-      Message("\"", path, "\" lists no labels. Name a colour table of 3D Slicer or ITK-SNAP."));
+    throw FileError(Message("\"", path,
+      "\" lists no labels. Name a colour table of 3D Slicer or ITK-SNAP, with LF or CRLF line "
+      "ends."));
   }
   return table;
 }

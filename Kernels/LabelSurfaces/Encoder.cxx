@@ -75,7 +75,7 @@ std::int64_t LabelValue(double number)
   {
     throw InvalidInput(
       Message("The value ", number, " is no label, since it is not a whole number."),
-      { { "for a grey scan, use marching cubes with ", Setting::Isosurfaces },
+      { { "for a grey scan, give ", Setting::Isosurfaces, " to marching cubes" },
         "resample a label map by its nearest neighbours" });
   }
   return static_cast<std::int64_t>(number);
@@ -193,7 +193,8 @@ void Encoder::Append(const Volume& slices, const Threads& threads, const Progres
   {
     throw InvalidInput("This is a grey scan and no label map: its values change from each voxel to "
                        "the next.",
-      { { "use marching cubes with ", Setting::Isosurfaces }, "segment it first" });
+      { { "give ", Setting::Isosurfaces, " to marching cubes, for an isosurface" },
+        "choose an array with labels", "segment it first" });
   }
   const std::size_t limit = memoryLimit_ != 0 ? memoryLimit_ : SpareMemoryBytes();
   const std::size_t rows = VoxelCount({ 1, slices.size[1], slices.size[2] });
@@ -217,7 +218,7 @@ void Encoder::Append(const Volume& slices, const Threads& threads, const Progres
                           Mebibytes(std::min(limit, MostChanges * BytesPerChange)), " MiB."),
         { memoryLimit_ != 0 ? Remedy("raise ", Setting::MemoryLimit) : Remedy("crop the map"),
           { "choose fewer with ", Setting::Labels },
-          { "for a grey scan, use marching cubes with ", Setting::Isosurfaces } });
+          { "for a grey scan, give ", Setting::Isosurfaces, " to marching cubes" } });
     }
   };
   threads.ForEach(parts_.size() - firstPart, 1, encode, progress);

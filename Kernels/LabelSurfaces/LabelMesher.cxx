@@ -71,7 +71,8 @@ Note JudgeChoice(const labels::Runs& runs, const labels::LabelChoice& choice)
   {
     return Note(Message("No voxel has the label", count > 1 ? "s " : " ", missing,
                   count > 10 ? " and more." : "."),
-      { { "check ", Setting::Labels, ", in which 0 is always the background" } });
+      { { "check ", Setting::Labels,
+        ": 0 is the background, and a merged label goes by the one that it joins" } });
   }
   return runs.changes.empty() ? Note("There is no label to mesh: every voxel is 0, the background.")
                               : Note();

@@ -80,7 +80,8 @@ struct PointHead
   std::uint32_t bits;
 
   VOXELCUT_HD std::uint32_t FirstVertex() const { return bits >> 3; }
-  /// A bit for each axis on which it stays at the volume's border, so that caps are flat.
+  /// A bit for each axis on which its cell is at the volume's border. It does not move along
+  /// those, so that caps are flat.
   VOXELCUT_HD std::uint32_t Pins() const { return bits & 7U; }
 };
 
@@ -232,9 +233,7 @@ struct Net
   {
     const Int3 at = IndexOf(number);
     const auto pin = [](int index, int size) { return index == 0 || index == size ? 1U : 0; };
-    return CaseOf(number).points > 1
-      ? 0
-      : pin(at.x, runs.size.x) | pin(at.y, runs.size.y) << 1 | pin(at.z, runs.size.z) << 2;
+    return pin(at.x, runs.size.x) | pin(at.y, runs.size.y) << 1 | pin(at.z, runs.size.z) << 2;
   }
 
   /// Also writes the ends of both lists, for the last cell.
@@ -309,7 +308,8 @@ struct Net
           {
             ++vertex;
           }
-          const bool isCurve = (rim >> face & 1U) != 0 || codes[i] != code;
+          const bool isCurve =
+            (code < CellCase::FirstInnerLink && (rim >> face & 1U) != 0) || codes[i] != code;
           *link++ = { vertex << 2 | static_cast<std::uint32_t>(seen >> code & 1U) << 1 |
             (isCurve ? 1U : 0) };
           seen |= std::uint64_t{ 1 } << code;

@@ -83,16 +83,16 @@ public:
     ScaleDown(job.map.toWorld, walls.metric);
     // Untangling changes volumes little and costs much, so they are mended before it where
     // possible.
-    const int mends = job.smoothing > 0 ? 4 : 0;
+    constexpr int Mends = 6;
     Join(walls);
-    for (int i = 0; i < mends && MendVolumes(smoother, walls, job.runs, 0.016); ++i)
+    for (int i = 0; i < Mends && MendVolumes(smoother, walls, job.runs, 0.016); ++i)
     {
       Join(walls);
     }
     const float leastRatio = LeastRatio(job.map);
     walls.improves = job.improve || HasManySlivers(walls, 0.9F * leastRatio);
     walls.leastRatio = walls.improves ? leastRatio : leastRatio / 32;
-    for (int i = 0; Untangle(walls) && i < mends && MendVolumes(smoother, walls, job.runs, 0.019);
+    for (int i = 0; Untangle(walls) && i < Mends && MendVolumes(smoother, walls, job.runs, 0.019);
          ++i)
     {
       Join(walls);
@@ -159,13 +159,13 @@ public:
       Take<Stencil>(total_.points), Take<Spot>(total_.points), Take<Lanes>(total_.vertices),
       Take<float>(total_.vertices), Take<float>(total_.vertices), Take<Load>(total_.vertices) };
     ForCells([=] VOXELCUT_LAMBDA(std::size_t cell) { smoother.Start(cell); });
+    ForPoints([=] VOXELCUT_LAMBDA(std::size_t point) { smoother.MakeStencil(point); });
     if (job.smoothing == 0)
     {
       Measure(smoother);
       return smoother;
     }
     const double scale = std::sqrt(job.smoothing);
-    ForPoints([=] VOXELCUT_LAMBDA(std::size_t point) { smoother.MakeStencil(point); });
     const Lanes* moves = Filter<Lanes>(total_.points, SeriesOfMoves(2 + 10 * scale),
       [=] VOXELCUT_LAMBDA(std::size_t point, const FilterStep<Lanes>& step)
       { smoother.FilterPoint(point, step); });

@@ -134,9 +134,9 @@ struct Smoother
   /// along `normal`.
   VOXELCUT_HD void MoveInCell(std::uint32_t point, const Lanes& by, const Lanes& normal) const
   {
-    const Lanes most = FreeAxes(point) * MostOffset;
+    const Lanes most = { MostOffset, MostOffset, MostOffset, 0 };
     const Lanes offset = OffsetInCell(spots[point]);
-    const Lanes goal = offset + by;
+    const Lanes goal = offset + by * FreeAxes(point);
     Lanes reached = Clamped(goal, most * -1.0F, most);
     if (const float missed = Dot3(goal - reached, normal); missed != 0)
     {

@@ -1,6 +1,6 @@
 /**
  * @class vtkSMVoxelCutSurfaceDomain
- * @brief The outputs of GPU Marching Cubes and GPU GrabCut, which are known to be triangles.
+ * @brief The surfaces of our filters, which are known to be triangles.
  */
 #ifndef vtkSMVoxelCutSurfaceDomain_h
 #define vtkSMVoxelCutSurfaceDomain_h

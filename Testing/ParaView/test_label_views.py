@@ -59,6 +59,22 @@ def test_the_command_and_save_data_write_the_same_walls():
     assert b"property uchar red" in Path("saved.ply").read_bytes()
 
 
+def test_a_mask_is_preferred_and_names_stay_with_their_array():
+    run_script(
+        f"""
+        scan = ScanReader(FileName={halves()!r})
+        cut = GPUGrabCut(Input=scan, BoxExtent=[0, 23] * 3)
+        cut.UpdatePipeline()
+        surfaces = GPULabelSurfaces(Input=cut)
+        assert list(surfaces.Scalars) == ["POINTS", "Mask"]
+        for array, name in ("Mask", "Label 1"), ("ImageScalars", "Red half"):
+            surfaces.Scalars = ["POINTS", array]
+            fields = servermanager.Fetch(surfaces).GetFieldData()
+            assert fields.GetAbstractArray("LabelNames").GetValue(0) == name
+        """
+    )
+
+
 @needs_mpi
 def test_ranks_give_the_serial_blocks():
     script = f"""

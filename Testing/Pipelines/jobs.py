@@ -28,10 +28,8 @@ def grabcut(**settings):
     return make
 
 
-def label_surfaces(scan):
-    algorithm = with_settings(voxelcut.vtkGPULabelSurfaces(), {"SpeckVolume": 2})
-    algorithm.SetInputArrayToProcess(0, 0, 0, int(scan.on_cells), "Mask")
-    return algorithm
+def label_surfaces(_scan):
+    return with_settings(voxelcut.vtkGPULabelSurfaces(), {"SpeckVolume": 2})
 
 
 def mask_slice(_scan):

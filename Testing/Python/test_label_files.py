@@ -20,8 +20,9 @@ Segment1_LabelValue:=5
 TABLES = {
     "Slicer": "# Color table file\n0 none 0 0 0 0\n1 left_femur 10 20 30 255\n5 fat 0 0 255 255\n",
     "FreeSurfer": "#No. Label Name: R G B A\n\n1  left femur  10  20  30  0\n5\tfat\t0\t0\t255\t0",
+    "tissue types": "1 left_femur 10 20 30 0 1 # Bone\n5 fat 0 0 255 0 2\n7 #7 0 0 0 0 2\n",
     "ITK-SNAP": '    0  0 0 0  0 0 0  "Clear Label"\n 1 10 20 30 0.5 1 1 "left femur"\n'
-    '5 0 0 255 1 1 0 "fat"\n',
+    '5 0 0 255 1 1 0 fat\n7 1 1 1 1 1 1 "#2 rib"\n',
     "CSV": '"LabelValue","Name","Color_R","Color_G","Color_B","Color_A"\n'
     '1,"left femur",10,20,30,255\n5,fat,0,0,255,255\n',
     "spreadsheet": "\ufeffName;LabelValue;Color_R;Color_G;Color_B\r\n"
@@ -81,7 +82,7 @@ def test_each_layer_has_its_own_names():
     pairs = "Segment0_Name:=Liver\nSegment1_Name:=Tumour\n"
     layers = np.stack([blocks() == 1, blocks() == 7], -1).astype(np.uint8)
     scan = save(pairs=pairs, labels=layers, kinds="kinds: list domain domain domain\n")
-    assert "--component" in refusal(scan, "-o", "a.stl")
+    assert '1 with "Tumour". Choose one with --component' in refusal(scan, "-o", "a.stl")
     (row,) = report("mesh", scan, "--component", 1, "-o", "a.stl")["labels"]
     assert (row["name"], row["voxels"]) == ("Tumour", 18)
 
@@ -96,7 +97,8 @@ def test_a_colour_table_wins(kind):
 
 def test_mistakes_are_named_and_write_nothing():
     scan = save()
-    Path("reals").write_text("1 a 0 0 0 255\n5 b 0.5 0.5 0.5 1\n")
+    Path("reals").write_text("1 a 0 0 0 255\n5 b 1.0 0.0 0.0 1.0\n")
+    Path("shifted").write_text("1 a 0 0 0\n5 Rib 1 10 20 30\n")
     Path("twice").write_text("1 a 0 0 0 255\n1 b 0 0 0 255\n")
     voxelcut.write("grey.nrrd", np.random.default_rng(0).integers(0, 9, (9, 9, 9), np.uint8))
     for words, cause in (
@@ -107,11 +109,13 @@ def test_mistakes_are_named_and_write_nothing():
         ((scan, "--median", "3"), "--median"),
         ((scan, "--min-volume", "1e9"), "lower --min-volume"),
         ((scan, "--colors", "reals"), "Line 2"),
+        ((scan, "--colors", "shifted"), "Line 2"),
         ((scan, "--colors", "twice"), "second time"),
         (("grey.nrrd",), "--iso"),
     ):
         assert cause.lower() in refusal(*words, "-o", "out.stl").lower(), words
-    assert not Path("out.stl").exists()
+    assert "{label:03d}" in refusal(scan, "-o", "{label:03d}.stl")
+    assert not list(Path().glob("*.stl"))
 
 
 def test_an_isovalue_on_labels_says_what_it_takes_in_and_a_mask_needs_none():
@@ -120,3 +124,14 @@ def test_an_isovalue_on_labels_says_what_it_takes_in_and_a_mask_needs_none():
     assert "--labels" not in run("mesh", "mask.nii.gz", "--iso", 9, "-o", "a.stl").stderr
     assert report("mesh", "mask.nii.gz", "-o", "a.stl")["labels"][0]["label"] == 255
     assert volume(read_stl("a.stl")) == pytest.approx(6 * np.count_nonzero(blocks()), rel=0.01)
+
+
+def test_real_label_maps_are_told_from_real_grey_scans(real_data):
+    for name in "freesurfer_sample", "plantseg_1136", "spine_instances", "spl_brain":
+        assert report("mesh", real_data / "training" / name / "labels.nii.gz", "-o", "a.stl")[
+            "labels"
+        ]
+    grey = voxelcut.read(real_data / "volumes/nucleon.nrrd").array
+    voxelcut.write("enlarged.nrrd", grey.repeat(2, 1).repeat(2, 2))
+    for path in "enlarged.nrrd", real_data / "volumes/hydrogenAtom.nrrd":
+        assert "--iso" in refusal(path, "-o", "a.stl")

@@ -33,6 +33,7 @@ def assert_valid(labels, **options):
     assert list(surfaces) == values.tolist()
     for corners, count in zip(surfaces.values(), counts, strict=True):
         assert is_closed_manifold(welded(corners)[1])
+        assert (corners >= -0.5).all() and (corners <= np.subtract(labels.shape, 0.5)).all()
         assert volume(corners) == pytest.approx(count, rel=0.02 if count > 1000 else 0.3)
     assert np.mean(radii_ratios(np.concatenate([*surfaces.values()])) < 0.3) < 0.01
 
@@ -120,6 +121,15 @@ def test_thin_parts_keep_their_volume_also_beside_a_large_part_of_their_label():
         own = (abs(middle[:, 0] - layer) < 1.4) & (near is None or (middle[:, 1] < 5) == near)
         voxels = labels[layer].sum() if near is None else 1 if near else len(diagonal)
         assert volume(corners[own]) == pytest.approx(voxels, rel=0.1)
+
+
+@pytest.mark.parametrize("smoothing", [0, 1])
+def test_diagonal_sheets_and_a_stack_of_discs(smoothing):
+    i, j, k = np.indices((40, 40, 40))
+    for labels in i == j, i + j + k == 58:
+        found = volume(corners_of(labels, smoothing=smoothing)[1])
+        assert found == pytest.approx(labels.sum(), rel=0.02)
+    assert_valid((k + 1) * (np.hypot(i - 20, j - 20) < 9), smoothing=smoothing)
 
 
 def test_unsmoothed_faces_and_caps_are_exact_on_any_grid():

@@ -41,6 +41,8 @@ def label_surfaces(
         For each label that has a voxel, in their order, its vertices, faces and normals.
     """
     source = as_volume(labels, "label map")
+    if isinstance(select, str | bytes):
+        raise TypeError(f"select is {select!r}. Give a list of numbers, such as [1, 5].")
     chosen = [] if select is None else [float(label) for label in select]
     if select is not None and not chosen:
         return {}
@@ -48,7 +50,7 @@ def label_surfaces(
         threads,
         backend,
         Labels=chosen,
-        MergeLabels=[float(label) for pair in (merge or {}).items() for label in pair],
+        MergeLabels=[float(label) for pair in dict(merge or {}).items() for label in pair],
         Smoothing=float(smoothing),
         SpeckVolume=float(speck_volume),
         ImproveTriangles=bool(improve_triangles),

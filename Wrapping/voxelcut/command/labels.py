@@ -22,6 +22,28 @@ def is_pattern(output: Path) -> bool:
     return bool(_PLACEHOLDER.search(output.name))
 
 
+def check_pattern(output: Path) -> None:
+    if found := re.search(
+        r"\{(label|name).*?\}", str(output.parent / _PLACEHOLDER.sub("", output.name)), re.I
+    ):
+        raise ValueError(
+            f"{found[0]} cannot be filled in. Write {{label}} or {{name}}, in the file's own name."
+        )
+
+
+def check_layer(scan: OpenScan, component: int | None) -> None:
+    layers = (
+        {row[0]: row[2] for row in reversed(_kernels.label_names(scan.stream))}
+        if scan.stream
+        else {}
+    )
+    if len(layers) > 1 and component is None:
+        listed = ", ".join(f'{layer} with "{name}"' for layer, name in sorted(layers.items()))
+        raise ValueError(
+            f"Segments that overlap lie in different layers: {listed}. Choose one with --component."
+        )
+
+
 def _files(pattern: Path, labels: list[dict[str, Any]]) -> list[Path]:
     """A name keeps only letters, digits and hyphens. Labels of one name get their values too."""
     words = [re.sub(r"[^\w-]+", "_", label["name"]).strip("_-")[:60] for label in labels]
@@ -65,7 +87,9 @@ def write_and_report(
         ComputeReport=True,
     )
     names = _kernels.label_names(scan.stream) if scan.stream else []
-    is_label_map = arguments.Labels is not None or bool(names)
+    is_label_map = any(
+        (arguments.Labels is not None, names, arguments.ColorTable, is_pattern(output))
+    )
     result = _kernels.LabelMesher().run(source, names, is_label_map, job)
     warn_all(result["warnings"])
     for fault in result["fault"]:

@@ -78,7 +78,9 @@ def write_and_report(
 def run(arguments: argparse.Namespace, job: Job) -> None:
     _check_flags(arguments)
     _check_kind(arguments)
+    labels.check_pattern(arguments.output)
     scan = open_for(arguments, [*filter(None, (arguments.output, arguments.cavities))], job)
+    labels.check_layer(scan, arguments.ArrayComponent)
     source: _kernels.Scan | _kernels.Image
     if scan.stream:
         scan.check_time(arguments.TimeStep)

@@ -96,9 +96,11 @@ def add_fields(data: Any, columns: Mapping[str, NDArray[Any]]) -> None:
         data.GetFieldData().AddArray(array)
 
 
-def label_names(image: Any) -> list[tuple[int, int, str, list[int] | None]]:
+def label_names(image: Any, array_name: str) -> list[tuple[int, int, str, list[int] | None]]:
     """The layer, the value, the name and the colour of each label that the field data lists."""
     fields = image.GetFieldData()
+    if (described := fields.GetAbstractArray("LabelArray")) and described.GetValue(0) != array_name:
+        return []
     count = values.GetNumberOfValues() if (values := fields.GetArray("LabelValues")) else 0
 
     def cell(column: str, row: int, width: int = 1) -> list[Any]:

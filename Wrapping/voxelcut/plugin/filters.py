@@ -196,8 +196,8 @@ class GPULabelSurfaces(_Filter):
         return 1
 
     def run(self, images: list[Any], outputs: list[Any], job: Job) -> None:
-        image = self.input_of(images[0], job)[1]
-        result = self._mesher.run(image, label_names(images[0]), True, job)
+        samples, image = self.input_of(images[0], job)
+        result = self._mesher.run(image, label_names(images[0], samples.name), True, job)
         self.account(result)
         self.warn(result["fault"])
         set_mesh(outputs[0], result["surfaces"].mesh(None))

@@ -24,6 +24,8 @@ def _adapt(proxy: ElementTree.Element) -> None:
         if (domain := element.find("VoxelCutIsovalueDomain")) is not None:
             element.remove(domain)
             element.set("information_property", "SuggestedIsovalue")
+    for domain in proxy.iter("VoxelCutLabelArrayDomain"):
+        domain.tag = "ArrayListDomain"
     for domain in proxy.iter("DataTypeDomain"):
         domain.set("composite_data_supported", "0")
     for hints in proxy.iterfind("Hints"):

@@ -107,6 +107,7 @@ class _Reader(Algorithm):
             output.GetPointData().SetScalars(array)
             if scan.stream and (names := _kernels.label_names(scan.stream)):
                 layers = {"LabelLayers": np.array([row[:1] for row in names], np.int32)}
+                layers["LabelArray"] = np.array([[samples.name]], object)
                 add_fields(output, layers | fields_of_labels([row[1:] for row in names]))
         output.SetExtent(info.Get(Pipeline.WHOLE_EXTENT()))
         output.SetOrigin(scan.grid.origin)
