@@ -70,6 +70,9 @@
         <StringArrayHelper/>
         <Documentation>The value, the name, and the red, green and blue of each label.</Documentation>
       </StringVectorProperty>
+      <PropertyGroup label="Labels to Mesh (Empty for All)">
+        <Property name="Labels"/>
+      </PropertyGroup>
       @EXECUTION_PROPERTIES@
       <Hints>
         <ShowInMenu category="VoxelCut" icon=":/VoxelCut/GPULabelSurfaces.svg"/>

@@ -71,8 +71,9 @@ std::optional<Colour> ColourOf(const std::string* items, double most)
   for (std::uint8_t& channel : colour)
   {
     double value = 0;
-    if (!ParseNumber(*items++, value) || !(value >= 0 && value <= most) ||
-      (most > 1 && items[-1].find('.') != std::string::npos))
+    const std::string& item = *items++;
+    if (!ParseNumber(item, value) || !(value >= 0 && value <= most) ||
+      (most > 1 && item.find('.') != std::string::npos))
     {
       return std::nullopt;
     }

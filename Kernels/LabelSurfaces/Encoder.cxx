@@ -212,7 +212,8 @@ void Encoder::Append(const Volume& slices, const Threads& threads, const Progres
         Encode<decltype(zero)>(
           slices, i * rowsPerPart, std::min(rowsPerPart, rows - i * rowsPerPart), part);
       });
-    if ((changes += part.changes.size()) > std::min(MostChanges, limit / BytesPerChange))
+    changes += part.changes.size();
+    if (changes > std::min(MostChanges, limit / BytesPerChange))
     {
       throw OutOfMemory(Message("The labels have too much surface to mesh in ",
                           Mebibytes(std::min(limit, MostChanges * BytesPerChange)), " MiB."),

@@ -2,6 +2,7 @@
 // is that of Taubin, Zhang and Golub, "Optimal surface smoothing as filter design", 1996.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <vector>
@@ -26,11 +27,9 @@ inline std::vector<float> SeriesOfBlur(double reach)
 {
   const std::vector<double> bell = Bell(reach);
   const double sum = std::accumulate(bell.begin(), bell.end(), 0.0);
-  std::vector<float> series;
-  for (const double term : bell)
-  {
-    series.push_back(static_cast<float>(term / sum));
-  }
+  std::vector<float> series(bell.size());
+  std::transform(bell.begin(), bell.end(), series.begin(),
+    [=](double term) { return static_cast<float>(term / sum); });
   return series;
 }
 

@@ -85,3 +85,11 @@ def test_the_box_and_the_brush_follow_an_oblique_scan():
     found = np.argwhere(nibabel.load("mask.nii.gz").get_fdata())
     last = np.subtract(samples.shape, 1)
     assert len(found) > 100 and np.all((found >= last / 4) & (found <= 3 * last / 4))
+
+
+def test_a_label_map_gets_its_colours_and_names():
+    shutil.copy(SAMPLES / "organs.seg.nrrd", ".")
+    play("label_map.py")
+    red, green, blue = read_picture("view.png").T
+    assert (red > blue + 60).mean() > 0.01, "the liver"
+    assert ((blue > green + 40) & (red > green + 15)).mean() > 0.01, "the kidney"

@@ -3,7 +3,16 @@
 from pathlib import Path
 
 import numpy as np
-from support import MPIRUN, needs_mpi, read_picture, read_triangles, run, run_script, write_nrrd
+from support import (
+    MPIRUN,
+    XVFB,
+    needs_mpi,
+    read_picture,
+    read_triangles,
+    run,
+    run_script,
+    write_nrrd,
+)
 
 SEGMENTS = [
     f"Segment{number}_{key}:={value}"
@@ -34,7 +43,7 @@ def test_the_first_picture_has_the_colours_and_the_legend_the_names():
         assert list(display.LookupTable.Annotations) == ["2", "Blue half"]
         assert list(display.LookupTable.IndexedColors) == [0, 0, 1]
         """
-    run_script(script, launcher=("xvfb-run", "-a", "pvpython", "--dr"))
+    run_script(script, launcher=(*XVFB, "pvpython", "--dr"))
     picture = read_picture("first.png").reshape(100, 100, -1)
     assert picture[50, 40].argmax() == 0 and picture[50, 40, 1:3].max() < 10
     assert picture[50, 60].argmax() == 2 and picture[50, 60, :2].max() < 10
