@@ -47,10 +47,11 @@ MeshLayout::MeshLayout(const IsosurfaceJob& job, const std::vector<SurfaceCounts
   shape_.volumeSize = job.volume.size;
   const IsosurfaceRequest& request = job.request;
   const bool wideIds = request.wideIds || NeedsWideIds(shape_.counts);
+  const AttributeSet ofLabels = { Attribute::VoxelFaces, Attribute::Sides, Attribute::Colours };
   for (const Attribute attribute : AllAttributes)
   {
     if (attribute == Attribute::Triangles || attribute == Attribute::Points ||
-      (request.attributes.Has(attribute) &&
+      (request.attributes.Has(attribute) && !ofLabels.Has(attribute) &&
         (attribute != Attribute::PlainPoints || request.improve)))
     {
       shape_.Add(attribute, TypeOf(attribute, job, wideIds));

@@ -127,7 +127,7 @@ Encoder::Encoder(const Index3& size, LabelChoice choice, std::size_t memoryLimit
   : size_(size)
   , choice_(std::move(choice))
   , memoryLimit_(memoryLimit)
-  , judge_(VoxelCount(size))
+  , judge_(VoxelCount(size), 16384)
 {
   if (VoxelCount({ 1, size[1] + 1, size[2] + 1 }) >= INT32_MAX)
   {
@@ -196,7 +196,7 @@ void Encoder::Append(const Volume& slices, const Threads& threads, const Progres
       { { "give ", Setting::Isosurfaces, " to marching cubes, for an isosurface" },
         "choose an array with labels", "segment it first" });
   }
-  const std::size_t limit = memoryLimit_ != 0 ? memoryLimit_ : SpareMemoryBytes();
+  const std::size_t limit = memoryLimit_ != 0 ? memoryLimit_ : UsableMemoryBytes();
   const std::size_t rows = VoxelCount({ 1, slices.size[1], slices.size[2] });
   const std::size_t rowsPerPart = 1 + (std::size_t{ 1 } << 17) / (size_[0] + 16);
   const std::size_t firstPart = parts_.size();

@@ -30,7 +30,7 @@ LabelChoice ChoiceOf(const std::vector<double>& chosen, const std::vector<double
 class Encoder
 {
 public:
-  /// `memoryLimit` is in bytes, or 0 for all that is spare.
+  /// `memoryLimit` is in bytes, or 0 for all that there is.
   Encoder(const Index3& size, LabelChoice choice, std::size_t memoryLimit);
 
   /// Takes the next slices, from main memory. NaN and blanked samples are background. Throws

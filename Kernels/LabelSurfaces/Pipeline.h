@@ -255,7 +255,7 @@ public:
   /// Whether they come near one triangle in a hundred, as in noise. It looks at some cells only.
   bool HasManySlivers(const Walls& walls, float ratio)
   {
-    const std::size_t step = cells_ / 32768 | 1U;
+    const std::size_t step = cells_ / 16384 | 1U;
     auto* count = Take<std::int32_t>(1);
     executor_.ForEach(1, [=] VOXELCUT_LAMBDA(std::size_t) { *count = 0; });
     executor_.ForEach(
@@ -310,6 +310,10 @@ public:
       static_cast<std::uint8_t*>(at(Attribute::Colours)),
       static_cast<std::int64_t*>(at(Attribute::VoxelFaces)) };
     ScaleDown(job.map.gradientToWorld, output.normalMap);
+    // Narrow labels can leave a gap before the points, which a download takes along.
+    auto* gap = static_cast<std::byte*>(output.sides) + mesh.Bytes(Attribute::Sides);
+    executor_.ForEach(output.sides != nullptr ? static_cast<std::byte*>(output.points) - gap : 0,
+      [=] VOXELCUT_LAMBDA(std::size_t i) { gap[i] = {}; });
     ForCells([=] VOXELCUT_LAMBDA(std::size_t cell) { output.Write(cell); });
     return mesh;
   }

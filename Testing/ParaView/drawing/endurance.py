@@ -24,7 +24,11 @@ def device_mebibytes():
         return 0
     free, total = ctypes.c_size_t(), ctypes.c_size_t()
     cuda = ctypes.CDLL("libcuda.so.1")
+    context = ctypes.c_void_p()
+    assert cuda.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0) == 0
+    assert cuda.cuCtxPushCurrent_v2(context) == 0
     assert cuda.cuMemGetInfo_v2(ctypes.byref(free), ctypes.byref(total)) == 0
+    cuda.cuCtxPopCurrent_v2(ctypes.byref(context))
     return (total.value - free.value) / 2**20
 
 
@@ -33,6 +37,7 @@ def gl_buffers():
     view.GetRenderWindow().MakeCurrent()
     copy_read_buffer, buffer_size = 0x8F36, 0x8764
     sizes = []
+    GL.glIsBuffer.restype = ctypes.c_ubyte
     for name in filter(GL.glIsBuffer, range(1, 20000)):
         size = ctypes.c_int()
         GL.glBindBuffer(copy_read_buffer, name)
