@@ -5,6 +5,7 @@ vtk_module_add_module(VoxelCut::Filters
     vtkGPULabelSurfaces
     vtkGPUMarchingCubes
     vtkGPUMedian
+    vtkGPUSimplify
     vtkGreyLevels
     vtkMaskSlice
     vtkScanMesher
@@ -29,10 +30,12 @@ vtk_module_add_module(VoxelCut::Filters
     Conversion/vtkVoxelCutImageInput
     Pipeline/vtkVoxelCutLabelRun
     Conversion/vtkVoxelCutLabels
+    Conversion/vtkVoxelCutMeshInput
     Conversion/vtkVoxelCutMeshOutput
     Conversion/vtkVoxelCutMeshReport
     Pipeline/vtkVoxelCutPiece
     Pipeline/vtkVoxelCutRanks
+    Pipeline/vtkVoxelCutSimplifyRun
     Pipeline/vtkVoxelCutSplitImage
     Pipeline/vtkVoxelCutUpdate
     XML/vtkVoxelCutXMLArrays

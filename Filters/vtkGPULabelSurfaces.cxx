@@ -64,19 +64,8 @@ vtkMultiBlockDataSet* vtkGPULabelSurfaces::GetBlocksOutput()
 
 vtkStringArray* vtkGPULabelSurfaces::GetLegend()
 {
-  vtkStringArray* legend = this->Internals->Legend;
-  legend->Reset();
-  for (std::size_t i = 0; i < std::min<std::size_t>(this->Internals->Labels.size(), 256); ++i)
-  {
-    const voxelcut::Label& label = this->Internals->Labels[i];
-    legend->InsertNextValue(std::to_string(label.value));
-    legend->InsertNextValue(label.name);
-    for (const int channel : label.colour)
-    {
-      legend->InsertNextValue(std::to_string(channel));
-    }
-  }
-  return legend;
+  vtkVoxelCut::FillLegend(this->Internals->Labels, this->Internals->Legend);
+  return this->Internals->Legend;
 }
 
 int vtkGPULabelSurfaces::FillInputPortInformation(int /*port*/, vtkInformation* info)

@@ -6,7 +6,8 @@
 #include "Conversion/vtkVoxelCutMeshReport.h"
 #include "Pipeline/vtkVoxelCutGuard.h"
 
-#include "Streaming/MeshCollector.h"
+#include "Formats/Meshes/MeshCollector.h"
+#include "Formats/Meshes/MeshFiles.h"
 #include "Streaming/ScanMesher.h"
 #include "Streaming/VolumeMesher.h"
 

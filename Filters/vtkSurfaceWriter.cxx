@@ -1,10 +1,10 @@
 #include "vtkSurfaceWriter.h"
 
-#include "Conversion/vtkVoxelCutArrays.h"
+#include "Conversion/vtkVoxelCutLabels.h"
+#include "Conversion/vtkVoxelCutMeshInput.h"
 
-#include "Formats/WeldedFile.h"
+#include "Formats/Meshes/MeshFiles.h"
 
-#include <vtkCellArray.h>
 #include <vtkCellData.h>
 #include <vtkInformation.h>
 #include <vtkObjectFactory.h>
@@ -17,24 +17,13 @@ vtkStandardNewMacro(vtkSurfaceWriter);
 namespace
 {
 
-voxelcut::WeldedMesh Welded(vtkPolyData* surface, const char* path)
+voxelcut::WeldedMesh Welded(vtkPolyData* surface, vtkVoxelCut::MeshInput& input, const char* path)
 {
-  voxelcut::Mesh mesh;
-  mesh.counts = { static_cast<std::uint64_t>(surface->GetNumberOfPoints()),
-    static_cast<std::uint64_t>(surface->GetNumberOfCells()) };
-  std::vector<vtkSmartPointer<vtkDataArray>> arrays;
-  const auto add = [&](voxelcut::Attribute attribute, vtkDataArray* array)
-  {
-    arrays.push_back(vtkVoxelCut::Contiguous(array));
-    mesh.Add(attribute, vtkVoxelCut::ToScalarType(array->GetDataType()),
-      vtkVoxelCut::Values(arrays.back()));
-  };
-  add(voxelcut::Attribute::Points, surface->GetPoints()->GetData());
-  add(voxelcut::Attribute::Triangles, surface->GetPolys()->GetConnectivityArray());
+  const voxelcut::Mesh& mesh = input.Mesh;
   if (vtkDataArray* normals = surface->GetPointData()->GetNormals();
       normals && normals->GetDataType() == VTK_FLOAT)
   {
-    add(voxelcut::Attribute::Normals, normals);
+    input.Add(voxelcut::Attribute::Normals, normals);
   }
   vtkDataArray* isovalues = surface->GetPointData()->GetScalars();
   std::vector<double> levels(isovalues ? mesh.counts.points : 0);
@@ -57,19 +46,24 @@ void vtkSurfaceWriter::WriteFile(vtkInformation* inInfo, const voxelcut::Progres
 {
   this->CheckMayWrite();
   vtkPolyData* surface = vtkPolyData::GetData(inInfo);
-  vtkCellArray* triangles = surface->GetPolys();
-  const int pointType = surface->GetPoints() ? surface->GetPoints()->GetDataType() : VTK_VOID;
-  if ((pointType != VTK_FLOAT && pointType != VTK_DOUBLE) || triangles->IsHomogeneous() != 3 ||
-    triangles->GetNumberOfCells() != surface->GetNumberOfCells())
+  vtkVoxelCut::MeshInput input(surface);
+  if (input.Mesh.counts.triangles == 0)
   {
-    throw voxelcut::InvalidInput("The surface is empty, or has other cells than triangles. Check "
-                                 "its source, or triangulate it.");
+    throw voxelcut::InvalidInput("The surface is empty. Check its source.");
   }
-  const auto [mesh, sourcePoints] = Welded(surface, this->GetFileName());
+  const auto [mesh, sourcePoints] = Welded(surface, input, this->GetFileName());
   progress.Report(1, 2);
 
   voxelcut::MeshFileOptions options;
   options.text = this->FileType == FILE_TYPE_ASCII;
+  // One label's own surface has no sides, but is listed.
+  options.labels = vtkVoxelCut::ListedLabels(surface);
+  options.labels.resize(options.labels.size() == 1 ? 1 : 0);
+  if (mesh.Has(voxelcut::Attribute::Sides))
+  {
+    options.labels =
+      DescribeLabels(mesh, vtkVoxelCut::LabelTablesOf(nullptr, surface->GetFieldData())[0]);
+  }
   std::vector<std::uint8_t> colours;
   int place = vtkDataObject::FIELD_ASSOCIATION_NONE;
   vtkAbstractArray* array = this->EnableColoring && this->LookupTable
@@ -95,7 +89,7 @@ void vtkSurfaceWriter::WriteFile(vtkInformation* inInfo, const voxelcut::Progres
     options.colours = { colours.data(), channels, onTriangles };
   }
 
-  WriteWeldedMesh(this->GetFileName(), mesh, options, progress);
+  WriteMesh(this->GetFileName(), mesh, options, progress);
 }
 
 void vtkSurfaceWriter::PrintSelf(ostream& os, vtkIndent indent)

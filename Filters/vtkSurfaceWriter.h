@@ -1,6 +1,9 @@
 /**
  * @class vtkSurfaceWriter
- * @brief Writes triangles as STL (.stl) or PLY (.ply), so that they stay manifold in the file.
+ * @brief Writes triangles so that they stay manifold in the file.
+ *
+ * The file's ending chooses STL, PLY, OBJ, GLB, 3MF, TetGen's .smesh or Gmsh's .msh. The last five
+ * get an object or a material for each label of vtkGPULabelSurfaces.
  *
  * PLY keeps double precision. STL is refused where single precision would spoil the triangles. The
  * seams between pieces are stitched, and closed surfaces that touch are parted by a last digit.

@@ -42,7 +42,14 @@ add_library(VoxelCutKernels STATIC
   Formats/FourthAxis.cxx
   Formats/HeaderFields.cxx
   Formats/LabelTable.cxx
-  Formats/MeshFiles.cxx
+  Formats/Meshes/Glb.cxx
+  Formats/Meshes/Gmsh.cxx
+  Formats/Meshes/MeshCollector.cxx
+  Formats/Meshes/MeshFiles.cxx
+  Formats/Meshes/Obj.cxx
+  Formats/Meshes/Smesh.cxx
+  Formats/Meshes/StlAndPly.cxx
+  Formats/Meshes/ThreeMf.cxx
   Formats/MetaImage.cxx
   Formats/Nifti.cxx
   Formats/NiftiForms.cxx
@@ -69,7 +76,6 @@ add_library(VoxelCutKernels STATIC
   Formats/Tiff/TiffStackReading.cxx
   Formats/Tiff/TiffWriter.cxx
   Formats/VolumeScan.cxx
-  Formats/WeldedFile.cxx
   Isosurface/Attributes.cxx
   Isosurface/Blanking.cxx
   Isosurface/CaseTable.cxx
@@ -95,12 +101,16 @@ add_library(VoxelCutKernels STATIC
   LabelSurfaces/Palette.cxx
   LabelSurfaces/Specks.cxx
   LabelSurfaces/Split.cxx
+  Mesh/CutFaces.cxx
   Mesh/Drawing.cxx
+  Mesh/Examination.cxx
   Mesh/Mesh.cxx
   Mesh/MeshReport.cxx
   Mesh/MeshSurvey.cxx
   Mesh/Packing.cxx
   Mesh/ReportTable.cxx
+  Mesh/Simplify/CpuEngine.cxx
+  Mesh/Simplify/Simplifier.cxx
   Mesh/Subset.cxx
   Mesh/Topology.cxx
   Mesh/VectorRanges.cxx
@@ -131,14 +141,15 @@ add_library(VoxelCutKernels STATIC
   Segmentation/Window.cxx
   Streaming/Budget.cxx
   Streaming/LabelScan.cxx
-  Streaming/MeshCollector.cxx
+  Streaming/LightMesher.cxx
   Streaming/ScanMesher.cxx
   Streaming/SliceFeed.cxx
   Streaming/VolumeMesher.cxx)
 add_library(VoxelCut::Kernels ALIAS VoxelCutKernels)
 target_include_directories(VoxelCutKernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${VOXELCUT_GENERATED}")
 target_link_libraries(VoxelCutKernels PRIVATE TBB::tbb hwy::hwy Threads::Threads TIFF::TIFF ZLIB::ZLIB
-  nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::Utf8proc PkgConfig::OpenJpeg PkgConfig::CharLS BZip2::BZip2)
+  nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::Utf8proc PkgConfig::OpenJpeg PkgConfig::CharLS BZip2::BZip2
+  PkgConfig::Minizip)
 set_target_properties(VoxelCutKernels PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden
@@ -149,6 +160,7 @@ target_compile_options(VoxelCutKernels PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--extended-lambda;--expt-relaxed-constexpr>")
 # AVX-512, AVX2 and the baseline are enough, and each further instruction set is compiled in full.
 target_compile_definitions(VoxelCutKernels PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
+target_precompile_headers(VoxelCutKernels PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/Core/Common.h>")
 voxelcut_enable_warnings(VoxelCutKernels)
 
 # The search for the label surfaces' cell cases takes a second, which no user should wait for.
@@ -190,9 +202,11 @@ if(VOXELCUT_HAS_CUDA)
     Isosurface/CudaSpans.cu
     Isosurface/CudaTriangles.cu
     LabelSurfaces/CudaEngine.cu
+    Mesh/CudaDelivery.cu
     Mesh/CudaDrawing.cu
     Mesh/CudaIdDownload.cxx
     Mesh/CudaVectorRanges.cu
+    Mesh/Simplify/CudaEngine.cu
     Mesh/WideIds.cxx
     Segmentation/Cut/CudaRounds.cu)
   target_compile_definitions(VoxelCutKernels PRIVATE VOXELCUT_HAS_CUDA)

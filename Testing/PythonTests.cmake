@@ -1,6 +1,6 @@
 # The suites that pytest runs, through env.sh as a user would.
 set(suites Python/arrays Python/dicom Python/files Python/headers Python/label_files
-  Python/labels Python/masks Python/prior Python/tiff)
+  Python/labels Python/masks Python/mesh_files Python/prior Python/simplify Python/tiff)
 if(TARGET VoxelCut::Filters)
   list(APPEND suites Install/install ParaView/command ParaView/formats ParaView/large_scans
     ParaView/limits ParaView/manual ParaView/outputs ParaView/solvers ParaView/vti
@@ -8,7 +8,7 @@ if(TARGET VoxelCut::Filters)
 endif()
 if(VOXELCUT_HOST STREQUAL "ParaView")
   list(APPEND suites ParaView/drawing ParaView/label_views ParaView/opening ParaView/plugin
-    ParaView/properties ParaView/python_plugin)
+    ParaView/properties ParaView/python_plugin ParaView/simplify_views)
   if(PARAVIEW_USE_QT)
     list(APPEND suites ParaView/gui)
   endif()
@@ -30,11 +30,11 @@ VOXELCUT_DATA=\"\${VOXELCUT_DATA:-$1}\" && exec \"\${@:2}\""
     # What pytest returns where PyTorch is missing.
     set_tests_properties(Python.prior PROPERTIES SKIP_RETURN_CODE 5)
   endif()
-  if(name MATCHES "command|drawing|gui|label_views|manual|plugin")
+  if(name MATCHES "command|drawing|gui|label_views|manual|plugin|simplify_views")
     # Two xvfb-run at once can pick the same display.
     set_tests_properties(Python.${name} PROPERTIES RESOURCE_LOCK display)
   endif()
-  if(name MATCHES "drawing|gui|install|solvers")
+  if(name MATCHES "drawing|gui|install|mesh_files")
     # The longest start first.
     set_tests_properties(Python.${name} PROPERTIES COST 100)
   endif()

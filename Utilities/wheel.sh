@@ -18,13 +18,15 @@ if [[ ! -x $tools/bin/auditwheel ]]; then
     gxx_linux-64=13 sysroot_linux-64=2.28 python=3.12 pip cmake ninja patchelf pkg-config \
     tbb-devel=2021.7 lerc=4.0.0=h27087fc_0 bzip2 libtiff libutf8proc nlohmann_json openjpeg pugixml zlib
   # So do its builds of Highway and CharLS. Debian's do not.
-  cp -r /usr/include/{hwy,charls,gdcm-3.0} "$tools/include"
+  cp -r /usr/include/{hwy,charls,gdcm-3.0,minizip} "$tools/include"
   "$tools/bin/pip" install --quiet auditwheel
 fi
 mkdir -p "$work/highway"
-cp -P /usr/lib/x86_64-linux-gnu/lib{hwy,charls,gdcmjpeg8,gdcmjpeg12,gdcmjpeg16}.so* "$tools/lib"
+cp -P /usr/lib/x86_64-linux-gnu/lib{hwy,charls,gdcmjpeg8,gdcmjpeg12,gdcmjpeg16,minizip}.so* "$tools/lib"
 printf 'Name: charls\nDescription: JPEG-LS\nVersion: 2.4\nLibs: -L%s -lcharls\n' "$tools/lib" \
   >"$tools/lib/pkgconfig/charls.pc"
+printf 'Name: minizip\nDescription: Zip\nVersion: 1.1\nLibs: -L%s -lminizip\n' "$tools/lib" \
+  >"$tools/lib/pkgconfig/minizip.pc"
 cat >"$work/highway/hwy-config.cmake" <<END
 add_library(hwy::hwy SHARED IMPORTED)
 set_target_properties(hwy::hwy PROPERTIES IMPORTED_LOCATION "$tools/lib/libhwy.so.1"
@@ -39,7 +41,7 @@ for name in bzip2 lerc libdeflate libjpeg-turbo liblzma libtiff libutf8proc libw
   unpacked=$(grep -ohP '"extracted_package_dir": "\K[^"]+' "$tools/conda-meta/$name"-[0-9]*.json)
   cp -rT "$unpacked/info/licenses" "$licences/$name"
 done
-for name in charls gdcm hwy; do
+for name in charls gdcm hwy minizip; do
   cp "/usr/share/doc/lib$name-dev/copyright" "$licences/$name"
 done
 

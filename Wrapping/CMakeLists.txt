@@ -14,7 +14,7 @@ foreach(source IN LISTS sources)
 endforeach()
 add_to_package("${VOXELCUT_SETTINGS}" "")
 # The Python plugin makes its proxies from the compiled one's.
-foreach(proxy GPUGrabCut GPULabelSurfaces GPUMarchingCubes GPUMedian ScanFilesReader ScanReader)
+foreach(proxy GPUGrabCut GPULabelSurfaces GPUMarchingCubes GPUMedian GPUSimplify ScanFilesReader ScanReader)
   add_to_package("${VOXELCUT_GENERATED}/Plugin/${proxy}.xml" plugin)
 endforeach()
 

@@ -1,6 +1,7 @@
 #include "Conversion/vtkVoxelCutGrabCutInput.h"
 
 #include "Conversion/vtkVoxelCutLabels.h"
+#include "Conversion/vtkVoxelCutMeshOutput.h"
 #include "vtkGPUGrabCut.h"
 
 #include "Core/Boxes.h"

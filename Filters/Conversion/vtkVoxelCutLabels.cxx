@@ -3,7 +3,7 @@
 #include "Conversion/vtkVoxelCutMeshOutput.h"
 #include "Conversion/vtkVoxelCutMeshReport.h"
 
-#include <vtkFieldData.h>
+#include <vtkDataSetAttributes.h>
 #include <vtkIntArray.h>
 #include <vtkPolyData.h>
 #include <vtkStringArray.h>
@@ -90,15 +90,34 @@ std::map<int, voxelcut::LabelTable> LabelTablesOf(const char* array, vtkFieldDat
   return layers;
 }
 
-void PrepareForOutput(voxelcut::LabelSettings& settings)
+std::vector<voxelcut::Label> ListedLabels(vtkDataObject* surface)
 {
-  voxelcut::IsosurfaceRequest form;
-  form.attributes = settings.attributes;
-  PrepareForOutput(form);
-  settings.attributes = form.attributes;
-  settings.wideIds = form.wideIds;
-  settings.ranges = form.ranges;
-  settings.residence = form.residence;
+  std::vector<voxelcut::Label> labels;
+  vtkFieldData* cells = surface ? surface->GetAttributes(vtkDataObject::CELL) : nullptr;
+  if (cells && cells->HasArray("Colors"))
+  {
+    auto layers = LabelTablesOf(nullptr, surface->GetFieldData());
+    for (const auto& [value, entry] : layers[0])
+    {
+      labels.push_back(
+        { value, entry.name, entry.colour.value_or(voxelcut::ColourOfLabel(value)), 0 });
+    }
+  }
+  return labels;
+}
+
+void FillLegend(const std::vector<voxelcut::Label>& labels, vtkStringArray* legend)
+{
+  legend->Reset();
+  for (std::size_t i = 0; i < std::min<std::size_t>(labels.size(), 256); ++i)
+  {
+    legend->InsertNextValue(std::to_string(labels[i].value));
+    legend->InsertNextValue(labels[i].name);
+    for (const int channel : labels[i].colour)
+    {
+      legend->InsertNextValue(std::to_string(channel));
+    }
+  }
 }
 
 vtkSmartPointer<vtkPolyData> WallsOf(const voxelcut::LabelSurfaces& surfaces)

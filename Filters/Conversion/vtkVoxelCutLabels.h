@@ -6,8 +6,10 @@
 
 #include <vtkSmartPointer.h>
 
+class vtkDataObject;
 class vtkFieldData;
 class vtkPolyData;
+class vtkStringArray;
 
 namespace vtkVoxelCut
 {
@@ -20,8 +22,11 @@ void AddLabelTables(
 /// The way back. Colours, layers and the array's name may be missing.
 std::map<int, voxelcut::LabelTable> LabelTablesOf(const char* array, vtkFieldData* fields);
 
-/// Adds what an output needs to the settings, as for an isosurface.
-void PrepareForOutput(voxelcut::LabelSettings& settings);
+/// Those that a coloured surface lists in its field data.
+std::vector<voxelcut::Label> ListedLabels(vtkDataObject* surface);
+
+/// For each of the first 256, its value, its name, and its red, green and blue.
+void FillLegend(const std::vector<voxelcut::Label>& labels, vtkStringArray* legend);
 
 /// The shared walls, with the labels and their report as field data.
 vtkSmartPointer<vtkPolyData> WallsOf(const voxelcut::LabelSurfaces& surfaces);

@@ -16,7 +16,6 @@
 #include <vtkPolyData.h>
 #include <vtkTypeInt32Array.h>
 #include <vtkTypeInt64Array.h>
-#include <vtkVersionMacros.h>
 
 namespace vtkVoxelCut
 {
@@ -24,8 +23,6 @@ namespace
 {
 
 using voxelcut::Attribute;
-
-constexpr bool NeedsOffsets = VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 7, 0);
 
 /// Has an empty array use the mesh's memory.
 vtkSmartPointer<vtkDataArray> Share(
@@ -148,15 +145,71 @@ void FindCubes(const voxelcut::Mesh& mesh, const Samples& input, const voxelcut:
     });
 }
 
+/// The report and the normals are made anew, and the mesh has its sides itself.
+bool FollowsSimplifying(vtkPolyData* input, int place, int index)
+{
+  vtkDataSetAttributes* arrays = input->GetAttributes(place);
+  vtkAbstractArray* array = arrays->GetAbstractArray(index);
+  const std::string name = array->GetName() ? array->GetName() : "";
+  return IsCarried(arrays, array, input->GetNumberOfElements(place)) &&
+    array != arrays->GetNormals() && name != "Normals" && name != "RadiiRatio" &&
+    !(place == vtkDataObject::CELL && name == "BoundaryLabels" &&
+      array->GetNumberOfComponents() == 2);
 }
 
-void PrepareForOutput(voxelcut::IsosurfaceRequest& request)
+vtkSmartPointer<vtkAbstractArray> Carried(
+  const voxelcut::Simplified& light, int place, vtkAbstractArray* array)
 {
-  // Some filters misread cells with 32-bit ids: vtkMultiObjectMassProperties does so up to VTK 9.7.
-  request.wideIds = true;
-  request.attributes.Set(Attribute::Offsets, NeedsOffsets);
-  request.ranges = true;
-  request.residence = voxelcut::Residence::Both;
+  const bool onPoints = place == vtkDataObject::POINT;
+  const auto count =
+    static_cast<vtkIdType>(onPoints ? light.mesh.counts.points : light.mesh.counts.triangles);
+  if (vtkDataArray* numbers = vtkDataArray::SafeDownCast(array); numbers && onPoints)
+  {
+    const auto values = Contiguous(numbers);
+    const int components = values->GetNumberOfComponents();
+    auto result = Allocate(values->GetDataType(), nullptr, components, count);
+    CarryOver(light.pointOrigins, Values(values), ToScalarType(values->GetDataType()), components,
+      Values(result), voxelcut::Threads());
+    return result;
+  }
+  vtkNew<vtkIdList> nearest;
+  nearest->SetNumberOfIds(count);
+  for (vtkIdType i = 0; i < count; ++i)
+  {
+    nearest->SetId(i, onPoints ? light.pointOrigins[i].points[0] : light.triangleOrigins[i]);
+  }
+  return Gather(array, nearest);
+}
+
+}
+
+bool HasArraysToCarry(vtkPolyData* input)
+{
+  bool any = false;
+  for (const int place : { vtkDataObject::POINT, vtkDataObject::CELL })
+  {
+    for (int i = 0; i < input->GetAttributes(place)->GetNumberOfArrays(); ++i)
+    {
+      any = any || FollowsSimplifying(input, place, i);
+    }
+  }
+  return any;
+}
+
+void CarryArrays(const voxelcut::Simplified& light, vtkPolyData* input, vtkPolyData* output)
+{
+  for (const int place : { vtkDataObject::POINT, vtkDataObject::CELL })
+  {
+    vtkDataSetAttributes* arrays = input->GetAttributes(place);
+    for (int i = 0; i < arrays->GetNumberOfArrays(); ++i)
+    {
+      if (FollowsSimplifying(input, place, i))
+      {
+        AddLike(arrays, i, Carried(light, place, arrays->GetAbstractArray(i)),
+          output->GetAttributes(place));
+      }
+    }
+  }
 }
 
 void SetMesh(const voxelcut::Mesh& mesh, vtkPolyData* output)

@@ -4,6 +4,9 @@
 
 #include "Core/Threads.h"
 #include "Isosurface/Isosurface.h"
+#include "Mesh/Simplify/Simplifier.h"
+
+#include <vtkVersionMacros.h>
 
 class vtkPolyData;
 
@@ -12,9 +15,19 @@ namespace vtkVoxelCut
 
 struct Samples;
 
+constexpr bool NeedsOffsets = VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 7, 0);
+
 /// Adds what an output needs to a request: ids and offsets as this VTK takes them, the ranges, and
 /// a copy on the GPU to draw from.
-void PrepareForOutput(voxelcut::IsosurfaceRequest& request);
+template <class Request>
+void PrepareForOutput(Request& request)
+{
+  // Some filters misread cells with 32-bit ids: vtkMultiObjectMassProperties does so up to VTK 9.7.
+  request.wideIds = true;
+  request.attributes.Set(voxelcut::Attribute::Offsets, NeedsOffsets);
+  request.ranges = true;
+  request.residence = voxelcut::Residence::Both;
+}
 
 /// Sets the points and the triangles, and the normals, gradients, sides and colours if the mesh has
 /// them. The output does not keep the mesh's copy on the device alive.
@@ -26,6 +39,10 @@ void SetScalars(const voxelcut::Mesh& mesh, int vtkType, const char* name, vtkPo
 /// between its samples to the triangles. The mesh must have its Sources and Cells.
 void AddAttributes(const voxelcut::Mesh& mesh, const Samples& input,
   const voxelcut::Threads& threads, vtkPolyData* output);
+
+/// If so, a simplified mesh needs its origins for the next function.
+bool HasArraysToCarry(vtkPolyData* input);
+void CarryArrays(const voxelcut::Simplified& light, vtkPolyData* input, vtkPolyData* output);
 
 }
 

@@ -42,6 +42,11 @@ struct Block
   std::size_t Key;
   std::string Name; ///< Empty if it is the whole input.
   std::vector<Leaf*> Leaves;
+
+  voxelcut::Note Blamed(const voxelcut::Error& error) const
+  {
+    return this->Name.empty() ? error.Why() : error.Why().After("Block " + this->Name + ":");
+  }
 };
 
 class Blocks

@@ -1,6 +1,7 @@
 #include "Pipeline/vtkVoxelCutLabelRun.h"
 
 #include "Conversion/vtkVoxelCutDescription.h"
+#include "Conversion/vtkVoxelCutMeshOutput.h"
 #include "Pipeline/vtkVoxelCutGuard.h"
 #include "vtkGPULabelSurfaces.h"
 

@@ -2,6 +2,7 @@
 
 #include "Pipeline/vtkVoxelCutGuard.h"
 
+#include <vtkDataObject.h>
 #include <vtkMultiProcessController.h>
 
 #include <numeric>
@@ -84,6 +85,23 @@ std::vector<char> Ranks::JoinedBytes(const void* own, std::size_t bytes) const
     const char nothing = 0;
     this->Controller->AllGatherV(
       bytes > 0 ? data : &nothing, all.data(), length, lengths.data(), offsets.data());
+  }
+  return all;
+}
+
+std::vector<vtkSmartPointer<vtkDataObject>> Ranks::Gathered(vtkDataObject* own, int rank) const
+{
+  if (!this->Controller)
+  {
+    return { own };
+  }
+  // The rank's own needs no packing.
+  const auto empty = vtk::TakeSmartPointer(own->NewInstance());
+  std::vector<vtkSmartPointer<vtkDataObject>> all;
+  this->Controller->Gather(rank == this->Own() ? empty.Get() : own, all, rank);
+  if (rank == this->Own())
+  {
+    all.at(rank) = own;
   }
   return all;
 }

@@ -4,6 +4,9 @@
 
 #include "Core/Grid.h"
 
+#include <vtkSmartPointer.h>
+
+class vtkDataObject;
 class vtkMultiProcessController;
 
 namespace vtkVoxelCut
@@ -42,6 +45,9 @@ public:
     std::copy(bytes.begin(), bytes.end(), reinterpret_cast<char*>(all.data()));
     return all;
   }
+
+  /// On one rank, what each has given. The others get nothing.
+  std::vector<vtkSmartPointer<vtkDataObject>> Gathered(vtkDataObject* own, int rank) const;
 
   /// Copies a box that lies in both.
   void Copy(const PlacedVoxels& from, const PlacedVoxels& to, const voxelcut::Region& box,

@@ -13,11 +13,6 @@ namespace
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
-voxelcut::Note InBlock(const Block& block, const voxelcut::Error& error)
-{
-  return block.Name.empty() ? error.Why() : error.Why().After("Block " + block.Name + ":");
-}
-
 }
 
 Update::Update(vtkInformation* inInfo, const Piece& piece, const voxelcut::Region& wanted,
@@ -96,7 +91,7 @@ void Update::Run(const Job& job, const std::vector<Product>& products,
     }
     catch (const voxelcut::Error& error)
     {
-      failure = failure.value_or(InBlock(blocks[i], error));
+      failure = failure.value_or(blocks[i].Blamed(error));
       for (Leaf* leaf : blocks[i].Leaves)
       {
         leaf->Outputs = {};
@@ -135,7 +130,7 @@ std::vector<SplitImage> Update::Images() const
     }
     catch (const voxelcut::InvalidInput& error)
     {
-      throw voxelcut::InvalidInput(InBlock(block, error));
+      throw voxelcut::InvalidInput(block.Blamed(error));
     }
   }
   return all;

@@ -50,18 +50,26 @@ void ExecutionReport::Include(const ExecutionReport& later)
   }
 }
 
-std::string ExecutionReport::Summary() const
+double ExecutionReport::Seconds() const
 {
   double total = 0;
-  std::string parts;
   for (const Stage& stage : stages)
   {
     total += stage.seconds;
+  }
+  return total;
+}
+
+std::string ExecutionReport::Summary() const
+{
+  std::string parts;
+  for (const Stage& stage : stages)
+  {
     parts += (parts.empty() ? "" : ", ") + stage.name + " " + Milliseconds(stage.seconds);
   }
   return backend == Backend::Automatic
     ? ""
-    : NameOf(backend) + (", " + Milliseconds(total) + " ms (" + parts + ")");
+    : NameOf(backend) + (", " + Milliseconds(Seconds()) + " ms (" + parts + ")");
 }
 
 Note ExecutionReport::NewFallback() const

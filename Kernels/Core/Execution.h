@@ -77,6 +77,8 @@ struct ExecutionReport
   /// For a later call of the same job, on the same engines.
   void Include(const ExecutionReport& later);
 
+  double Seconds() const;
+
   /// The back end and the times on one line, or empty if nothing ran.
   std::string Summary() const;
 

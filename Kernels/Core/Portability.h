@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 
 // Forced inline so that shared logic takes on the instruction set of the SIMD pass that calls it.
 // What is large and seldom needed stays out of line, and so out of the instruction cache.
@@ -32,8 +33,30 @@
 #define VOXELCUT_UNROLL _Pragma("GCC unroll 8")
 #endif
 
+// Before a short loop that the host should run in one vector, and so not unroll first.
+#ifdef __CUDACC__
+#define VOXELCUT_VECTORISE
+#else
+#define VOXELCUT_VECTORISE _Pragma("GCC unroll 1")
+#endif
+
 namespace voxelcut
 {
+
+/// Those of numbers that are not negative are in the numbers' order.
+VOXELCUT_HD std::uint64_t BitsOf(double value)
+{
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof(bits));
+  return bits;
+}
+
+VOXELCUT_HD double RealOf(std::uint64_t bits)
+{
+  double value = 0;
+  std::memcpy(&value, &bits, sizeof(value));
+  return value;
+}
 
 VOXELCUT_HD int PopCount(std::uint64_t bits)
 {
@@ -101,6 +124,29 @@ VOXELCUT_HD void AtomicAdd(std::uint64_t& sum, std::uint64_t value)
   atomicAdd(reinterpret_cast<unsigned long long*>(&sum), value);
 #else
   __atomic_fetch_add(&sum, value, __ATOMIC_RELAXED);
+#endif
+}
+
+/// Returns the former value.
+VOXELCUT_HD std::uint32_t AtomicExchange(std::uint32_t& word, std::uint32_t value)
+{
+#ifdef __CUDA_ARCH__
+  return atomicExch(&word, value);
+#else
+  return __atomic_exchange_n(&word, value, __ATOMIC_RELAXED);
+#endif
+}
+
+VOXELCUT_HD void AtomicMin(std::uint64_t& least, std::uint64_t value)
+{
+#ifdef __CUDA_ARCH__
+  atomicMin(reinterpret_cast<unsigned long long*>(&least), value);
+#else
+  std::uint64_t seen = __atomic_load_n(&least, __ATOMIC_RELAXED);
+  while (value < seen &&
+    !__atomic_compare_exchange_n(&least, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+  {
+  }
 #endif
 }
 

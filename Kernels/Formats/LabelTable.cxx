@@ -2,8 +2,6 @@
 
 #include "Formats/HeaderFields.h"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
@@ -12,23 +10,6 @@ namespace voxelcut
 {
 namespace
 {
-
-/// Control characters become spaces, and bytes that are not UTF-8 become question marks.
-std::string Printable(const std::string& text)
-{
-  std::string printable;
-  for (std::size_t i = 0; i < text.size();)
-  {
-    utf8proc_int32_t code = 0;
-    const auto bytes = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(&text[i]),
-      static_cast<utf8proc_ssize_t>(text.size() - i), &code);
-    printable += bytes < 0                              ? "?"
-      : utf8proc_category(code) == UTF8PROC_CATEGORY_CC ? " "
-                                                        : text.substr(i, bytes);
-    i += std::max<utf8proc_ssize_t>(bytes, 1);
-  }
-  return Trimmed(printable);
-}
 
 /// A comment can follow a row, but a name may start with its mark too.
 std::vector<std::string> Words(const std::string& line)

@@ -5,11 +5,57 @@
 #include "Core/Threads.h"
 #include "Formats/Files.h"
 #include "Formats/OutputFile.h"
+#include "Formats/Text.h"
 
+#include <array>
+#include <charconv>
 #include <vector>
 
 namespace voxelcut
 {
+
+/// Each with a space after it, and with the fewest digits that read back the same.
+template <class Number>
+void PrintNumbers(std::string& text, const Number* numbers, std::size_t count)
+{
+  for (std::size_t i = 0; i < count; ++i)
+  {
+    char digits[32];
+    text.append(digits, std::to_chars(digits, std::end(digits), +numbers[i]).ptr) += ' ';
+  }
+}
+
+template <class Number, std::size_t Count>
+void PrintLine(std::string& text, const std::array<Number, Count>& numbers)
+{
+  PrintNumbers(text, numbers.data(), Count);
+  text.back() = '\n';
+}
+
+/// Appends records to a file. `encode(i, text)` appends record i, of any length.
+template <class File, class Encode>
+void EncodeText(File& file, std::size_t count, const Threads& threads, const Encode& encode)
+{
+  constexpr std::size_t PerPart = 1024;
+  std::vector<std::string> parts(64);
+  for (std::size_t first = 0; first < count; first += PerPart * parts.size())
+  {
+    threads.ForEach(parts.size(), 1,
+      [&](std::size_t part)
+      {
+        parts[part].clear();
+        for (std::size_t i = first + part * PerPart;
+             i < std::min(count, first + (part + 1) * PerPart); ++i)
+        {
+          encode(i, parts[part]);
+        }
+      });
+    for (const std::string& part : parts)
+    {
+      file.Append(part);
+    }
+  }
+}
 
 class RecordFile : public OutputFile
 {
@@ -59,29 +105,10 @@ public:
     }
   }
 
-  /// `encode(i, text)` appends record i, of any length.
   template <class Encode>
   void AppendText(std::size_t count, const Threads& threads, const Encode& encode)
   {
-    constexpr std::size_t PerPart = 1024;
-    std::vector<std::string> parts(64);
-    for (std::size_t first = 0; first < count; first += PerPart * parts.size())
-    {
-      threads.ForEach(parts.size(), 1,
-        [&](std::size_t part)
-        {
-          parts[part].clear();
-          for (std::size_t i = first + part * PerPart;
-               i < std::min(count, first + (part + 1) * PerPart); ++i)
-          {
-            encode(i, parts[part]);
-          }
-        });
-      for (const std::string& part : parts)
-      {
-        Append(part);
-      }
-    }
+    EncodeText(*this, count, threads, encode);
   }
 
 private:

@@ -1,5 +1,7 @@
 #include "Formats/Text.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <iterator>
 #include <sstream>
@@ -13,6 +15,22 @@ std::string Trimmed(const std::string& text)
   const std::size_t first = text.find_first_not_of(Spaces);
   return first == std::string::npos ? ""
                                     : text.substr(first, text.find_last_not_of(Spaces) + 1 - first);
+}
+
+std::string Printable(const std::string& text)
+{
+  std::string printable;
+  for (std::size_t i = 0; i < text.size();)
+  {
+    utf8proc_int32_t code = 0;
+    const auto bytes = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(&text[i]),
+      static_cast<utf8proc_ssize_t>(text.size() - i), &code);
+    printable += bytes < 0 || code == 0xfffe || code == 0xffff ? "?"
+      : utf8proc_category(code) == UTF8PROC_CATEGORY_CC        ? " "
+                                                               : text.substr(i, bytes);
+    i += std::max<utf8proc_ssize_t>(bytes, 1);
+  }
+  return Trimmed(printable);
 }
 
 std::string Lowered(std::string text)

@@ -13,6 +13,10 @@ constexpr const char* Spaces = " \t\r\n";
 std::string Trimmed(const std::string& text);
 std::string Lowered(std::string text);
 
+/// Trimmed. Control characters become spaces, and what neither UTF-8 nor XML can hold becomes
+/// question marks.
+std::string Printable(const std::string& text);
+
 /// In lower case, without spaces, hyphens or underscores.
 std::string Squeezed(const std::string& text);
 

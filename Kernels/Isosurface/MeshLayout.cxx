@@ -47,7 +47,7 @@ MeshLayout::MeshLayout(const IsosurfaceJob& job, const std::vector<SurfaceCounts
   shape_.volumeSize = job.volume.size;
   const IsosurfaceRequest& request = job.request;
   const bool wideIds = request.wideIds || NeedsWideIds(shape_.counts);
-  const AttributeSet ofLabels = { Attribute::VoxelFaces, Attribute::Sides, Attribute::Colours };
+  const AttributeSet ofLabels = { Attribute::Sides, Attribute::Colours };
   for (const Attribute attribute : AllAttributes)
   {
     if (attribute == Attribute::Triangles || attribute == Attribute::Points ||

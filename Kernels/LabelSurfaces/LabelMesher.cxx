@@ -4,6 +4,7 @@
 #include "LabelSurfaces/Engine.h"
 #include "LabelSurfaces/Specks.h"
 #include "LabelSurfaces/Split.h"
+#include "Mesh/Examination.h"
 
 namespace voxelcut
 {
@@ -48,8 +49,8 @@ Mesh ShapeOf(const labels::Runs& runs, const Geometry& geometry, const LabelSett
       shape.Add(attribute, type);
     }
   };
-  add(Attribute::VoxelFaces, ScalarType::Int64, settings.report);
-  add(Attribute::Sides, TypeOfLabels(runs.values), settings.report || settings.split);
+  add(Attribute::Sides, TypeOfLabels(runs.values),
+    settings.report || settings.split || settings.limits.Any());
   add(Attribute::Normals, ScalarType::Float32);
   add(Attribute::Colours, ScalarType::UInt8);
   add(Attribute::Offsets, ids);
@@ -103,6 +104,7 @@ void LabelSettings::CheckNumbers() const
     throw InvalidInput(Message("The smoothing is ", smoothing, ". Give 0 to 10."));
   }
   SpeckFilter{ 0, speckVolume }.Check();
+  limits.Check();
 }
 
 bool LabelSettings::Check(const Index3& size, const Geometry& geometry) const
@@ -150,6 +152,20 @@ LabelSurfaces LabelMesher::Run(const Volume& volume, const Geometry& geometry,
   return result;
 }
 
+void LabelMesher::Simplify(
+  LabelSurfaces& surfaces, const LabelSettings& settings, const Progress& progress)
+{
+  Simplifier simplifier;
+  simplifier.SetOptions(engines_.Options());
+  Simplified light = simplifier.Run(surfaces.mesh,
+    { settings.limits, false, settings.attributes, settings.wideIds, Residence::Host,
+      settings.ranges },
+    progress);
+  surfaces.mesh = std::move(light.mesh);
+  surfaces.simplified = light.figures;
+  Charge(surfaces.execution.stages, "simplify", light.execution.Seconds());
+}
+
 LabelSurfaces LabelMesher::Run(labels::Runs runs, const Geometry& geometry,
   const LabelSettings& settings, const Progress& progress)
 {
@@ -169,7 +185,8 @@ LabelSurfaces LabelMesher::Run(labels::Runs runs, const Geometry& geometry,
           { { "lower ", Setting::SpeckVolume } });
   }
   result.labels = DescribeLabels(runs, settings.table);
-  const bool examines = settings.split || settings.report;
+  const bool examines = settings.split || settings.report || settings.limits.Any();
+  const double meshing = settings.limits.Any() ? 0.1 : examines ? 0.6 : 1;
   labels::Job job = { runs, MakeWorldMap(geometry), settings.smoothing, settings.improve, { 0 },
     ShapeOf(runs, geometry, settings),
     examines && settings.residence == Residence::Device ? Residence::Host : settings.residence,
@@ -181,9 +198,13 @@ LabelSurfaces LabelMesher::Run(labels::Runs runs, const Geometry& geometry,
   const auto changes = static_cast<double>(runs.changes.size());
   engines_.Run(result.execution, { 0.2e-3, 3e-6 * changes, 1.2e-3 + 0.03e-6 * changes },
     [&](labels::Engine& engine, StageClock& clock)
-    { result.mesh = engine.Run(job, clock, progress.Part(0, examines ? 0.6 : 1)); });
+    { result.mesh = engine.Run(job, clock, progress.Part(0, meshing)); });
   result.execution.stages.insert(result.execution.stages.begin(), before.begin(), before.end());
-  if (!examines)
+  if (settings.limits.Any())
+  {
+    Simplify(result, settings, progress.Part(meshing, 0.9));
+  }
+  if (!settings.split && !settings.report)
   {
     return result;
   }
@@ -208,6 +229,10 @@ LabelSurfaces LabelMesher::Run(labels::Runs runs, const Geometry& geometry,
   progress.Report(9, 10);
   result.whole =
     settings.report ? ReportOnWhole(result.mesh, result.reports, threads) : MeshReport();
+  if (settings.report && result.simplified)
+  {
+    result.whole.crossings = CountCrossings(result.mesh, threads);
+  }
   clock.Lap(settings.report ? "survey" : "split");
   return result;
 }

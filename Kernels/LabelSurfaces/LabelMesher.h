@@ -6,6 +6,7 @@
 #include "Isosurface/Request.h"
 #include "LabelSurfaces/Encoder.h"
 #include "LabelSurfaces/LabelReport.h"
+#include "Mesh/Simplify/Simplifier.h"
 
 namespace voxelcut
 {
@@ -21,6 +22,7 @@ struct LabelSettings
   double smoothing = 1;
   double speckVolume = 0; ///< In world units.
   bool improve = false;   ///< Smooths less wherever a sliver would be left.
+  SimplifyLimits limits;  ///< With any, the walls are simplified.
   LabelTable table;
   bool split = false;  ///< Also gives each label's own surface.
   bool report = false; ///< Measures and checks each label, and the whole.
@@ -50,6 +52,7 @@ struct LabelSurfaces
   std::vector<Mesh> parts; ///< For each label, if the settings split.
   std::vector<LabelReport> reports;
   MeshReport whole;
+  std::optional<SimplifyFigures> simplified;
   Note warning; ///< For a chosen label that is not there, or for no surface at all.
   ExecutionReport execution;
 };
@@ -74,6 +77,8 @@ public:
     const Progress& progress = {});
 
 private:
+  void Simplify(LabelSurfaces& surfaces, const LabelSettings& settings, const Progress& progress);
+
   Engines<labels::Engine> engines_;
 };
 

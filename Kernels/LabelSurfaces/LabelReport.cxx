@@ -1,36 +1,24 @@
 #include "LabelSurfaces/LabelReport.h"
 
-#include "Core/JobScope.h"
 #include "LabelSurfaces/Split.h"
+#include "Mesh/Examination.h"
 #include "Mesh/MeshSurvey.h"
+#include "Mesh/Welding.h"
 
 namespace voxelcut
 {
 
 LabelReport ReportOnLabel(const Mesh& surface, const Threads& threads)
 {
-  Topology topology;
-  topology.Append(surface, surface.owned[0], threads);
   LabelReport report;
   report.triangles = surface.counts.triangles;
-  std::map<std::uint32_t, Component> components;
-  for (std::size_t i = 0; i < surface.counts.triangles; ++i)
-  {
-    JobScope::PulseAt(i + 1);
-    const std::uint32_t root = topology.Roots()[surface.PointOf(i, 0)];
-    components[root].Include(MeasureTriangle(surface, i, surface.Position(root)));
-  }
-  for (const auto& [root, component] : components)
+  for (const Component& component : FindShells(surface, threads).components)
   {
     report.area += component.area;
     report.volume += component.meshVolume;
-    report.holes.insert(report.holes.end(), component.meshVolume < 0 ? 1 : 0, component.beside);
-  }
-  report.pieces = components.size() - report.holes.size();
-  for (const std::uint8_t faults : topology.Faults())
-  {
-    report.closed = report.closed && (faults & Topology::OnBorder) == 0;
-    report.manifold = report.manifold && (faults & Topology::NotManifold) == 0;
+    ++(component.meshVolume < 0 ? report.cavities : report.pieces);
+    report.closed = report.closed && (component.faults & Topology::OnBorder) == 0;
+    report.manifold = report.manifold && (component.faults & Topology::NotManifold) == 0;
   }
   return report;
 }
@@ -38,12 +26,11 @@ LabelReport ReportOnLabel(const Mesh& surface, const Threads& threads)
 MeshReport ReportOnWhole(
   const Mesh& whole, const std::vector<LabelReport>& reports, const Threads& threads)
 {
-  Mesh outer = OuterSurface(whole);
-  MeshReport all = SurveyMesh(outer, {}, threads).front();
+  MeshReport all = ExamineMesh(OuterSurface(whole), threads);
   all.components = 0;
   for (const LabelReport& report : reports)
   {
-    all.components += report.pieces + report.holes.size();
+    all.components += report.pieces + report.cavities;
     all.closed = all.closed && report.closed;
     all.manifold = all.manifold && report.manifold;
   }
@@ -71,6 +58,35 @@ MeshReport ReportOnWhole(
     all.meanRatio = walls.ratioSum / static_cast<double>(all.triangles);
   }
   return all;
+}
+
+std::vector<ReportColumn> ReportOnAny(const Mesh& given, const Threads& threads)
+{
+  // Separate triangles, as STL has them, and the seams between pieces are no fault.
+  const std::optional<WeldedMesh> welded =
+    given.Has(Attribute::Sides) || ExamineMesh(given, threads).closed
+    ? std::nullopt
+    : Weld(given, {}, false, threads);
+  const Mesh& mesh = welded ? welded->mesh : given;
+  const bool hasSides = mesh.Has(Attribute::Sides);
+  const std::vector<Label> labels = hasSides ? DescribeLabels(mesh, {}) : std::vector<Label>();
+  std::vector<LabelReport> reports(labels.size());
+  if (hasSides)
+  {
+    SplitByLabel(mesh, labels, threads,
+      [&](std::size_t number, const Mesh& part)
+      { reports[number] = ReportOnLabel(part, threads); });
+  }
+  MeshReport whole = hasSides ? ReportOnWhole(mesh, reports, threads) : ExamineMesh(mesh, threads);
+  whole.crossings = CountCrossings(mesh, threads);
+  std::vector<ReportColumn> table = ReportTable({ whole }, { 0 });
+  table.pop_back(); // There is no isovalue.
+  if (hasSides)
+  {
+    const std::vector<ReportColumn> ofLabels = ReportTable(labels, reports);
+    table.insert(table.end(), ofLabels.begin() + 2, ofLabels.end());
+  }
+  return table;
 }
 
 std::vector<ReportColumn> ReportTable(

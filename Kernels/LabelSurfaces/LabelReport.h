@@ -15,18 +15,22 @@ struct LabelReport
   double volume = 0;
   double area = 0;
   std::uint64_t pieces = 0;
+  std::uint64_t cavities = 0;
   std::uint64_t triangles = 0;
   bool closed = true;
   bool manifold = true;
-  std::vector<Vector3> holes; ///< A point in each cavity.
 };
 
 /// All but the volume of the voxels.
 LabelReport ReportOnLabel(const Mesh& surface, const Threads& threads);
 
-/// Counts each wall once. Cavities are those of background. The mesh has its sides and voxel faces.
+/// Counts each wall once. Cavities are those of background. The mesh has its sides.
 MeshReport ReportOnWhole(
   const Mesh& whole, const std::vector<LabelReport>& reports, const Threads& threads);
+
+/// The whole report on any mesh, with its crossings. If it has sides, that on each label too, but
+/// for what needs the voxels.
+std::vector<ReportColumn> ReportOnAny(const Mesh& given, const Threads& threads);
 
 /// A row for each label.
 std::vector<ReportColumn> ReportTable(

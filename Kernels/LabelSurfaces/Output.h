@@ -26,7 +26,6 @@ struct Output
   float* normals;
   void* sides;
   std::uint8_t* triangleColours;
-  std::int64_t* voxelFaces;
 
   /// Triangles face from the lower label to the higher, and from any to the background.
   static VOXELCUT_HD bool IsBehind(std::uint32_t label, std::uint32_t other)
@@ -82,8 +81,8 @@ struct Output
     return VectorOf(end > first + 1 && Dot3(outer, outer) > 1e-6F ? outer : widened(lowest));
   }
 
-  VOXELCUT_HD void WriteTriangles(std::size_t first, int count, std::uint32_t lower,
-    std::uint32_t upper, std::int64_t voxelFace) const
+  VOXELCUT_HD void WriteTriangles(
+    std::size_t first, int count, std::uint32_t lower, std::uint32_t upper) const
   {
     const bool turns = IsBehind(upper, lower);
     const std::uint32_t behind = turns ? upper : lower;
@@ -117,10 +116,6 @@ struct Output
         triangleColours[3 * i + channel] =
           static_cast<std::uint8_t>(colours[behind] >> 8 * channel);
       }
-      if (voxelFaces != nullptr)
-      {
-        voxelFaces[i] = voxelFace;
-      }
     }
   }
 
@@ -141,11 +136,10 @@ struct Output
     {
       writePoint(point, AreaAt(point));
     }
-    const std::int64_t place = net.cells[cell].row * (net.runs.size.x + std::int64_t{ 1 }) + at.x;
     walls.ForOwnWalls(cell,
-      [&](std::uint32_t first, int count, std::uint32_t lower, std::uint32_t upper, int axis)
+      [&](std::uint32_t first, int count, std::uint32_t lower, std::uint32_t upper, int)
       {
-        WriteTriangles(first, count, lower, upper, 4 * place + axis);
+        WriteTriangles(first, count, lower, upper);
         if (count > 2)
         {
           Float3 area = {};

@@ -49,4 +49,25 @@ std::vector<Label> DescribeLabels(const labels::Runs& runs, const LabelTable& ta
   return described;
 }
 
+std::vector<Label> DescribeLabels(const Mesh& mesh, const LabelTable& table)
+{
+  std::set<std::int64_t> values;
+  for (std::size_t i = 0; i < mesh.counts.triangles; ++i)
+  {
+    const auto [behind, inFront] = mesh.SidesOf(i);
+    if (behind == inFront)
+    {
+      throw InvalidInput(Message("Triangle ", i, " has the label ", behind,
+        " on both sides. Correct BoundaryLabels, or remove that array."));
+    }
+    values.insert({ behind, inFront });
+  }
+  values.erase(0);
+  labels::Runs runs;
+  runs.values = { 0 };
+  runs.values.insert(runs.values.end(), values.begin(), values.end());
+  runs.voxels.resize(runs.values.size());
+  return DescribeLabels(runs, table);
+}
+
 }

@@ -7,22 +7,13 @@
 #include "LabelSurfaces/Filters.h"
 #include "LabelSurfaces/Output.h"
 #include "LabelSurfaces/Volumes.h"
+#include "Mesh/Delivery.h"
 #include "Mesh/Packing.h"
 
 #include <cstring>
 
-namespace voxelcut
-{
-class CpuExecutor;
-class CudaExecutor;
-}
-
 namespace voxelcut::labels
 {
-
-/// Brings a mesh that lies in the executor's memory to where the job wants it.
-void Deliver(CpuExecutor& executor, const Job& job, Mesh& mesh);
-void Deliver(CudaExecutor& executor, const Job& job, Mesh& mesh);
 
 /// The rows of a matrix in single precision, scaled so that they fit.
 inline void ScaleDown(const Matrix3& matrix, Float3* rows)
@@ -100,7 +91,7 @@ public:
     clock.Lap("join");
     progress.Report(9, 10);
     Mesh mesh = Emit(walls, smoother.areas, job);
-    Deliver(executor_, job, mesh);
+    Deliver(executor_, job.residence, job.ranges, mesh);
     clock.Lap("deliver");
     return mesh;
   }
@@ -307,8 +298,7 @@ public:
       mesh.HasDoublePoints(), device == OnHost && mesh.HasWideIds(),
       static_cast<int>(SizeOf(mesh[Attribute::Sides].type)), at(Attribute::Points),
       at(Attribute::Triangles), static_cast<float*>(at(Attribute::Normals)), at(Attribute::Sides),
-      static_cast<std::uint8_t*>(at(Attribute::Colours)),
-      static_cast<std::int64_t*>(at(Attribute::VoxelFaces)) };
+      static_cast<std::uint8_t*>(at(Attribute::Colours)) };
     ScaleDown(job.map.gradientToWorld, output.normalMap);
     // Narrow labels can leave a gap before the points, which a download takes along.
     auto* gap = static_cast<std::byte*>(output.sides) + mesh.Bytes(Attribute::Sides);

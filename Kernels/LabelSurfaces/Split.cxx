@@ -151,13 +151,9 @@ Mesh OuterSurface(const Mesh& whole)
   std::vector<Side> sides;
   ForSides(whole,
     [&](Side side, std::int64_t value)
-    { sides.insert(sides.end(), value == 0 ? 1 : 0, side - 1); });
+    { sides.insert(sides.end(), value == 0 ? 1 : 0, side ^ 1U); });
   std::vector<std::uint32_t> numbers(whole.counts.points);
-  Mesh outer = Extract(
-    whole, sides, { Attribute::Triangles, Attribute::Points, Attribute::VoxelFaces }, numbers);
-  std::transform(sides.begin(), sides.end(), outer.Host<std::int64_t>(Attribute::VoxelFaces),
-    [&](Side side) { return whole.Host<std::int64_t>(Attribute::VoxelFaces)[side / 2]; });
-  return outer;
+  return Extract(whole, sides, { Attribute::Triangles, Attribute::Points }, numbers);
 }
 
 }

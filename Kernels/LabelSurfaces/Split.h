@@ -12,7 +12,7 @@ namespace voxelcut
 void SplitByLabel(const Mesh& whole, const std::vector<Label>& labels, const Threads& threads,
   const std::function<void(std::size_t, Mesh)>& take);
 
-/// The walls against the background, with their voxel faces.
+/// The walls against the background.
 Mesh OuterSurface(const Mesh& whole);
 
 }

@@ -29,8 +29,8 @@ int ComponentsOf(Attribute attribute)
 
 void Mesh::Add(Attribute attribute, ScalarType type, void* host)
 {
-  const AttributeSet ofTriangles = { Attribute::Triangles, Attribute::Cells, Attribute::VoxelFaces,
-    Attribute::Sides, Attribute::Colours, Attribute::Offsets };
+  const AttributeSet ofTriangles = { Attribute::Triangles, Attribute::Cells, Attribute::Sides,
+    Attribute::Colours, Attribute::Offsets };
   (*this)[attribute] = { type, type, ComponentsOf(attribute), ofTriangles.Has(attribute),
     static_cast<std::byte*>(host), nullptr, std::nullopt };
 }
@@ -43,6 +43,18 @@ std::size_t Mesh::Tuples(Attribute attribute) const
 std::size_t Mesh::Bytes(Attribute attribute) const
 {
   return Tuples(attribute) * (*this)[attribute].TupleBytes();
+}
+
+std::array<std::int64_t, 2> Mesh::SidesOf(std::size_t triangle) const
+{
+  std::array<std::int64_t, 2> sides{};
+  DispatchScalarType((*this)[Attribute::Sides].type,
+    [&](auto zero)
+    {
+      const auto* values = Host<decltype(zero)>(Attribute::Sides) + 2 * triangle;
+      sides = { static_cast<std::int64_t>(values[0]), static_cast<std::int64_t>(values[1]) };
+    });
+  return sides;
 }
 
 void Mesh::FillOffsets(const Threads& threads) const

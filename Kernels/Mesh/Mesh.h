@@ -57,9 +57,6 @@ enum class Attribute
   Cells,
   /// Each point's edge: four times the cell that starts where it does, plus its axis.
   Edges,
-  /// Of a label map: each triangle's voxel face, numbered as the edges that cross them are. Axis 3
-  /// is for triangles that stand for no face.
-  VoxelFaces,
   Sides,  ///< The label behind each triangle, and the one in front.
   Points, ///< x, y and z, as float or double.
   /// Where the points lay before they were improved, in the same type.
@@ -73,9 +70,9 @@ enum class Attribute
 };
 
 inline constexpr std::array AllAttributes = { Attribute::Triangles, Attribute::Sources,
-  Attribute::Cells, Attribute::Edges, Attribute::VoxelFaces, Attribute::Sides, Attribute::Points,
-  Attribute::PlainPoints, Attribute::Normals, Attribute::Gradients, Attribute::Colours,
-  Attribute::Scalars, Attribute::Offsets };
+  Attribute::Cells, Attribute::Edges, Attribute::Sides, Attribute::Points, Attribute::PlainPoints,
+  Attribute::Normals, Attribute::Gradients, Attribute::Colours, Attribute::Scalars,
+  Attribute::Offsets };
 
 /// Those of three reals for each point.
 inline constexpr std::array VectorAttributes = { Attribute::Points, Attribute::Normals,
@@ -186,6 +183,8 @@ struct Mesh
     };
     return HasDoublePoints() ? at(Host<double>(points)) : at(Host<float>(points));
   }
+
+  std::array<std::int64_t, 2> SidesOf(std::size_t triangle) const;
 
   /// Writes the host's offsets, if it has them.
   void FillOffsets(const Threads& threads) const;

@@ -31,26 +31,6 @@ double Rounded(double value)
 
 using Parents = std::vector<std::uint32_t>;
 
-/// Which surface lies directly around each.
-Parents FindParents(const std::vector<Component>& components)
-{
-  std::vector<std::uint32_t> order(components.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(),
-    [&](auto a, auto b) { return components[a].leftmost < components[b].leftmost; });
-  Parents parents(components.size(), Component::None);
-  // Nothing lies between a surface and the one to its left, so that is its parent or its sibling.
-  for (const std::uint32_t i : order)
-  {
-    if (const std::uint32_t left = components[i].toTheLeft;
-        left != Component::None && !IsOpen(components[i]))
-    {
-      parents[i] = IsCavity(components[left]) != IsCavity(components[i]) ? left : parents[left];
-    }
-  }
-  return parents;
-}
-
 std::vector<bool> Choose(
   const std::vector<Component>& components, const Parents& parents, const SpeckFilter& filter)
 {
@@ -119,6 +99,25 @@ std::vector<Cavity> ListCavities(
 
 }
 
+Parents FindParents(const std::vector<Component>& components)
+{
+  std::vector<std::uint32_t> order(components.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(),
+    [&](auto a, auto b) { return components[a].leftmost < components[b].leftmost; });
+  Parents parents(components.size(), Component::None);
+  // Nothing lies between a surface and the one to its left, so that is its parent or its sibling.
+  for (const std::uint32_t i : order)
+  {
+    if (const std::uint32_t left = components[i].toTheLeft;
+        left != Component::None && !IsOpen(components[i]))
+    {
+      parents[i] = IsCavity(components[left]) != IsCavity(components[i]) ? left : parents[left];
+    }
+  }
+  return parents;
+}
+
 void SpeckFilter::Check() const
 {
   if (!(minimumVolume >= 0))
@@ -153,6 +152,7 @@ void Component::Include(const Component& other)
   {
     largestArea = other.largestArea;
     beside = other.beside;
+    within = other.within;
   }
   faults |= other.faults;
   toTheLeft = other.leftmost < leftmost ? other.toTheLeft : toTheLeft;
@@ -169,6 +169,7 @@ MeshReport Summarise(const std::vector<Component>& components, const Vector3& or
   for (std::size_t i = 0; i < components.size(); ++i)
   {
     enclosed = enclosed && !IsOpen(components[i]) &&
+      (components[i].faults & Topology::Misplaced) == 0 &&
       !(IsCavity(components[i]) && parents[i] == Component::None);
     material += components[i].volume;
   }
@@ -187,7 +188,12 @@ MeshReport Summarise(const std::vector<Component>& components, const Vector3& or
     report.components += kept[i] ? 1 : 0;
     if (kept[i] && IsCavity(components[i]))
     {
-      report.holes.push_back(components[i].beside);
+      report.interior.holes.push_back(components[i].beside);
+    }
+    else if (kept[i] && !IsOpen(components[i]))
+    {
+      std::vector<Interior::Region>& regions = report.interior.regions;
+      regions.push_back({ components[i].within, static_cast<std::int64_t>(regions.size()) + 1 });
     }
   }
   report.triangles = all.triangles;

@@ -5,6 +5,7 @@
 #include "Core/Note.h"
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace voxelcut
@@ -34,6 +35,19 @@ struct Cavity
   Vector3 centre;
 };
 
+/// What a mesher must be told to fill the right spaces.
+struct Interior
+{
+  struct Region
+  {
+    Vector3 point;
+    std::int64_t material; ///< Its label, or without labels its number from 1.
+  };
+
+  std::vector<Vector3> holes;  ///< A point in the void of each cavity,
+  std::vector<Region> regions; ///< and one in each part.
+};
+
 /// In world units. What is not defined, such as the volume within an open surface, is NaN.
 struct MeshReport
 {
@@ -45,7 +59,8 @@ struct MeshReport
   bool manifold = true;
   double worstRatio = 0;
   double meanRatio = 0;
-  std::vector<Vector3> holes; ///< A point in the void of each cavity that is kept.
+  std::optional<std::uint64_t> crossings; ///< If they were counted.
+  Interior interior;
 
   // These are the scan's: neither improving nor dropping specks changes them.
   double closedPorosity = 0;    ///< The cavities' share of the material and the cavities.
@@ -65,15 +80,19 @@ struct Component
   double ratioSum = 0;
   double worstRatio = 1;
   double largestArea = 0;  ///< Of one triangle,
-  Vector3 beside{};        ///< and a point just outside it.
+  Vector3 beside{};        ///< a point just outside it,
+  Vector3 within{};        ///< and one just inside.
   std::uint8_t faults = 0; ///< Those of Topology.
-  /// The lowest x at which it crosses a row of samples, and the surface that the row crosses before
-  /// it.
+  /// The lowest x at which it crosses a row of samples, or the rank of its lowest x; and the
+  /// surface that lies next along that line.
   std::int32_t leftmost = INT32_MAX;
   std::uint32_t toTheLeft = None;
 
   void Include(const Component& other);
 };
+
+/// Which surface lies directly around each, or None.
+std::vector<std::uint32_t> FindParents(const std::vector<Component>& components);
 
 /// Throws InvalidInput. Fills in `kept`, and reports on those. `origin` is the point that the
 /// moments count from.

@@ -34,13 +34,15 @@ Component MeasureTriangle(const Mesh& mesh, std::size_t triangle, const Vector3&
   const double ratio = RadiiRatio(Length(u), Length(v), Length(u - v));
   const double twiceArea = Length(normal);
   // Closer than any other triangle comes.
-  const Vector3 beside = a + (u + v) * (1.0 / 3) + normal * (1e-4 / std::sqrt(twiceArea));
+  const Vector3 step = normal * (1e-4 / std::sqrt(twiceArea));
+  const Vector3 centre = a + (u + v) * (1.0 / 3);
   const auto [plainA, plainU, plainV] = mesh.Has(Attribute::PlainPoints)
     ? TriangleAt(mesh, triangle, Attribute::PlainPoints)
     : std::array{ a, u, v };
   const double volume = Dot(Cross(plainU, plainV), plainA - origin) / 6;
   return { 1, twiceArea / 2, Dot(normal, a - origin) / 6, volume,
-    ((plainA - origin) * 3 + plainU + plainV) * (volume / 4), ratio, ratio, twiceArea / 2, beside };
+    ((plainA - origin) * 3 + plainU + plainV) * (volume / 4), ratio, ratio, twiceArea / 2,
+    centre + step, centre - step };
 }
 
 MeshSurvey::MeshSurvey(const SpeckFilter& filter)
@@ -107,23 +109,18 @@ void MeshSurvey::Measure(const Mesh& mesh, const Stretch& stretch,
   }
 }
 
-/// The crossings of a row of samples come in the order of x. They are points in an isosurface, and
-/// triangles in the surface of a label map.
+/// The crossings of a row of samples come in the order of x.
 void MeshSurvey::NoteNeighbours(
   const Mesh& mesh, const Stretch& stretch, const std::vector<std::uint32_t>& labels)
 {
   const auto [width, height, depth] = mesh.volumeSize;
   std::vector<std::uint32_t> lastOnRow((std::size_t{ 1 } + height) * (depth + 1), Component::None);
-  const bool byPoints = mesh.Has(Attribute::Edges);
-  const Attribute crossings = byPoints ? Attribute::Edges : Attribute::VoxelFaces;
-  const std::size_t first = mesh[crossings].TuplesOf(stretch.begin);
-  for (std::size_t i = first; i < mesh[crossings].TuplesOf(stretch.end); ++i)
+  for (std::size_t i = stretch.begin.points; i < stretch.end.points; ++i)
   {
     JobScope::PulseAt(i);
-    if (const std::int64_t edge = mesh.Host<std::int64_t>(crossings)[i]; edge % 4 == 0)
+    if (const std::int64_t edge = mesh.Host<std::int64_t>(Attribute::Edges)[i]; edge % 4 == 0)
     {
-      const std::uint32_t label =
-        labels[(byPoints ? i : mesh.PointOf(i, 0)) - stretch.begin.points];
+      const std::uint32_t label = labels[i - stretch.begin.points];
       Component& component = labelled_[label];
       const auto x = static_cast<std::int32_t>(edge / 4 % (width + 1));
       const std::uint32_t before = std::exchange(lastOnRow[edge / 4 / (width + 1)], label);

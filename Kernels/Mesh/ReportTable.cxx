@@ -26,6 +26,11 @@ std::vector<ReportColumn> ReportTable(
   add("Volume", "volume", Kind::Real, &MeshReport::volume);
   add("Closed", "closed", Kind::Truth, &MeshReport::closed);
   add("Manifold", "manifold", Kind::Truth, &MeshReport::manifold);
+  if (!reports.empty() && reports.front().crossings)
+  {
+    table.push_back({ "Crossings", "crossings", Kind::Count, 1,
+      { static_cast<double>(reports.front().crossings.value_or(0)) } });
+  }
   add("WorstRadiiRatio", "worst_radii_ratio", Kind::Real, &MeshReport::worstRatio);
   add("MeanRadiiRatio", "mean_radii_ratio", Kind::Real, &MeshReport::meanRatio);
   add("ClosedPorosity", "closed_porosity", Kind::Real, &MeshReport::closedPorosity);
@@ -44,6 +49,17 @@ std::vector<ReportColumn> ReportTable(
   }
   table.insert(table.end(), { volumes, centres, levels });
   return table;
+}
+
+bool DescribesPores(const ReportColumn& column)
+{
+  const std::string name = column.name;
+  return name == "ClosedPorosity" || name.rfind("Cavity", 0) == 0;
+}
+
+ReportColumn DistanceColumn(double distance)
+{
+  return { "Distance", "distance", ReportColumn::Kind::Real, 1, { distance } };
 }
 
 std::string CavitiesAsCsv(const MeshReport& report)

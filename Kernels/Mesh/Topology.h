@@ -13,7 +13,8 @@ public:
   enum Fault : std::uint8_t
   {
     OnBorder = 1,
-    NotManifold = 2
+    NotManifold = 2,
+    Misplaced = 4 ///< Of a shell: it has solid in front of it, or void behind.
   };
 
   /// Moves on to the next part, as in MeshSink::Append.

@@ -1,7 +1,5 @@
 #include "Streaming/LabelScan.h"
 
-#include "Formats/MeshSink.h"
-
 namespace voxelcut
 {
 
@@ -44,16 +42,6 @@ void RequireLabelMap(const LabelJudge& judge)
       { { "give the grey value of its surface with ", Setting::Isosurfaces },
         { "if it is one, name its labels with ", Setting::Labels } });
   }
-}
-
-void WriteLabelMesh(const std::string& path, const Mesh& mesh, const std::vector<Vector3>& holes)
-{
-  const auto* colours = mesh.Host<std::uint8_t>(Attribute::Colours);
-  const auto file = OpenMeshFile(
-    path, { false, mesh.Has(Attribute::Normals), { colours, colours != nullptr ? 3 : 0, true } });
-  file->Start(mesh.HasDoublePoints());
-  file->Append(mesh, { {}, mesh.counts }, Threads());
-  file->Finish(holes);
 }
 
 }

@@ -16,7 +16,4 @@ labels::Runs ReadRuns(Scan& scan, int time, int component, const labels::LabelCh
 /// Throws InvalidInput for a volume that does not look like a label map or a mask.
 void RequireLabelMap(const LabelJudge& judge);
 
-/// Writes STL, PLY with the mesh's colours, or TetGen's .smesh with these holes.
-void WriteLabelMesh(const std::string& path, const Mesh& mesh, const std::vector<Vector3>& holes);
-
 }

@@ -212,7 +212,7 @@ void FinishFiles(const MeshingRequest& request, const MeshReport& report, MeshSi
     file.Write(0, table.data(), table.size());
     file.Commit();
   }
-  sink.Finish(report.holes);
+  sink.Finish(report.interior);
 }
 
 MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink,
@@ -228,7 +228,7 @@ MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink
   whole.attributes.Set(Attribute::Normals, sink.WantsNormals());
   const ExecutionOptions options = ChooseOnce(given, ForecastScan(layout, request, whole));
   MeshSurvey survey(request.specks);
-  sink.Start(whole.precision == Precision::Double);
+  sink.Start(whole.precision == Precision::Double, { geometry, layout.size });
   std::vector<Stage> stages;
   StageClock clock(stages);
   const Threads threads(options.threads);
@@ -249,7 +249,7 @@ MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink
       throw InvalidInput(request.specks.WhyNothingIsLeft());
     }
   }
-  const bool surveyToo = (request.report || sink.WantsCavities()) && !twice;
+  const bool surveyToo = (request.report || sink.WantsInterior()) && !twice;
   if (surveyToo)
   {
     whole.AskForSurvey();

@@ -7,9 +7,10 @@
 
 #include "Core/LabelJudge.h"
 #include "Denoise/Median.h"
-#include "Formats/MeshSink.h"
+#include "Formats/Meshes/MeshSink.h"
 #include "Formats/Scan.h"
 #include "Isosurface/Contourer.h"
+#include "Mesh/Simplify/Simplifier.h"
 
 namespace voxelcut
 {
@@ -35,6 +36,7 @@ struct MeshingResult
   std::array<double, 3> shift{}; ///< What recentring added to the points.
   Note warning;                  ///< For a label map.
   MeshReport mesh;               ///< If it was asked for.
+  std::optional<SimplifyFigures> simplified;
   ExecutionReport report; ///< Its stages are the times that the calling thread spent or waited.
 };
 

@@ -17,7 +17,8 @@ MeshingResult MeshVolume(Volume volume, Geometry geometry, const MeshingRequest&
   settings.surface.attributes.Set(Attribute::Normals, sink.WantsNormals());
   settings.report = true;
   settings.specks = request.specks;
-  sink.Start(settings.ForWhole(volume.size, geometry).precision == Precision::Double);
+  sink.Start(settings.ForWhole(volume.size, geometry).precision == Precision::Double,
+    { geometry, volume.size });
 
   const Threads threads(options.threads);
   const Block medians = HostBlock(request.median ? volume.PackedBytes() : 0);

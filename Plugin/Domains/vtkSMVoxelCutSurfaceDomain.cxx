@@ -13,5 +13,8 @@ int vtkSMVoxelCutSurfaceDomain::IsInDomain(vtkSMProperty* property)
   const vtkSMUncheckedPropertyHelper input(property);
   vtkSMProxy* source = input.GetNumberOfElements() > 0 ? input.GetAsProxy() : nullptr;
   const std::string_view name = source && source->GetXMLName() ? source->GetXMLName() : "";
-  return name == "GPUMarchingCubes" || name == "GPUGrabCut" || name == "GPULabelSurfaces" ? 1 : 0;
+  return name == "GPUMarchingCubes" || name == "GPUGrabCut" || name == "GPULabelSurfaces" ||
+      name == "GPUSimplify"
+    ? 1
+    : 0;
 }

@@ -71,6 +71,13 @@ void ShowLabelColours(vtkSMProxy* display)
   {
     return;
   }
+  // GPU Simplify takes surfaces without labels too.
+  filter->UpdatePropertyInformation(filter->GetProperty("Legend"));
+  if (filter->GetProperty("Triangles") &&
+    vtkSMPropertyHelper(filter, "Legend").GetNumberOfElements() == 0)
+  {
+    return;
+  }
   vtkSMPropertyHelper(display, "ColorArrayName")
     .SetInputArrayToProcess(vtkDataObject::CELL, "Colors");
   vtkSMPropertyHelper(display, "MapScalars").Set(0);

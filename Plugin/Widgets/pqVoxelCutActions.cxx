@@ -96,6 +96,8 @@ pqVoxelCutActions::pqVoxelCutActions(QObject* parent)
   this->addFilter(
     "GPULabelSurfaces", tr("GPU Label Surfaces"), tr("Make smooth surfaces from a label map"));
   this->addFilter("GPUGrabCut", tr("GPU GrabCut"), tr("Cut one object out of a volume"));
+  this->addFilter(
+    "GPUSimplify", tr("GPU Simplify"), tr("Make a surface lighter, and keep it valid"));
   this->addFilter("MaskSlice", tr("Mask Slice"), tr("Show a slice, with the mask over it"));
 }
 

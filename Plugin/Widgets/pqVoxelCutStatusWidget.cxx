@@ -41,6 +41,12 @@ void pqVoxelCutStatusWidget::refresh()
   else
   {
     lines << tr("Ran on %1").arg(text("ExecutionSummary")) << text("FallbackReason");
+    if (filter->GetProperty("TriangleCount"))
+    {
+      lines << tr("%L1 triangles are left, within %L2 of the input.")
+                 .arg(vtkSMPropertyHelper(filter, "TriangleCount").GetAsIdType())
+                 .arg(vtkSMPropertyHelper(filter, "Distance").GetAsDouble(), 0, 'g', 3);
+    }
     if (filter->GetProperty("ObjectVoxelCount"))
     {
       lines << tr("The object has %L1 voxels, and a volume of %L2.")

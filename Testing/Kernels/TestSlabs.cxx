@@ -1,9 +1,9 @@
 #include "Kernels/Volumes.h"
 
 #include "Core/Slabs.h"
+#include "Formats/Meshes/MeshCollector.h"
 #include "Formats/VolumeScan.h"
 #include "Mesh/MeshSurvey.h"
-#include "Streaming/MeshCollector.h"
 #include "Streaming/ScanMesher.h"
 
 #include <mutex>

@@ -99,6 +99,10 @@ segments = keep("segments", simple.ScanReader(FileName="a.seg.nrrd"))
 choice = {"Labels": [1, 3], "MergeLabels": [2, 3], "SpeckVolume": 3, "Smoothing": 2}
 keep("labels", simple.GPULabelSurfaces(Input=segments, ComputeBlocks=1, ComputeReport=1, **choice))
 assert results["labels"]["first block"] == "Liver"
+walls = simple.GPULabelSurfaces(Input=segments, ComputeReport=1)
+keep("light walls", simple.GPUSimplify(Input=walls, Tolerance=0.4), "Distance")
+graded = simple.Elevation(Input=simple.Sphere(ThetaResolution=30, PhiResolution=30))
+keep("light ball", simple.GPUSimplify(Input=graded, ComputeReport=1), "TriangleCount")
 keep("all labels in one", simple.GPUMarchingCubes(Input=segments), "Isosurfaces")
 assert results["all labels in one"]["Isosurfaces"] in (0.5, [0.5])
 

@@ -128,7 +128,7 @@ def test_vti_arrays_and_components_are_chosen_or_asked_for():
         ("flat.nrrd", "1", "m.stl", "spacing"),
         ("same.nrrd", "1", "m.stl", "No isovalue divides it"),
         ("good.nrrd", "nan", "m.stl", "finite"),
-        ("good.nrrd", "1", "m.obj", ".stl, .ply or .vtp"),
+        ("good.nrrd", "1", "m.dxf", ".stl, .ply, .vtp"),
         ("good.nrrd", "1", "nowhere/m.stl", "does not exist"),
     ],
 )

@@ -32,7 +32,22 @@ import voxelcut
 
 BOX = ("--box", *("3", "28") * 3)
 every_output = pytest.mark.parametrize(
-    "name", ["a.stl", "a.ply", "a.vtp", "a.smesh", "a.csv", "a.nrrd", "a.nii.gz", "a.tif", "a.vti"]
+    "name",
+    [
+        "a.stl",
+        "a.ply",
+        "a.vtp",
+        "a.smesh",
+        "a.3mf",
+        "a.glb",
+        "a.obj",
+        "a.msh",
+        "a.csv",
+        "a.nrrd",
+        "a.nii.gz",
+        "a.tif",
+        "a.vti",
+    ],
 )
 needs_paraview = pytest.mark.skipif(not find_spec("paraview"), reason="There is no ParaView.")
 
@@ -45,7 +60,7 @@ def scan(in_a_folder_of_its_own):
 def words_for(name):
     if name.endswith(".csv"):
         return "mesh", "scan.nrrd", "--iso", "100", "-o", "other.stl", "--cavities", name
-    if name.endswith((".stl", ".ply", ".vtp", ".smesh")):
+    if name.endswith((".stl", ".ply", ".vtp", ".smesh", ".3mf", ".glb", ".obj", ".msh")):
         return "mesh", "scan.nrrd", "--iso", "100", "-o", name
     return "segment", "scan.nrrd", *BOX, "-o", name
 

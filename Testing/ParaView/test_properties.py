@@ -59,6 +59,11 @@ CASES = {
         ImproveTriangles=1, ColorTable='colours.txt', ComputeBlocks=1, ComputeReport=1,
         ComputeNormals=0, ArrayComponent=1, OutputPointsPrecision='Double'""",
     ),
+    "GPUSimplify": (
+        "Input=Sphere(ThetaResolution=30, PhiResolution=30)",
+        """Input=Sphere(ThetaResolution=40, PhiResolution=30), Triangles=500, Tolerance=0.002,
+        LongestEdge=0.15, ComputeReport=1, ComputeNormals=0""",
+    ),
     "MaskSlice": ("Input=phantom, Slice=5", "Input=both, Plane='YZ', Slice=6"),
 }
 CHECK = """
@@ -117,6 +122,7 @@ def test_every_proxy_is_covered_and_every_property_has_help():
     }
     writers = ["ScanWriter", "CompressedScanWriter", "MaskMetaImageWriter"]
     writers += [f"{by}{kind}Writer" for by in ("GPUSurface", "VoxelCut") for kind in ("STL", "PLY")]
+    writers += ["GPUSurfaceObjectsWriter", "GPUSurfaceOBJWriter", "VoxelCutMeshWriter"]
     assert proxies == {
         *CASES,
         *writers,

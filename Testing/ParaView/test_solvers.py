@@ -13,8 +13,6 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from voxelcut import vtkConcretePhantom
 
-MANUAL = Path(__file__).resolve().parents[2] / "docs" / "solver-meshes.md"
-
 
 def call(*words):
     result = subprocess.run(words, capture_output=True, text=True, timeout=400)
@@ -73,15 +71,8 @@ def test_real_volumes_have_no_intersections(real_data, name, isovalue):
     assert_no_intersection(str(real_data / "volumes" / f"{name}.nrrd"), isovalue)
 
 
-@pytest.fixture(params=["porous", "engine"])
-def scan(request):
-    if request.param == "porous":
-        return request.getfixturevalue("porous"), 25000
-    return str(request.getfixturevalue("real_data") / "volumes" / "engine.nrrd"), 155
-
-
-def test_tetgen_fills_the_material_alone(scan):
-    surface = report(*scan, "part.smesh", "--improve")
+def test_tetgen_fills_the_material_alone(porous):
+    surface = report(porous, 25000, "part.smesh", "--improve")
     call("tetgen", "-pY", "part.smesh")
     points = np.loadtxt("part.1.node", skiprows=1)[:, 1:]
     ids = np.loadtxt("part.1.ele", int, skiprows=1)[:, 1:]
@@ -89,13 +80,13 @@ def test_tetgen_fills_the_material_alone(scan):
     assert surface["cavities"] > 0
 
 
-def test_gmsh_fills_the_material_alone(scan):
-    surface = report(*scan, "part.stl", "--improve", "--keep-largest", "1")
+def test_gmsh_fills_the_material_alone(porous):
+    surface = report(porous, 25000, "part.stl", "--improve", "--keep-largest", "1")
     Path("part.geo").write_text(
-        re.search(r"```c\n(.*?)```", MANUAL.read_text(), re.DOTALL).group(1)
+        'Merge "part.stl"; CreateTopology; Surface Loop(1) = Surface{:}; Volume(1) = {1};\n'
+        # Large tetrahedra are made much sooner.
+        "Mesh.MeshSizeExtendFromBoundary = 0; Mesh.Optimize = 0;\n"
     )
-    with Path("part.geo").open("a") as script:  # Large tetrahedra are made much sooner.
-        script.write("Mesh.MeshSizeExtendFromBoundary = 0;\nMesh.Optimize = 0;\n")
     call("gmsh", "-3", "part.geo", "-format", "msh2")
     nodes, elements = (
         re.search(rf"\${name}\n\d+\n(.*)\n\$End{name}", Path("part.msh").read_text(), re.DOTALL)

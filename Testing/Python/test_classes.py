@@ -114,7 +114,15 @@ def test_blanked_samples_take_no_part_in_a_median_or_a_surface():
 
 
 @pytest.mark.parametrize(
-    "kind", ["GPUGrabCut", "GPULabelSurfaces", "GPUMarchingCubes", "GPUMedian", "ScanReader"]
+    "kind",
+    [
+        "GPUGrabCut",
+        "GPULabelSurfaces",
+        "GPUMarchingCubes",
+        "GPUMedian",
+        "GPUSimplify",
+        "ScanReader",
+    ],
 )
 def test_a_class_starts_with_the_defaults_of_the_table(kind):
     algorithm = getattr(voxelcut, f"vtk{kind}")()

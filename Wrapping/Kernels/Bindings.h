@@ -11,6 +11,26 @@ namespace voxelcut::python
 void BindAlgorithms(nb::module_& module);
 void BindFiles(nb::module_& module);
 void BindLabels(nb::module_& module);
+void BindMeshes(nb::module_& module);
+
+/// A row has the layer, the value, the name and the colour.
+using TableRows = std::vector<std::tuple<int, std::int64_t, std::string, std::optional<Colour>>>;
+
+inline std::map<int, LabelTable> TablesOf(const TableRows& rows)
+{
+  std::map<int, LabelTable> layers;
+  for (const auto& [layer, value, name, colour] : rows)
+  {
+    layers[layer][value] = { name, colour };
+  }
+  return layers;
+}
+
+inline SimplifyLimits LimitsOf(const Job& job)
+{
+  return { job.Get<std::int64_t>("Triangles"), job.Get<double>("Tolerance"),
+    job.Get<double>("LongestEdge") };
+}
 
 inline Precision PrecisionOf(const Job& job)
 {

@@ -5,11 +5,12 @@
 #include "Core/Arrays.h"
 #include "Core/Boxes.h"
 #include "Formats/FormatTable.h"
+#include "Formats/Meshes/MeshCollector.h"
+#include "Formats/Meshes/MeshFiles.h"
 #include "Formats/OutputFile.h"
 #include "Formats/ScanWriter.h"
 #include "Formats/Text.h"
-#include "Formats/WeldedFile.h"
-#include "Streaming/MeshCollector.h"
+#include "Streaming/LightMesher.h"
 #include "Streaming/VolumeMesher.h"
 
 #include <nanobind/stl/unique_ptr.h>
@@ -133,6 +134,7 @@ nb::dict MeshToFile(nb::handle source, const std::optional<nb::bytes>& path,
   request.component = scan ? component : 0;
   request.time = scan ? job.Get<int>("TimeStep") : 0;
   const std::string name = path ? PathOf(*path) : "";
+  const SimplifyLimits limits = LimitsOf(job);
   MeshingResult made;
   Mesh mesh;
   Block ratios;
@@ -141,10 +143,14 @@ nb::dict MeshToFile(nb::handle source, const std::optional<nb::bytes>& path,
     {
       MeshCollector collector;
       const auto file = name.empty() ? nullptr : OpenMeshFile(name);
-      MeshSink& sink = file ? *file : collector;
-      made = image ? MeshVolume(image->Component(component), image->geometry, request, sink,
-                       job.Options(), progress)
-                   : MeshScan(*scan, request, sink, job.Options(), progress);
+      const auto meshing = [&](const MeshingRequest& asked, MeshSink& sink, const Progress& part)
+      {
+        return image ? MeshVolume(image->Component(component), image->geometry, asked, sink,
+                         job.Options(), part)
+                     : MeshScan(*scan, asked, sink, job.Options(), part);
+      };
+      made =
+        MeshLightly(meshing, request, limits, file ? *file : collector, job.Options(), progress);
       if (!file)
       {
         mesh = collector.Take();
@@ -153,6 +159,7 @@ nb::dict MeshToFile(nb::handle source, const std::optional<nb::bytes>& path,
     });
   nb::dict result = job.Account(made.report, { Note(scan ? scan->Warning() : ""), made.warning });
   result["report"] = ExportColumns(ReportTable({ made.mesh }, { request.isovalue }));
+  AddFigures(made.simplified, job, result);
   result["points"] = made.counts.points;
   result["shift"] = made.shift;
   if (name.empty())
@@ -182,26 +189,6 @@ nb::list FilesWritten(const nb::bytes& path)
     files.append(nb::bytes(file.data(), file.size()));
   }
   return files;
-}
-
-using Rows = nb::ndarray<nb::ro, nb::shape<-1, 3>, nb::c_contig, nb::device::cpu>;
-
-/// The ids have been checked, and the normals are float32.
-void WriteMesh(const nb::bytes& path, const Rows& points, const Rows& triangles,
-  const std::optional<Rows>& normals, const nb::dict& given)
-{
-  Mesh mesh;
-  mesh.counts = { points.shape(0), triangles.shape(0) };
-  const auto add = [&](Attribute attribute, const Rows& rows)
-  { mesh.Add(attribute, TypeOf(Input(rows)), const_cast<void*>(rows.data())); };
-  add(Attribute::Points, points);
-  add(Attribute::Triangles, triangles);
-  if (normals)
-  {
-    add(Attribute::Normals, *normals);
-  }
-  Job(given).Run([&, name = PathOf(path)](const Progress& progress)
-    { WriteWeldedMesh(name, WeldForFile(name, mesh, {}).mesh, {}, progress); });
 }
 
 /// Without chunks, it only finds out whether the file could be written.
@@ -239,7 +226,6 @@ void BindFiles(nb::module_& module)
     "looks_like_a_scan", [](const nb::bytes& path) { return LooksLikeAScan(PathOf(path)); });
   module.def("files_written_for", FilesWritten);
   module.def("write_volume", WriteVolume);
-  module.def("write_mesh", WriteMesh, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("write_chunks", WriteChunks, nb::arg(), nb::arg().none(), nb::arg());
 }
 

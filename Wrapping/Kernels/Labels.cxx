@@ -2,6 +2,7 @@
 #include "Bindings.h"
 #include "Results.h"
 
+#include "Formats/Meshes/MeshFiles.h"
 #include "Streaming/LabelScan.h"
 
 namespace voxelcut::python
@@ -13,6 +14,7 @@ namespace
 struct LabelResult
 {
   LabelSurfaces surfaces;
+  std::optional<CutFaces> cutFaces;
 
   /// Of a label by its number, or else of all walls.
   const Mesh& Of(std::optional<std::size_t> number) const
@@ -20,19 +22,6 @@ struct LabelResult
     return number ? surfaces.parts.at(*number) : surfaces.mesh;
   }
 };
-
-/// A row has the layer, the value, the name and the colour.
-using TableRows = std::vector<std::tuple<int, std::int64_t, std::string, std::optional<Colour>>>;
-
-std::map<int, LabelTable> TablesOf(const TableRows& rows)
-{
-  std::map<int, LabelTable> layers;
-  for (const auto& [layer, value, name, colour] : rows)
-  {
-    layers[layer][value] = { name, colour };
-  }
-  return layers;
-}
 
 TableRows RowsOf(const Scan& scan)
 {
@@ -51,6 +40,7 @@ LabelSettings LabelSettingsOf(const Job& job)
 {
   LabelSettings settings = SmoothFormOf(job);
   settings.speckVolume = job.Get<double>("SpeckVolume");
+  settings.limits = LimitsOf(job);
   settings.split = job.Get<bool>("ComputeBlocks");
   settings.report = job.Get<bool>("ComputeReport");
   settings.precision = PrecisionOf(job);
@@ -98,6 +88,7 @@ nb::dict MeshLabels(LabelMesher& mesher, nb::handle source, const TableRows& nam
       otherLayers = settings.NameLabels(TablesOf(names), component, table);
       shift = recenters ? Recenter(geometry, size) : shift;
       settings.Check(size, geometry);
+      made.cutFaces.emplace(geometry, size);
       mesher.SetOptions(job.Options(OnHost, home));
       if (LabelJudge judge(VoxelCount(size), std::size_t{ 1 } << 20); image && !isLabelMap)
       {
@@ -116,6 +107,7 @@ nb::dict MeshLabels(LabelMesher& mesher, nb::handle source, const TableRows& nam
   const LabelSurfaces& surfaces = made.surfaces;
   nb::dict result =
     job.Account(surfaces.execution, { Note(scan ? scan->Warning() : ""), otherLayers });
+  AddFigures(surfaces.simplified, job, result);
   result["fault"] = job.Worded(std::vector{ surfaces.warning });
   result["labels"] = ExportLabels(surfaces.labels);
   result["points"] = surfaces.mesh.counts.points;
@@ -133,10 +125,12 @@ nb::dict MeshLabels(LabelMesher& mesher, nb::handle source, const TableRows& nam
 void Write(const LabelResult& result, std::optional<std::size_t> number, const nb::bytes& path,
   const nb::dict& given)
 {
-  const Mesh& mesh = result.Of(number);
-  const std::vector<Vector3>& holes =
-    number ? result.surfaces.reports.at(*number).holes : result.surfaces.whole.holes;
-  Job(given).Run([&, name = PathOf(path)](const Progress&) { WriteLabelMesh(name, mesh, holes); });
+  MeshFileOptions options;
+  options.labels =
+    number ? std::vector{ result.surfaces.labels.at(*number) } : result.surfaces.labels;
+  options.cutFaces = result.cutFaces;
+  Job(given).Run([&, name = PathOf(path)](const Progress& progress)
+    { WriteMesh(name, result.Of(number), options, progress); });
 }
 
 }

@@ -40,5 +40,6 @@ NB_MODULE(_kernels, module) // NOLINT(performance-unnecessary-value-param): the 
   module.def("empty_pools", voxelcut::ReturnIdleMemory);
   BindAlgorithms(module);
   BindLabels(module);
+  BindMeshes(module);
   BindFiles(module);
 }

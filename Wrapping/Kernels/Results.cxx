@@ -61,11 +61,7 @@ nb::dict ExportMesh(const Mesh& mesh)
 {
   const bool onHost = mesh.hostStorage || mesh.device == OnHost;
   nb::dict arrays;
-  for (const auto& [attribute, name] :
-    { std::pair{ Attribute::Points, "Points" }, { Attribute::Triangles, "Triangles" },
-      { Attribute::Offsets, "Offsets" }, { Attribute::Normals, "Normals" },
-      { Attribute::Gradients, "Gradients" }, { Attribute::Scalars, "Scalars" },
-      { Attribute::Sides, "BoundaryLabels" }, { Attribute::Colours, "Colors" } })
+  for (const auto& [attribute, name] : NamedAttributes)
   {
     if (const MeshArray& array = mesh[attribute]; mesh.Has(attribute))
     {
@@ -90,6 +86,16 @@ void AddRatios(const Block& ratios, const Mesh& mesh, nb::dict& arrays)
 {
   arrays["RadiiRatio"] = nb::make_tuple(
     Export(ratios, ratios.get(), { mesh.counts.triangles, 1 }, nb::dtype<float>()), nb::none());
+}
+
+void AddFigures(const std::optional<SimplifyFigures>& figures, const Job& job, nb::dict& result)
+{
+  if (figures)
+  {
+    result["input_triangles"] = figures->inputTriangles;
+    result["distance"] = figures->distance;
+    nb::cast<nb::list>(result["warnings"]).extend(job.Worded(std::vector{ figures->warning }));
+  }
 }
 
 nb::list ExportColumns(const std::vector<ReportColumn>& table)

@@ -5,6 +5,7 @@
 
 #include "Mesh/Mesh.h"
 #include "Mesh/ReportTable.h"
+#include "Mesh/Simplify/Simplifier.h"
 
 namespace voxelcut::python
 {
@@ -25,12 +26,22 @@ nb::object ExportVolume(const Block& storage, const Index3& size, int components
 /// the same of the finite ones.
 nb::object ExportRanges(const Ranges& ranges);
 
+inline constexpr std::pair<Attribute, const char*> NamedAttributes[] = {
+  { Attribute::Points, "Points" }, { Attribute::Triangles, "Triangles" },
+  { Attribute::Offsets, "Offsets" }, { Attribute::Normals, "Normals" },
+  { Attribute::Gradients, "Gradients" }, { Attribute::Scalars, "Scalars" },
+  { Attribute::Sides, "BoundaryLabels" }, { Attribute::Colours, "Colors" }
+};
+
 /// Each array by its name in VTK, as a pair of the array and its ranges or None.
 nb::dict ExportMesh(const Mesh& mesh);
 
 /// Each triangle's radii ratio. It takes no lock.
 Block MeasuredRatios(const Mesh& mesh);
 void AddRatios(const Block& ratios, const Mesh& mesh, nb::dict& arrays);
+
+/// For a job that may have simplified its mesh: adds "input_triangles", "distance" and a warning.
+void AddFigures(const std::optional<SimplifyFigures>& figures, const Job& job, nb::dict& result);
 
 /// Tuples of the members of ReportColumn.
 nb::list ExportColumns(const std::vector<ReportColumn>& table);

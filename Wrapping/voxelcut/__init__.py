@@ -1,8 +1,8 @@
 """Fast, exact isosurfaces and segmentations of CT and MRI volumes.
 
 `read` and `write` handle files, and `isosurface`, `label_surfaces`, `grabcut` and `median` work on
-arrays. `Contourer` and `Segmenter` keep a volume between calls. A build against ParaView or VTK
-also has the filters as VTK classes, such as `vtkGPUMarchingCubes`.
+volumes, and `simplify` and `report` on meshes. `Contourer` and `Segmenter` keep a volume between
+calls. A build against ParaView or VTK also has the filters as VTK classes, such as `vtkGPUMedian`.
 """
 
 import sys
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from voxelcut._files import read as read
     from voxelcut._files import write as write
     from voxelcut._labels import label_surfaces as label_surfaces
+    from voxelcut._meshes import report as report
+    from voxelcut._meshes import simplify as simplify
 
 __version__ = version
 
@@ -33,6 +35,7 @@ _CLASSES = (
     "vtkGPULabelSurfaces",
     "vtkGPUMarchingCubes",
     "vtkGPUMedian",
+    "vtkGPUSimplify",
     "vtkGreyLevels",
     "vtkMaskSlice",
     "vtkScanMesher",
@@ -44,7 +47,7 @@ _CLASSES = (
 _HOMES = dict.fromkeys(
     ("Contourer", "Segmenter", "Surface", "grabcut", "isosurface", "median"), "_arrays"
 ) | dict.fromkeys(("Scan", "read", "write"), "_files")
-_HOMES["label_surfaces"] = "_labels"
+_HOMES |= {"label_surfaces": "_labels", "report": "_meshes", "simplify": "_meshes"}
 if find_spec("voxelcut.vtkVoxelCutFilters"):
     _HOMES |= dict.fromkeys(_CLASSES, "vtkVoxelCutFilters")
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from voxelcut._exchange import to_numpy
-from voxelcut._settings import FrontEnd, Job, default, job
+from voxelcut._settings import TABLE, FrontEnd, Job, default, job
 
 _BOX_FORMS = (
     "Give three slices, the first and last index along each axis, or the first and the last "
@@ -61,6 +61,18 @@ def checked_affine(spacing: ArrayLike | None, affine: ArrayLike | None) -> NDArr
     if not np.isfinite(matrix).all() or np.linalg.matrix_rank(matrix[:3, :3]) < 3:
         raise ValueError("The affine spans no volume. Give it finite, independent columns.")
     return matrix
+
+
+def limits(triangles: Any, tolerance: Any, longest_edge: Any) -> dict[str, Any]:
+    """The settings for simplifying, in which 0 stands for None."""
+    given = {"Triangles": triangles, "Tolerance": tolerance, "LongestEdge": longest_edge}
+    for setting, value in given.items():
+        if value is not None and not value > 0:
+            raise ValueError(f"{TABLE[setting]['argument']} is {value}. Give more than 0, or None.")
+    if triangles is not None and triangles % 1:
+        raise ValueError(f"triangles is {triangles}. Give a whole number, as len(faces) // 10 is.")
+    lengths = {setting: float(value or 0) for setting, value in given.items()}
+    return lengths | {"Triangles": min(int(triangles or 0), 2**62)}
 
 
 def checked_mesh(mesh: Any) -> dict[str, NDArray[Any]]:

@@ -108,3 +108,23 @@ def as_volume(
     if 0 in shape:
         raise ValueError(f"The {name} has the shape {shape}, and so no samples. Check its source.")
     return volume
+
+
+def as_rows(array: Any, name: str, types: tuple[str, str], beside: Volume | None = None) -> Volume:
+    """Rows of three, side by side, in one of two types, and on the device of `beside`."""
+    library = _library_of(array)
+    if library is np:
+        array = np.asarray(array)
+    elif getattr(array, "requires_grad", False):
+        array = array.detach()
+    rows = Volume(array, False, library, array.dtype)
+    if rows.shape[1:] != (3,):
+        raise ValueError(f"The {name} have the shape {rows.shape}. Give rows of three.")
+    type_name = str(getattr(array.dtype, "name", array.dtype))
+    if "int" not in type_name and not ("float" in type_name and "float" in types[0]):
+        raise TypeError(f"The {name} hold {array.dtype}. Convert them to {types[1]}.")
+    array = rows.cast(array, getattr(library, types[0] if rows.holds(types[0]) else types[1]))
+    array = array.contiguous() if hasattr(array, "contiguous") else library.ascontiguousarray(array)
+    if beside and array.__dlpack_device__() != beside.samples.__dlpack_device__():
+        raise ValueError("The vertices and the faces lie on different devices. Move one of them.")
+    return replace(rows, samples=array)

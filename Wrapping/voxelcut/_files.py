@@ -1,6 +1,7 @@
 """`read` and `write`."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from voxelcut import _outputs
+from voxelcut import _kernels, _outputs, _walls
 from voxelcut._arguments import checked_affine, checked_mesh, function_job, log
 from voxelcut._exchange import as_volume, to_numpy
 from voxelcut._images import Grid, Samples, adopted
@@ -30,6 +31,10 @@ class Scan:
     padding: tuple[float, float] | None = None
     """The least and the greatest value that a DICOM scan declares to be outside its picture."""
     _provenance: bytes = field(default=b"", repr=False)
+    names: Mapping[int, str] = field(default_factory=dict)
+    """Those of a Slicer segmentation's labels, in its first layer."""
+    colors: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
+    """Their red, green and blue, from 0 to 255."""
 
 
 def read(
@@ -74,8 +79,15 @@ def read(
             hidden = np.broadcast_to(blanked, (*blanked.shape[:3], samples.components))
             values = np.ma.masked_array(values, hidden.reshape(values.shape))  # type: ignore[no-untyped-call]
     padding = scan.facts.get("padding")
+    rows = [row for row in (_kernels.label_names(scan.stream) if scan.stream else ()) if not row[0]]
     return Scan(
-        values, samples.grid.affine(), tuple(notes), padding and tuple(padding), samples.provenance
+        values,
+        samples.grid.affine(),
+        tuple(notes),
+        padding and tuple(padding),
+        samples.provenance,
+        {value: name for _, value, name, _ in rows},
+        {value: tuple(colour) for _, value, _, colour in rows if colour},
     )
 
 
@@ -86,18 +98,22 @@ def write(
     *,
     affine: ArrayLike | None = None,
     like: Scan | None = None,
+    names: Mapping[Any, str] | None = None,
+    colors: Mapping[Any, Any] | None = None,
     threads: int = default("NumberOfThreads"),
 ) -> None:
     """Write a volume or a mesh. A failure leaves an old file as it was.
 
     Args:
         path: For a volume, it ends in .nrrd, .nii, .nii.gz, .mha, .mhd, .tif or .vti. For a mesh,
-            it ends in .stl, .ply or .vtp.
+            it ends in .stl, .ply, .vtp, .obj, .glb, .3mf, .smesh or .msh.
         data: What `read` or `isosurface` returned, an array of three axes, or a tuple of vertices
-            and faces. Booleans are written as 0 and 1.
+            and faces. Booleans are written as 0 and 1. It may also be a dict of labels, or of
+            names, and their surfaces, such as `label_surfaces` returns.
         spacing, affine: An array's place, as for `isosurface`.
         like: The scan that the array lies on. The file then has its place, and states it in the
             scan's own forms and unit, so that every program lays the one on the other.
+        names, colors: For such a dict, by its keys. A colour is "#rrggbb", or three numbers to 255.
         threads: The most CPU threads, or 0 for every core.
 
     Raises:
@@ -105,10 +121,15 @@ def write(
     """
     path, job = Path(os.fsdecode(path)), function_job(threads=threads)
     is_placed = spacing is not None or affine is not None
+    has_labels = isinstance(data, Mapping) and ends_in(path, *MESH_ENDINGS)
+    if (names or colors) and not has_labels:
+        raise ValueError("names and colors are for a dict of surfaces, written as a mesh.")
     if ends_in(path, *MESH_ENDINGS):
         if is_placed or like:
             raise ValueError("A mesh is written as it is. Give spacing or affine to isosurface.")
-        _outputs.write_mesh(path, checked_mesh(data), job)
+        labels = _walls.describe([*data], names or {}, colors or {}) if has_labels else []
+        mesh = _walls.join([*data.values()], labels) if has_labels else checked_mesh(data)
+        _outputs.write_mesh(path, mesh, job, labels=labels)
         return
     if not ends_in(path, *VOLUME_ENDINGS):
         endings = ", ".join(VOLUME_ENDINGS + MESH_ENDINGS)

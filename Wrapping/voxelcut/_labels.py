@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from numpy.typing import ArrayLike
 
 from voxelcut import _kernels
-from voxelcut._arguments import checked_affine, function_job, log
+from voxelcut._arguments import checked_affine, function_job, limits, log
 from voxelcut._arrays import Array, Backend, Surface
 from voxelcut._exchange import as_volume
 from voxelcut._images import Grid
@@ -22,6 +22,9 @@ def label_surfaces(
     smoothing: float = default("Smoothing"),
     speck_volume: float = default("SpeckVolume"),
     improve_triangles: bool = default("ImproveTriangles"),
+    triangles: int | None = None,
+    tolerance: float | None = None,
+    longest_edge: float | None = None,
     backend: Backend = default("Backend"),
     threads: int = default("NumberOfThreads"),
 ) -> dict[int, Surface]:
@@ -35,6 +38,8 @@ def label_surfaces(
         smoothing: From 0, which leaves the voxels' faces, to 10.
         speck_volume: Pieces and holes of less than this volume go to the label around them.
         improve_triangles: Smooth less wherever a sliver would be left.
+        triangles, tolerance, longest_edge: With any, the surfaces are simplified together, as by
+            `simplify`, and go on sharing their walls. A shared triangle counts once.
         backend, threads: As for `isosurface`, whose exceptions it also raises.
 
     Returns:
@@ -55,6 +60,7 @@ def label_surfaces(
         SpeckVolume=float(speck_volume),
         ImproveTriangles=bool(improve_triangles),
         ComputeBlocks=True,
+        **limits(triangles, tolerance, longest_edge),
     )
     grid = Grid.of_affine(checked_affine(spacing, affine))
     image = _kernels.Image(source.argument, grid, None, True, False, job)

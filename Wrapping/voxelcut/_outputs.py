@@ -48,10 +48,13 @@ def write_volume(path: Path, samples: Samples, job: Job) -> None:
 
 
 def write_mesh(
-    path: Path, mesh: Mapping[str, NDArray[Any]], job: Job, report: Sequence[Any] = ()
+    path: Path,
+    mesh: Mapping[str, NDArray[Any]],
+    job: Job,
+    report: Sequence[Any] = (),
+    labels: Sequence[tuple[int, str, Sequence[int]]] = (),
 ) -> None:
     if ends_in(path, ".vtp"):
-        write_vtp(path, mesh, fields_of(report), job)
+        write_vtp(path, mesh, fields_of(report) | (fields_of_labels(labels) if labels else {}), job)
     else:
-        parts = mesh["Points"], mesh["Triangles"], mesh.get("Normals")
-        _kernels.write_mesh(os.fsencode(path), *parts, job)
+        _kernels.write_mesh(os.fsencode(path), dict(mesh), [(0, *row) for row in labels], job)

@@ -8,7 +8,7 @@ from voxelcut import _kernels
 from voxelcut._settings import Job
 
 VOLUME_ENDINGS = (".nrrd", ".nii", ".nii.gz", ".mha", ".mhd", ".tif", ".tiff", ".vti")
-MESH_ENDINGS = (".stl", ".ply", ".vtp")
+MESH_ENDINGS = (".stl", ".ply", ".vtp", ".obj", ".glb", ".3mf", ".smesh", ".msh")
 
 
 def ends_in(path: Path, *endings: str) -> bool:

@@ -26,7 +26,7 @@ FILTERS = ["VoxelCutGPUMedian", "VoxelCutGPUMarchingCubes", "VoxelCutGPUGrabCut"
 
 menu = next(entry.menu() for entry in WINDOW.menuBar().actions() if entry.text() == "VoxelCut")
 for entries in menu.actions(), find("VoxelCutToolbar", QToolBar).actions():
-    assert len(entries) == 6
+    assert len(entries) == 8
     assert not any(entry.icon().pixmap(24).isNull() for entry in entries)
 assert not any(action(name).isEnabled() for name in FILTERS)
 

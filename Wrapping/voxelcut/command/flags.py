@@ -13,6 +13,7 @@ _EXAMPLES = {
     "mesh": (
         "mesh slices/ --median 3 --iso 25000 -o core.stl",
         "mesh slices/ --iso 25000 --improve --keep-largest 1 --json -o core.smesh",
+        "mesh organs.seg.nrrd --tolerance 0.5 -o organs.3mf",
         "mesh organs.seg.nrrd --labels all -o organs.ply",
         "mesh organs.seg.nrrd --labels 1,3+4 -o {name}.stl",
     ),
@@ -96,7 +97,8 @@ def _describe_mesh(mesh: argparse.ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="OUT",
-        help="A .stl, .ply, .vtp or .smesh file. With {label} or {name} in it, one for each label.",
+        help="A .stl, .ply, .vtp, .obj, .glb or .3mf file, TetGen's .smesh or Gmsh's .msh. "
+        "With {label} or {name} in it, one for each label.",
     )
     mesh.add_argument("--open", action="store_true", help="Leave the surface open at the border.")
     add_setting(mesh, "KernelSize", choices=(3, 5, 7), default=0, metavar=None)
@@ -113,6 +115,10 @@ def _describe_mesh(mesh: argparse.ArgumentParser) -> None:
     )
     add_setting(labels, "Smoothing", metavar="S")
     add_setting(labels, "ColorTable", type=Path, metavar="TABLE")
+    light = mesh.add_argument_group("simplifying, which stops at the first limit that it reaches")
+    add_setting(light, "Triangles", help="Simplify until at most so many triangles are left.")
+    add_setting(light, "Tolerance", metavar="MM")
+    add_setting(light, "LongestEdge", metavar="MM")
     parts = mesh.add_argument_group("parts and cavities")
     add_setting(parts, "KeepLargest")
     add_setting(
@@ -152,7 +158,7 @@ def _describe_segment(segment: argparse.ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="OUT",
-        help="A mask (.nrrd, .nii, .nii.gz, .tif, .vti) or a mesh (.stl, .ply, .vtp).",
+        help="A mask (.nrrd, .nii, .nii.gz, .tif, .vti) or a mesh (.stl, .3mf and so on).",
     )
     add_setting(segment, "Model")
     add_setting(segment, "Smoothing", metavar="S")

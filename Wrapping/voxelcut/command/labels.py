@@ -83,7 +83,7 @@ def write_and_report(
         ColorTable=os.fsencode(arguments.ColorTable or ""),
         SpeckVolume=arguments.MinimumVolume,
         ComputeBlocks=is_pattern(output),
-        ComputeNormals=ends_in(output, ".ply", ".vtp"),
+        ComputeNormals=ends_in(output, ".ply", ".vtp", ".glb"),
         ComputeReport=True,
     )
     names = _kernels.label_names(scan.stream) if scan.stream else []

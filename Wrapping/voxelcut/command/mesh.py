@@ -17,17 +17,22 @@ from voxelcut.command.terminal import warn_all
 
 
 def _check_flags(arguments: argparse.Namespace) -> None:
-    if not ends_in(arguments.output, *MESH_ENDINGS, ".smesh"):
+    if not ends_in(arguments.output, *MESH_ENDINGS):
         raise ValueError(
             f'"{arguments.output}" names no mesh format. '
-            "End it in .stl, .ply or .vtp, or for TetGen in .smesh."
+            "End it in .stl, .ply, .vtp, .obj, .glb or .3mf, or for a mesher in .smesh or .msh."
         )
     if arguments.cavities and not ends_in(arguments.cavities, ".csv"):
         raise ValueError(f'The cavities are a table. End "{arguments.cavities}" in .csv.')
     if arguments.PerSlice and not arguments.KernelSize:
         raise ValueError("--per-slice says how to take the median. Give its size with --median.")
-    if arguments.MemoryLimit and ends_in(arguments.output, ".vtp"):
-        raise ValueError("A .vtp file is made in memory. With --memory-limit, write .stl or .ply.")
+    simplifies = arguments.Triangles or arguments.Tolerance or arguments.LongestEdge
+    streams = ends_in(arguments.output, ".stl", ".ply", ".smesh")
+    if arguments.MemoryLimit and not streams and not simplifies:
+        raise ValueError(
+            f"A {arguments.output.suffix} file is made in memory. "
+            "With --memory-limit, write .stl or .ply, or simplify the mesh."
+        )
     if arguments.MemoryLimit and is_vti(arguments.scan):
         raise ValueError("A .vti file is read whole. With --memory-limit, save the scan as NRRD.")
 

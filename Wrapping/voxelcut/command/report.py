@@ -1,16 +1,21 @@
 """What `mesh` prints about a surface, and about each label."""
 
 import math
+import os
+import shlex
 from typing import Any
 
-from voxelcut.command.terminal import say, say_json, say_shift
+from voxelcut import _kernels
+from voxelcut.command.terminal import say, say_json, say_shift, warn
 
 _KINDS = (int, float, bool)
 
 
 def _figures(result: dict[str, Any]) -> dict[str, Any]:
     """By their keys in JSON."""
-    figures = {"points": result["points"]}
+    figures: dict[str, Any] = {
+        key: result[key] for key in ("points", "input_triangles", "distance") if key in result
+    }
     for name, key, kind, _, values in result["report"]:
         if key:
             figures[key] = _KINDS[kind](values[0])
@@ -68,12 +73,28 @@ def _tabulate(labels: list[dict[str, Any]]) -> str:
     )
 
 
+def next_command(output: str, fillable: bool = True) -> str:
+    """The line that fills a mesher's file with tetrahedra, or else nothing."""
+    line = shlex.join(map(os.fsdecode, _kernels.mesher_command(os.fsencode(output))))
+    if line and not fillable:
+        warn("The surface is open, so a mesher cannot fill it. Leave out --open.")
+    return line if fillable else ""
+
+
+def say_next(line: str) -> None:
+    if line:
+        say(f"To fill it with tetrahedra, run:\n  {line}")
+
+
 def say_report(
     result: dict[str, Any], output: str, as_json: bool, labels: list[dict[str, Any]] | None = None
 ) -> None:
     figures = _figures(result)
+    first_file = labels[0].get("file", output) if labels else output
+    mesher = next_command(first_file, fillable=not math.isnan(figures["volume"]))
     if as_json:
         run = {"file": output, "shift": result["shift"], "backend": result["backend"]}
+        run |= {"next": mesher} if mesher else {}
         say_json(figures | run | ({"labels": labels} if labels else {}))
         return
     if any(result["shift"]):
@@ -83,5 +104,11 @@ def say_report(
         f"{'closed' if figures['closed'] else 'open'}\n"
         f"Surface on {result['summary']}\n{_describe(figures)}"
     )
+    if "distance" in figures:
+        say(
+            f"Simplified from {figures['input_triangles']} triangles: "
+            f"within {figures['distance']:.3g} mm, {figures['crossings']} crossings"
+        )
     if labels:
         say(_tabulate(labels))
+    say_next(mesher)

@@ -13,6 +13,7 @@ from voxelcut._images import Grid, adopted
 from voxelcut._paths import MESH_ENDINGS, VOLUME_ENDINGS, ends_in
 from voxelcut._settings import Job, changed
 from voxelcut.command.inputs import check_component, open_for
+from voxelcut.command.report import next_command, say_next
 from voxelcut.command.terminal import say, say_json, say_shift, warn_all
 
 
@@ -68,10 +69,12 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     else:
         mask = adopted(result["mask"]).view(np.uint8)
         _outputs.write_volume(output, replace(samples, name="Mask", values=mask), job)
+    mesher = next_command(str(output))
     if arguments.json:
         run = {"file": str(output), "shift": result["shift"], "backend": result["backend"]}
-        say_json({"voxels": voxels, "volume": volume} | run)
+        say_json({"voxels": voxels, "volume": volume} | run | ({"next": mesher} if mesher else {}))
         return
     if arguments.Recenter:
         say_shift(result["shift"])
     say(f"{output}: {voxels} voxels, volume {volume:.6g}\nSegmented on {result['summary']}")
+    say_next(mesher)

@@ -16,3 +16,4 @@ from voxelcut.plugin.filters import (  # noqa: E402, F401
     GPUMedian,
 )
 from voxelcut.plugin.reader import ScanFilesReader, ScanReader  # noqa: E402, F401
+from voxelcut.plugin.simplify import GPUSimplify  # noqa: E402, F401

@@ -25,7 +25,7 @@ from voxelcut.plugin.proxies import proxy
 _NOTHING = (0, -1) * 3
 
 
-def _is_first_rank(request: Any, outputs: Any) -> bool:
+def is_first_rank(request: Any, outputs: Any) -> bool:
     info = outputs.GetInformationObject(max(request.Get(Pipeline.FROM_OUTPUT_PORT()), 0))
     return bool(info.Get(Pipeline.UPDATE_PIECE_NUMBER()) == 0)
 
@@ -93,7 +93,7 @@ class _Filter(Algorithm):
 
     def RequestUpdateExtent(self, request: Any, inputs: Any, outputs: Any) -> int:
         for info in filter(None, (port.GetInformationObject(0) for port in inputs)):
-            whole = info.Get(Pipeline.WHOLE_EXTENT()) if _is_first_rank(request, outputs) else None
+            whole = info.Get(Pipeline.WHOLE_EXTENT()) if is_first_rank(request, outputs) else None
             info.Set(Pipeline.UPDATE_EXTENT(), whole or _NOTHING, 6)
             info.Set(Pipeline.UPDATE_PIECE_NUMBER(), 0)
             info.Set(Pipeline.UPDATE_NUMBER_OF_PIECES(), 1)
@@ -104,7 +104,7 @@ class _Filter(Algorithm):
         results = [vtkDataObject.GetData(outputs, i) for i in range(self.GetNumberOfOutputPorts())]
         for result in results:
             result.Initialize()
-        if not _is_first_rank(request, outputs):
+        if not is_first_rank(request, outputs):
             return 1
         infos = [*filter(None, (port.GetInformationObject(0) for port in inputs))]
         return self.guarded(lambda: self.run([*map(_whole_image, infos)], results, self.job()))

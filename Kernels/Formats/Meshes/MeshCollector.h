@@ -1,7 +1,7 @@
 // Puts the parts of a mesh together in memory.
 #pragma once
 
-#include "Formats/MeshSink.h"
+#include "Formats/Meshes/MeshSink.h"
 
 namespace voxelcut
 {
@@ -9,12 +9,18 @@ namespace voxelcut
 class MeshCollector : public MeshSink
 {
 public:
-  bool WantsNormals() const override { return true; }
-  void Start(bool doublePoints) override;
-  void Append(const Mesh& mesh, const Stretch& stretch, const Threads& threads) override;
-  void Finish(const std::vector<Vector3>& /*holes*/) override {}
+  /// If it is `forOutput`, the mesh gets normals and offsets.
+  explicit MeshCollector(bool forOutput = true)
+    : forOutput_(forOutput)
+  {
+  }
 
-  /// With normals, offsets and 64-bit ids.
+  bool WantsNormals() const override { return forOutput_; }
+  void Start(bool doublePoints, const CutFaces& cutFaces) override;
+  void Append(const Mesh& mesh, const Stretch& stretch, const Threads& threads) override;
+  void Finish(const Interior& /*interior*/) override {}
+
+  /// With 64-bit ids.
   Mesh Take();
 
 private:
@@ -26,6 +32,7 @@ private:
     std::vector<std::int64_t> offsets = { 0 };
   };
 
+  bool forOutput_;
   bool doublePoints_ = false;
   Arrays arrays_;
 };

@@ -1,7 +1,6 @@
 #include "Formats/ArrayFile.h"
-#include "Formats/MeshSink.h"
+#include "Formats/Meshes/Writers.h"
 #include "Formats/RecordFile.h"
-#include "Formats/Text.h"
 #include "Isosurface/Point.h"
 
 namespace voxelcut
@@ -10,26 +9,6 @@ namespace
 {
 
 static_assert(!HostIsBigEndian, "Records are written in the host's byte order.");
-
-void CheckCount(std::uint64_t count, std::uint64_t most, const char* what)
-{
-  if (count > most)
-  {
-    throw InvalidInput(Message("The mesh has more than the ", most, " ", what,
-      " that its format holds. Filter the noise out with a median, or write a .vtp file."));
-  }
-}
-
-/// Each with a space after it, and with the fewest digits that read back the same.
-template <class Number>
-void PrintNumbers(std::string& text, const Number* numbers, std::size_t count)
-{
-  for (std::size_t i = 0; i < count; ++i)
-  {
-    char digits[32];
-    text.append(digits, std::to_chars(digits, std::end(digits), +numbers[i]).ptr) += ' ';
-  }
-}
 
 class StlFile : public MeshSink
 {
@@ -42,7 +21,7 @@ public:
 
   bool WantsNormals() const override { return false; }
 
-  void Start(bool doublePoints) override
+  void Start(bool doublePoints, const CutFaces& /*cutFaces*/) override
   {
     if (doublePoints)
     {
@@ -77,7 +56,7 @@ public:
       });
   }
 
-  void Finish(const std::vector<Vector3>& /*holes*/) override
+  void Finish(const Interior& /*interior*/) override
   {
     const auto count = static_cast<std::uint32_t>(triangles_);
     text_ ? file_.Append("endsolid VoxelCut\n") : file_.Write(80, &count, sizeof(count));
@@ -122,16 +101,16 @@ private:
 class PlyFile : public MeshSink
 {
 public:
-  PlyFile(const std::string& path, const MeshFileOptions& options)
+  PlyFile(const std::string& path, MeshFileOptions options)
     : file_(path)
     , faces_(path)
-    , options_(options)
+    , options_(std::move(options))
   {
   }
 
   bool WantsNormals() const override { return options_.normals; }
 
-  void Start(bool doublePoints) override
+  void Start(bool doublePoints, const CutFaces& /*cutFaces*/) override
   {
     doublePoints_ = doublePoints;
     file_.Append(Header());
@@ -169,7 +148,7 @@ public:
       });
   }
 
-  void Finish(const std::vector<Vector3>& /*holes*/) override
+  void Finish(const Interior& /*interior*/) override
   {
     file_.Append(faces_);
     file_.Write(0, Header().data(), Header().size());
@@ -239,83 +218,6 @@ private:
   Counts written_{};
 };
 
-/// TetGen's own format, which can say where the cavities are. Lines are padded to one length, so
-/// that threads can write them.
-class SmeshFile : public MeshSink
-{
-public:
-  explicit SmeshFile(const std::string& path)
-    : file_(path)
-    , faces_(path)
-  {
-  }
-
-  bool WantsNormals() const override { return false; }
-  bool WantsCavities() const override { return true; }
-  void Start(bool /*doublePoints*/) override { file_.Append(Header()); }
-
-  void Append(const Mesh& mesh, const Stretch& stretch, const Threads& threads) override
-  {
-    const std::uint64_t first = written_.points;
-    written_ = written_ + stretch.Size();
-    CheckCount(written_.points, INT32_MAX, "points");
-    file_.Append(stretch.Size().points, PointBytes, threads,
-      [&](std::size_t i, char* line)
-      {
-        const auto [x, y, z] = mesh.Position(stretch.begin.points + i);
-        Print(line, PointBytes, first + i, x, y, z);
-      });
-    faces_.Append(stretch.Size().triangles, FaceBytes, threads,
-      [&](std::size_t i, char* line)
-      {
-        const auto id = [&](std::size_t corner) {
-          return mesh.PointOf(stretch.begin.triangles + i, corner) - stretch.begin.points + first;
-        };
-        Print(line, FaceBytes, 3, id(0), id(1), id(2));
-      });
-  }
-
-  void Finish(const std::vector<Vector3>& holes) override
-  {
-    file_.Append(Message(written_.triangles, " 0\n"));
-    file_.Append(faces_);
-    file_.Append(Message(holes.size(), "\n"));
-    file_.Append(holes.size(), PointBytes, Threads(1),
-      [&](std::size_t i, char* line)
-      {
-        const auto [x, y, z] = holes[i];
-        Print(line, PointBytes, i, x, y, z);
-      });
-    file_.Append("0\n");
-    file_.Write(0, Header().data(), Header().size());
-    file_.Commit();
-  }
-
-private:
-  static constexpr std::size_t PointBytes = 11 + 3 * 25;
-  static constexpr std::size_t FaceBytes = 2 + 3 * 11;
-
-  template <class... Numbers>
-  static void Print(char* line, std::size_t bytes, Numbers... numbers)
-  {
-    char* const end = line + bytes;
-    std::fill(line, end, ' ');
-    ((line = std::to_chars(line, end, numbers).ptr + 1), ...);
-    end[-1] = '\n';
-  }
-
-  std::string Header() const
-  {
-    std::string line(FaceBytes, ' ');
-    Print(line.data(), line.size(), written_.points, 3, 0, 0);
-    return line;
-  }
-
-  RecordFile file_;
-  RecordFile faces_;
-  Counts written_{};
-};
-
 }
 
 InvalidInput StlIsTooCoarse()
@@ -327,22 +229,14 @@ InvalidInput StlIsTooCoarse()
       { "", Setting::Recenter, " to move the mesh to the origin" } });
 }
 
-std::unique_ptr<MeshSink> OpenMeshFile(const std::string& path, const MeshFileOptions& options)
+std::unique_ptr<MeshSink> OpenStl(const std::string& path, const MeshFileOptions& options)
 {
-  if (EndsWith(path, ".stl"))
-  {
-    return std::make_unique<StlFile>(path, options.text);
-  }
-  if (EndsWith(path, ".ply"))
-  {
-    return std::make_unique<PlyFile>(path, options);
-  }
-  if (EndsWith(path, ".smesh"))
-  {
-    return std::make_unique<SmeshFile>(path);
-  }
-  throw InvalidInput(
-    Message("\"", path, "\" names no mesh format. End it in .stl, .ply or .smesh."));
+  return std::make_unique<StlFile>(path, options.text);
+}
+
+std::unique_ptr<MeshSink> OpenPly(const std::string& path, const MeshFileOptions& options)
+{
+  return std::make_unique<PlyFile>(path, options);
 }
 
 }
