@@ -13,12 +13,10 @@ from support import SAMPLES, XVFB, read_picture, run, write_phantom_slices
 
 ROOT = SAMPLES.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
-# test_solvers.py runs that page, and test_install.py the C++ and CMake.
-ELSEWHERE = ("solver-meshes.md",)
+# test_install.py runs the C++ and CMake.
 EXAMPLES = [
     pytest.param(language, code, id=f"{page.stem}-{number}")
     for page in PAGES
-    if page.name not in ELSEWHERE
     for number, (language, code) in enumerate(
         re.findall(r"^```(.*?)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
     )
@@ -61,7 +59,8 @@ def test_an_example_runs_and_prints_what_it_says(language, code, request):
     for printed in re.findall(r"^print\(.*  # (.*)", code, re.MULTILINE):
         assert printed in result.stdout.splitlines()
     for written in re.findall(r'(?:-o |SaveData\(")([\w.]+)', code):
-        assert Path(written).stat().st_size > 500
+        blocks = Path(written).with_suffix("").glob("*.vtp")  # A .vtm file only lists them.
+        assert sum(file.stat().st_size for file in (Path(written), *blocks)) > 500
     for picture in re.findall(r'SaveScreenshot\("(.*?)"', code):
         pixels = read_picture(picture)
         assert 0.1 < (pixels != pixels[0]).any(axis=1).mean() < 0.9
