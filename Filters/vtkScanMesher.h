@@ -43,7 +43,8 @@ public:
   ///@}
 
   ///@{
-  /// A .stl or .ply file, or TetGen's .smesh. Update() writes it.
+  /// In a format of vtkSurfaceWriter, of which STL, PLY and .smesh are streamed. Update() writes
+  /// it.
   vtkSetFilePathMacro(FileName);
   vtkGetFilePathMacro(FileName);
   ///@}

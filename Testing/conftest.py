@@ -3,6 +3,10 @@ from pathlib import Path
 
 import pytest
 
+# Open MPI then starts without probing for networks, and a waiting rank leaves its core to others.
+for name, value in ("pml", "ob1"), ("ess_singleton_isolated", "1"), ("mpi_yield_when_idle", "1"):
+    os.environ.setdefault(f"OMPI_MCA_{name}", value)
+
 
 @pytest.fixture(autouse=True)
 def in_a_folder_of_its_own(tmp_path, monkeypatch):

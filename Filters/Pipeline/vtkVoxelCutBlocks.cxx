@@ -187,7 +187,7 @@ void Blocks::Fill(int port, vtkDataObject* output) const
     [&](vtkCompositeDataIterator* place)
     {
       vtkDataObject* result = leaf->Outputs[port];
-      if (result && (vtkImageData::SafeDownCast(leaf->Data) || result->IsA("vtkPolyData")))
+      if (result && !leaf->IsPassed)
       {
         Publish(vtkDataSet::SafeDownCast(result), threads);
       }

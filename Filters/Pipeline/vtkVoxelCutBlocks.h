@@ -34,6 +34,7 @@ struct Leaf
 {
   vtkDataObject* Data;
   std::array<vtkSmartPointer<vtkDataObject>, 2> Outputs; ///< By port; null for none.
+  bool IsPassed = false; ///< Its output is its input, which is not ours to publish.
 };
 
 /// One data set, or all partitions of one. Other ranks may hold more of it.

@@ -49,6 +49,7 @@ std::vector<SplitImage> Update::ImagesOf(const Block& block, bool passesOthers) 
         {
           leaf->Outputs[0] = vtk::TakeSmartPointer(leaf->Data->NewInstance());
           leaf->Outputs[0]->ShallowCopy(leaf->Data);
+          leaf->IsPassed = true;
         }
       }
     });

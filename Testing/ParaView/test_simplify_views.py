@@ -54,6 +54,40 @@ def test_blocks_go_one_by_one_and_other_cells_are_refused():
     run_script(script)
 
 
+def test_partitions_and_pieces_give_the_whole_and_an_abort_gives_nothing():
+    script = """
+        import voxelcut
+        from vtkmodules.vtkCommonDataModel import vtkPartitionedDataSet, vtkPolyData
+        from vtkmodules.vtkImagingCore import vtkRTAnalyticSource
+        wavelet, contour = vtkRTAnalyticSource(), voxelcut.vtkGPUMarchingCubes()
+        contour.SetInputConnection(wavelet.GetOutputPort())
+        contour.SetValue(0, 150)
+        parts = vtkPartitionedDataSet()
+        for piece in range(3):
+            contour.UpdatePiece(piece, 3, 0)
+            parts.SetPartition(piece, vtkPolyData())
+            parts.GetPartition(piece).DeepCopy(contour.GetOutput())
+        light = voxelcut.vtkGPUSimplify()
+        light.SetTriangles(1500)
+        light.SetInputConnection(contour.GetOutputPort())
+        light.UpdatePiece(1, 2, 0)
+        assert light.GetOutput().GetNumberOfCells() == 0
+        light.UpdatePiece(0, 2, 0)
+        whole = np.array(WrapDataObject(light.GetOutput()).Points)
+        light.SetInputDataObject(parts)
+        light.UpdatePiece(0, 1, 0)
+        joined = WrapDataObject(light.GetOutputDataObject(0).GetPartition(0)).Points
+        assert len(whole) > 700 and np.array_equal(joined, whole)
+
+        light.SetInputConnection(contour.GetOutputPort())
+        stop = lambda *_: light.SetAbortExecute(light.GetProgress() > 0.3)
+        light.AddObserver('ProgressEvent', stop)
+        light.Update()
+        assert light.GetOutput().GetNumberOfCells() == 0 and not light.GetLastError()
+        """
+    run_script(FETCH, script)
+
+
 def test_save_data_writes_the_commands_files_and_the_picture_has_the_colours():
     endings = "3mf", "obj", "msh"
     script = f"""

@@ -38,13 +38,17 @@ def assert_no_intersection(scan, isovalue):
     assert "No faces are intersecting" in call("tetgen", "-d", "a.smesh")
 
 
-@pytest.fixture
-def porous():
+def write_core(width, height):
     phantom = vtkConcretePhantom()
-    phantom.SetDimensions(90, 90, 70)
+    phantom.SetDimensions(width, width, height)
     phantom.Update()
     values = vtk_to_numpy(phantom.GetOutput().GetPointData().GetScalars())
-    return write_nrrd("core.nrrd", values.reshape(70, 90, 90), "spacings: 0.1 0.1 0.1")
+    return write_nrrd("core.nrrd", values.reshape(height, width, width), "spacings: 0.1 0.1 0.1")
+
+
+@pytest.fixture
+def porous():
+    return write_core(90, 70)
 
 
 @pytest.mark.parametrize("levels", [2, 3, 5, 1000])
@@ -80,8 +84,9 @@ def test_tetgen_fills_the_material_alone(porous):
     assert surface["cavities"] > 0
 
 
-def test_gmsh_fills_the_material_alone(porous):
-    surface = report(porous, 25000, "part.stl", "--improve", "--keep-largest", "1")
+def test_gmsh_fills_the_material_of_an_stl_file_alone():
+    surface = report(write_core(56, 40), 25000, "part.stl", "--improve", "--keep-largest", "1")
+    assert surface["components"] > 1
     Path("part.geo").write_text(
         'Merge "part.stl"; CreateTopology; Surface Loop(1) = Surface{:}; Volume(1) = {1};\n'
         # Large tetrahedra are made much sooner.

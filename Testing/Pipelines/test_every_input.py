@@ -83,6 +83,7 @@ def test_every_filter_has_a_job():
         and each.GetNumberOfInputPorts()
         and each.GetNumberOfOutputPorts()
     }
+    filters.remove("vtkGPUSimplify")  # It takes surfaces, and test_simplify_views.py has its cases.
     assert filters == {make(make_scan(0)).GetClassName() for make in JOBS.values()}
 
 
