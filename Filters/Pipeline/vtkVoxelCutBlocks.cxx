@@ -151,6 +151,33 @@ void Blocks::Add(
   }
 }
 
+std::optional<voxelcut::Note> Blocks::ForEach(const voxelcut::Progress& progress,
+  const std::function<void(const Block&, const voxelcut::Progress&)>& work) const
+{
+  std::optional<voxelcut::Note> failure;
+  for (std::size_t i = 0; i < this->List.size(); ++i)
+  {
+    const Block& block = this->List[i];
+    try
+    {
+      work(block, progress.Share(i, this->List.size()));
+    }
+    catch (const voxelcut::Aborted&)
+    {
+      throw;
+    }
+    catch (const voxelcut::Error& error)
+    {
+      failure = failure.value_or(block.Blamed(error));
+      for (Leaf* leaf : block.Leaves)
+      {
+        leaf->Outputs = {};
+      }
+    }
+  }
+  return failure;
+}
+
 void Blocks::Fill(int port, vtkDataObject* output) const
 {
   const voxelcut::Threads threads;

@@ -4,10 +4,14 @@
 
 #include "Pipeline/vtkVoxelCutRanks.h"
 
+#include "Core/Progress.h"
+
 #include <vtkDataObject.h>
 #include <vtkSmartPointer.h>
 
 #include <deque>
+#include <functional>
+#include <optional>
 
 class vtkInformationVector;
 
@@ -59,6 +63,10 @@ public:
   Blocks& operator=(const Blocks&) = delete;
 
   const std::vector<Block>& All() const { return this->List; }
+
+  /// Goes on past a block that fails, which is left without outputs. Returns the first failure.
+  std::optional<voxelcut::Note> ForEach(const voxelcut::Progress& progress,
+    const std::function<void(const Block&, const voxelcut::Progress&)>& work) const;
 
   /// Moves the leaves' results into an object of MakeOutputObjects, and publishes them.
   void Fill(int port, vtkDataObject* output) const;

@@ -127,11 +127,8 @@ void SimplifyRun::Update(vtkDataObject* input, const Ranks& ranks, vtkDataObject
   const voxelcut::Progress& progress)
 {
   const Blocks blocks(input, ranks);
-  std::optional<voxelcut::Note> failure;
-  for (std::size_t i = 0; i < blocks.All().size(); ++i)
-  {
-    const Block& block = blocks.All()[i];
-    try
+  const std::optional<voxelcut::Note> failure = blocks.ForEach(progress,
+    [&](const Block& block, const voxelcut::Progress& share)
     {
       std::vector<vtkSmartPointer<vtkDataObject>> pieces;
       pieces.reserve(block.Leaves.size());
@@ -146,7 +143,7 @@ void SimplifyRun::Update(vtkDataObject* input, const Ranks& ranks, vtkDataObject
         places.begin());
       if (leader == ranks.Count())
       {
-        continue;
+        return;
       }
       vtkSmartPointer<vtkPolyData> own;
       ranks.Together([&] { own = Joined(pieces); });
@@ -156,20 +153,10 @@ void SimplifyRun::Update(vtkDataObject* input, const Ranks& ranks, vtkDataObject
         {
           if (ranks.Own() == leader)
           {
-            block.Leaves.front()->Outputs[0] =
-              this->Simplify(Joined(pieces), progress.Share(i, blocks.All().size()));
+            block.Leaves.front()->Outputs[0] = this->Simplify(Joined(pieces), share);
           }
         });
-    }
-    catch (const voxelcut::Aborted&)
-    {
-      throw;
-    }
-    catch (const voxelcut::Error& error)
-    {
-      failure = failure.value_or(block.Blamed(error));
-    }
-  }
+    });
   blocks.Fill(0, output);
   for (const auto& [count, distance] :
     ranks.Joined(std::vector{ Figures{ std::exchange(this->TriangleCount, 0), this->Distance } }))

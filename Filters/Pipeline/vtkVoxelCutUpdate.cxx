@@ -73,32 +73,16 @@ void Update::Run(const Job& job, const std::vector<Product>& products,
   {
     return;
   }
-  std::optional<voxelcut::Note> failure;
-  const std::vector<Block>& blocks = this->Input.All();
-  for (std::size_t i = 0; i < blocks.size(); ++i)
-  {
-    try
+  const std::optional<voxelcut::Note> failure = this->Input.ForEach(progress,
+    [&](const Block& block, const voxelcut::Progress& share)
     {
       const std::vector<SplitImage> images =
-        this->ImagesOf(blocks[i], products.front() == Product::Image);
-      for (std::size_t j = 0; j < images.size(); ++j)
+        this->ImagesOf(block, products.front() == Product::Image);
+      for (std::size_t i = 0; i < images.size(); ++i)
       {
-        job(images[j], progress.Share(i, blocks.size()).Share(j, images.size()));
+        job(images[i], share.Share(i, images.size()));
       }
-    }
-    catch (const voxelcut::Aborted&)
-    {
-      throw;
-    }
-    catch (const voxelcut::Error& error)
-    {
-      failure = failure.value_or(blocks[i].Blamed(error));
-      for (Leaf* leaf : blocks[i].Leaves)
-      {
-        leaf->Outputs = {};
-      }
-    }
-  }
+    });
   try
   {
     for (int port = 0; port < static_cast<int>(products.size()); ++port)

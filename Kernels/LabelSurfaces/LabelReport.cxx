@@ -7,12 +7,24 @@
 
 namespace voxelcut
 {
+namespace
+{
+
+std::vector<ReportColumn> WithCrossings(MeshReport report, const Mesh& mesh, const Threads& threads)
+{
+  report.crossings = CountCrossings(mesh, threads);
+  std::vector<ReportColumn> table = ReportTable({ report }, { 0 });
+  table.pop_back(); // There is no isovalue.
+  return table;
+}
+
+}
 
 LabelReport ReportOnLabel(const Mesh& surface, const Threads& threads)
 {
   LabelReport report;
   report.triangles = surface.counts.triangles;
-  for (const Component& component : FindShells(surface, threads).components)
+  for (const Component& component : MeasureShells(surface, threads).components)
   {
     report.area += component.area;
     report.volume += component.meshVolume;
@@ -62,30 +74,23 @@ MeshReport ReportOnWhole(
 
 std::vector<ReportColumn> ReportOnAny(const Mesh& given, const Threads& threads)
 {
-  // Separate triangles, as STL has them, and the seams between pieces are no fault.
-  const std::optional<WeldedMesh> welded =
-    given.Has(Attribute::Sides) || ExamineMesh(given, threads).closed
-    ? std::nullopt
-    : Weld(given, {}, false, threads);
-  const Mesh& mesh = welded ? welded->mesh : given;
-  const bool hasSides = mesh.Has(Attribute::Sides);
-  const std::vector<Label> labels = hasSides ? DescribeLabels(mesh, {}) : std::vector<Label>();
+  if (!given.Has(Attribute::Sides))
+  {
+    const MeshReport report = ExamineMesh(given, threads);
+    // Separate triangles, as STL has them, and the seams between pieces are no fault.
+    const std::optional<WeldedMesh> welded =
+      report.closed ? std::nullopt : Weld(given, {}, false, threads);
+    return welded ? WithCrossings(ExamineMesh(welded->mesh, threads), welded->mesh, threads)
+                  : WithCrossings(report, given, threads);
+  }
+  const std::vector<Label> labels = DescribeLabels(given, {});
   std::vector<LabelReport> reports(labels.size());
-  if (hasSides)
-  {
-    SplitByLabel(mesh, labels, threads,
-      [&](std::size_t number, const Mesh& part)
-      { reports[number] = ReportOnLabel(part, threads); });
-  }
-  MeshReport whole = hasSides ? ReportOnWhole(mesh, reports, threads) : ExamineMesh(mesh, threads);
-  whole.crossings = CountCrossings(mesh, threads);
-  std::vector<ReportColumn> table = ReportTable({ whole }, { 0 });
-  table.pop_back(); // There is no isovalue.
-  if (hasSides)
-  {
-    const std::vector<ReportColumn> ofLabels = ReportTable(labels, reports);
-    table.insert(table.end(), ofLabels.begin() + 2, ofLabels.end());
-  }
+  SplitByLabel(given, labels, threads,
+    [&](std::size_t number, const Mesh& part) { reports[number] = ReportOnLabel(part, threads); });
+  std::vector<ReportColumn> table =
+    WithCrossings(ReportOnWhole(given, reports, threads), given, threads);
+  const std::vector<ReportColumn> ofLabels = ReportTable(labels, reports);
+  table.insert(table.end(), ofLabels.begin() + 2, ofLabels.end());
   return table;
 }
 

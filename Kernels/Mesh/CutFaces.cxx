@@ -24,9 +24,13 @@ CutFaces::CutFaces(const Mesh& mesh)
   for (int side = 0; side < 6; ++side)
   {
     sides_[side] = { Normals[side], -HUGE_VAL, 0 };
-    for (std::size_t point = 0; point < mesh.counts.points; ++point)
+  }
+  for (std::size_t point = 0; point < mesh.counts.points; ++point)
+  {
+    const Vector3 p = mesh.Position(point);
+    for (auto& side : sides_)
     {
-      sides_[side].at = std::max(sides_[side].at, Dot(Normals[side], mesh.Position(point)));
+      side.at = std::max(side.at, Dot(side.normal, p));
     }
   }
 }

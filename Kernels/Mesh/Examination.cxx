@@ -126,9 +126,16 @@ int Depth(const Index& index, const Vector3& point)
   return depth;
 }
 
-void FindNeighbours(
-  const Mesh& mesh, const std::vector<Vector3>& leftmost, Shells& shells, const Threads& threads)
+void FindNeighbours(const Mesh& mesh, Shells& shells, const Threads& threads)
 {
+  std::vector<Vector3> leftmost(shells.components.size(), { HUGE_VAL, 0, 0 });
+  for (std::size_t i = 0; i < 3 * mesh.counts.triangles; ++i)
+  {
+    JobScope::PulseAt(i + 1);
+    const Vector3 p = mesh.Position(mesh.PointOf(i / 3, i % 3));
+    Vector3& known = leftmost[shells.ofTriangles[i / 3]];
+    known = p.x < known.x ? p : known;
+  }
   std::vector<std::uint32_t> order(leftmost.size());
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(
@@ -147,7 +154,7 @@ void FindNeighbours(
 
 }
 
-Shells FindShells(const Mesh& mesh, const Threads& threads)
+Shells MeasureShells(const Mesh& mesh, const Threads& threads)
 {
   Shells shells;
   if (mesh.counts.triangles == 0)
@@ -159,30 +166,31 @@ Shells FindShells(const Mesh& mesh, const Threads& threads)
   shells.origin = mesh.Position(mesh.PointOf(0, 0));
   shells.ofTriangles.resize(mesh.counts.triangles);
   std::vector<std::uint32_t> numbers(mesh.counts.points, Component::None);
-  std::vector<Vector3> leftmost;
   for (std::size_t i = 0; i < mesh.counts.triangles; ++i)
   {
     JobScope::PulseAt(i + 1);
     std::uint32_t& number = numbers[topology.Roots()[mesh.PointOf(i, 0)]];
     if (number == Component::None)
     {
-      number = static_cast<std::uint32_t>(leftmost.size());
+      number = static_cast<std::uint32_t>(shells.components.size());
       shells.components.emplace_back();
-      leftmost.push_back({ HUGE_VAL, 0, 0 });
     }
     shells.ofTriangles[i] = number;
     shells.components[number].Include(MeasureTriangle(mesh, i, shells.origin));
     for (std::size_t corner = 0; corner < 3; ++corner)
     {
-      const std::size_t point = mesh.PointOf(i, corner);
-      shells.components[number].faults |= topology.Faults()[point];
-      const Vector3 p = mesh.Position(point);
-      leftmost[number] = p.x < leftmost[number].x ? p : leftmost[number];
+      shells.components[number].faults |= topology.Faults()[mesh.PointOf(i, corner)];
     }
   }
+  return shells;
+}
+
+Shells FindShells(const Mesh& mesh, const Threads& threads)
+{
+  Shells shells = MeasureShells(mesh, threads);
   if (shells.components.size() > 1)
   {
-    FindNeighbours(mesh, leftmost, shells, threads);
+    FindNeighbours(mesh, shells, threads);
   }
   return shells;
 }

@@ -7,7 +7,7 @@
 namespace voxelcut
 {
 
-/// The connected surfaces, and how they lie in each other.
+/// The connected surfaces.
 struct Shells
 {
   std::vector<Component> components;
@@ -15,6 +15,10 @@ struct Shells
   Vector3 origin{};
 };
 
+/// Each by itself.
+Shells MeasureShells(const Mesh& mesh, const Threads& threads);
+
+/// Also how they lie in each other, which takes a tree over all triangles.
 Shells FindShells(const Mesh& mesh, const Threads& threads);
 
 /// All but the crossings.

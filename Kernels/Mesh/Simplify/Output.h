@@ -94,7 +94,6 @@ VOXELCUT_COLD inline Gauge<Original>::Nearest NearestOnWall(
   }
 }
 
-/// The lists of corners hold no face that is gone.
 template <class Executor>
 std::vector<PointOrigin> FindPointOrigins(
   Executor& executor, const Draft& draft, const Original& original, const List& points, float reach)
