@@ -35,7 +35,7 @@ if(VOXELCUT_HOST STREQUAL "ParaView" AND VOXELCUT_PYTHON AND EXISTS /etc/debian_
   list(APPEND CPACK_GENERATOR DEB)
   math(EXPR next_minor "${ParaView_VERSION_MINOR} + 1")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "paraview (>= ${ParaView_VERSION_MAJOR}.${ParaView_VERSION_MINOR}), \
-paraview (<< ${ParaView_VERSION_MAJOR}.${next_minor}), python3-paraview, python3-numpy")
+paraview (<< ${ParaView_VERSION_MAJOR}.${next_minor}), python3-paraview, python3-matplotlib, python3-numpy")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libqt5sql5-sqlite, libqt5svg5, xauth, xvfb")
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

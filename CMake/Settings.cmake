@@ -88,12 +88,15 @@ function(_voxelcut_generate_settings)
   endforeach()
   configure_file(Kernels/Core/Settings.h.in "${VOXELCUT_GENERATED}/Core/Settings.h" @ONLY)
 
-  # ParaView shows inherited properties first, so those that all filters share are pasted in last.
-  file(READ Plugin/Execution.xml execution)
-  string(REGEX REPLACE "</?Properties>" "" execution "${execution}")
-  string(CONFIGURE "${execution}" EXECUTION_PROPERTIES @ONLY)
+  # ParaView shows inherited properties first, so those that filters share are pasted in.
+  foreach(group Execution Specimen)
+    file(READ Plugin/${group}.xml properties)
+    string(REGEX REPLACE "</?Properties>" "" properties "${properties}")
+    string(TOUPPER ${group} group)
+    string(CONFIGURE "${properties}" ${group}_PROPERTIES @ONLY)
+  endforeach()
   file(GLOB proxies RELATIVE "${PROJECT_SOURCE_DIR}" Plugin/*.xml)
-  list(REMOVE_ITEM proxies Plugin/Execution.xml)
+  list(REMOVE_ITEM proxies Plugin/Execution.xml Plugin/Specimen.xml)
   foreach(proxy IN LISTS proxies)
     configure_file(${proxy} "${VOXELCUT_GENERATED}/${proxy}" @ONLY)
   endforeach()
@@ -102,4 +105,5 @@ function(_voxelcut_generate_settings)
 endfunction()
 
 _voxelcut_generate_settings()
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${VOXELCUT_SETTINGS}" Plugin/Execution.xml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${VOXELCUT_SETTINGS}" Plugin/Execution.xml
+  Plugin/Specimen.xml)

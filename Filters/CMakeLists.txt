@@ -4,8 +4,10 @@ vtk_module_add_module(VoxelCut::Filters
     vtkGPUGrabCut
     vtkGPULabelSurfaces
     vtkGPUMarchingCubes
+    vtkGPUMeasure
     vtkGPUMedian
     vtkGPUSimplify
+    vtkGPUThickness
     vtkGreyLevels
     vtkMaskSlice
     vtkScanMesher
@@ -13,6 +15,7 @@ vtk_module_add_module(VoxelCut::Filters
     vtkScanWriter
     vtkSurfaceWriter
     vtkVoxelCutRuntime
+    vtkVoxelCutSpecimenFilter
     vtkVoxelCutWriter
   NOWRAP_CLASSES
     vtkVoxelCutExecution
@@ -35,7 +38,9 @@ vtk_module_add_module(VoxelCut::Filters
     Conversion/vtkVoxelCutMeshReport
     Pipeline/vtkVoxelCutPiece
     Pipeline/vtkVoxelCutRanks
+    Pipeline/vtkVoxelCutScatter
     Pipeline/vtkVoxelCutSimplifyRun
+    Pipeline/vtkVoxelCutSpecimenRun
     Pipeline/vtkVoxelCutSplitImage
     Pipeline/vtkVoxelCutUpdate
     XML/vtkVoxelCutXMLArrays

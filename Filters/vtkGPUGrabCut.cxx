@@ -3,6 +3,7 @@
 #include "Conversion/vtkVoxelCutGrabCutInput.h"
 #include "Pipeline/vtkVoxelCutGrabCutRun.h"
 #include "Pipeline/vtkVoxelCutGuard.h"
+#include "Pipeline/vtkVoxelCutScatter.h"
 #include "Pipeline/vtkVoxelCutUpdate.h"
 
 #include <vtkCommand.h>
@@ -45,15 +46,6 @@ const vtkVoxelCut::SplitImage& TrimapFor(
     }
   }
   throw voxelcut::InvalidInput("The trimap has no such block. Group it as the input is grouped.");
-}
-
-/// For a piece that the filter has split off itself.
-void KeepSlab(
-  const vtkVoxelCut::SplitImage& image, const vtkVoxelCut::Piece& piece, vtkInformation* inInfo)
-{
-  auto& [mask, surface] = image.Parts.front().Local->Outputs;
-  piece.Crop(inInfo, piece.Wanted(inInfo, piece.GhostLevels), vtkImageData::SafeDownCast(mask));
-  surface = piece.Number == 0 ? surface : nullptr;
 }
 
 }
@@ -208,10 +200,7 @@ int vtkGPUGrabCut::RequestData(
       {
         run.Segment(image, nullptr, part);
       }
-      if (piece.SplitsItself(inInfo))
-      {
-        KeepSlab(image, piece, inInfo);
-      }
+      vtkVoxelCut::KeepSlab(image, piece, inInfo);
     };
     vtkVoxelCut::Update(inInfo, piece, piece.Wanted(inInfo), choose)
       .Run(segment, Products, outputVector, progress);

@@ -117,9 +117,9 @@ public:
 
   ///@{
   /// Add the cell array "RadiiRatio", and field data: "Triangles", "Components", "Area", "Volume",
-  /// "Closed", "Manifold", "WorstRadiiRatio", "MeanRadiiRatio" and "ClosedPorosity" for each
-  /// isovalue, and "CavityVolume", "CavityCenter" and "CavityIsovalue" for each cavity. Off by
-  /// default.
+  /// "Closed", "Manifold", "WorstRadiiRatio", "MeanRadiiRatio", "TotalPorosity", "OpenPorosity" and
+  /// "ClosedPorosity" for each isovalue, and "CavityVolume", "CavityCenter" and "CavityIsovalue"
+  /// for each cavity. Off by default.
   vtkSetMacro(ComputeReport, vtkTypeBool);
   vtkGetMacro(ComputeReport, vtkTypeBool);
   vtkBooleanMacro(ComputeReport, vtkTypeBool);

@@ -106,7 +106,8 @@ int vtkScanMesher::RequestData(
     std::copy_n(result.shift.begin(), 3, this->Shift);
     if (request.report)
     {
-      vtkVoxelCut::AddColumns(voxelcut::ReportTable({ result.mesh }, { this->Isovalue }), output);
+      vtkVoxelCut::AddColumns(
+        voxelcut::ReportTable({ result.mesh }, { this->Isovalue }), output->GetFieldData());
     }
     if (!file)
     {

@@ -117,6 +117,23 @@ add_library(VoxelCutKernels STATIC
   Mesh/Welding.cxx
   Phantom/ConcretePhantom.cxx
   Regions/Components.cxx
+  Regions/CpuEngine.cxx
+  Regions/Crofton.cxx
+  Regions/Measure/Census.cxx
+  Regions/Measure/Envelope.cxx
+  Regions/Measure/Figures.cxx
+  Regions/Measure/Measurement.cxx
+  Regions/Measure/Measurer.cxx
+  Regions/Measure/Objects.cxx
+  Regions/Measure/Painting.cxx
+  Regions/Measure/Pictures.cxx
+  Regions/Measure/RunCoder.cxx
+  Regions/Measure/Shape.cxx
+  Regions/Measure/Slices.cxx
+  Regions/Measure/Specimen.cxx
+  Regions/Measure/Survey.cxx
+  Regions/Measure/Tally.cxx
+  Regions/Metric.cxx
   Segmentation/Appearance.cxx
   Segmentation/CodedImage.cxx
   Segmentation/Cut/CpuDischarge.cxx
@@ -143,6 +160,7 @@ add_library(VoxelCutKernels STATIC
   Streaming/LabelScan.cxx
   Streaming/LightMesher.cxx
   Streaming/ScanMesher.cxx
+  Streaming/ScanSlices.cxx
   Streaming/SliceFeed.cxx
   Streaming/VolumeMesher.cxx)
 add_library(VoxelCut::Kernels ALIAS VoxelCutKernels)
@@ -208,6 +226,7 @@ if(VOXELCUT_HAS_CUDA)
     Mesh/CudaVectorRanges.cu
     Mesh/Simplify/CudaEngine.cu
     Mesh/WideIds.cxx
+    Regions/CudaEngine.cu
     Segmentation/Cut/CudaRounds.cu)
   target_compile_definitions(VoxelCutKernels PRIVATE VOXELCUT_HAS_CUDA)
   target_link_libraries(VoxelCutKernels PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})

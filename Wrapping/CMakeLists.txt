@@ -7,14 +7,15 @@ function(add_to_package source folder)
 endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/voxelcut"
-  voxelcut/*.py voxelcut/*.pyi voxelcut/py.typed)
+  voxelcut/*.html voxelcut/*.py voxelcut/*.pyi voxelcut/py.typed)
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
   add_to_package("voxelcut/${source}" "${folder}")
 endforeach()
 add_to_package("${VOXELCUT_SETTINGS}" "")
 # The Python plugin makes its proxies from the compiled one's.
-foreach(proxy GPUGrabCut GPULabelSurfaces GPUMarchingCubes GPUMedian GPUSimplify ScanFilesReader ScanReader)
+foreach(proxy GPUGrabCut GPULabelSurfaces GPUMarchingCubes GPUMeasure GPUMedian GPUSimplify GPUThickness
+    ScanFilesReader ScanReader)
   add_to_package("${VOXELCUT_GENERATED}/Plugin/${proxy}.xml" plugin)
 endforeach()
 

@@ -128,4 +128,12 @@ void Adopt(vtkDataArray* array, void* values, vtkIdType count, const voxelcut::B
   array->SetArrayFreeFunction(Release);
 }
 
+vtkSmartPointer<vtkDataArray> ArrayOver(
+  const voxelcut::Block& values, std::size_t count, int vtkType, const char* name)
+{
+  auto array = Allocate(vtkType, name, 1, 0);
+  Adopt(array, values.get(), static_cast<vtkIdType>(count), values);
+  return array;
+}
+
 }

@@ -31,6 +31,10 @@ vtkSmartPointer<vtkDataArray> Allocate(
 /// Has a contiguous array use `values`, which lie in `storage`, and keep that alive. No copy.
 void Adopt(vtkDataArray* array, void* values, vtkIdType count, const voxelcut::Block& storage);
 
+/// A new array of one component that adopts these values.
+vtkSmartPointer<vtkDataArray> ArrayOver(
+  const voxelcut::Block& values, std::size_t count, int vtkType, const char* name);
+
 }
 
 #endif

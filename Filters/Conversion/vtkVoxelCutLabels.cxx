@@ -127,7 +127,7 @@ vtkSmartPointer<vtkPolyData> WallsOf(const voxelcut::LabelSurfaces& surfaces)
   AddLabels(surfaces.labels, walls->GetFieldData());
   if (!surfaces.reports.empty())
   {
-    AddColumns(ReportTable(surfaces.labels, surfaces.reports), walls);
+    AddColumns(ReportTable(surfaces.labels, surfaces.reports), walls->GetFieldData());
   }
   return walls;
 }

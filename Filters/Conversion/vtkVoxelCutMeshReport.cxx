@@ -8,7 +8,7 @@
 namespace vtkVoxelCut
 {
 
-void AddColumns(const std::vector<voxelcut::ReportColumn>& columns, vtkPolyData* output)
+void AddColumns(const std::vector<voxelcut::ReportColumn>& columns, vtkFieldData* arrays)
 {
   using Kind = voxelcut::ReportColumn::Kind;
   for (const auto& [name, key, kind, components, values] : columns)
@@ -20,7 +20,7 @@ void AddColumns(const std::vector<voxelcut::ReportColumn>& columns, vtkPolyData*
     {
       array->SetTuple(row, &values[row * components]);
     }
-    output->GetFieldData()->AddArray(array);
+    arrays->AddArray(array);
   }
 }
 

@@ -5,6 +5,7 @@
 #include "Mesh/MeshSurvey.h"
 #include "Mesh/ReportTable.h"
 
+class vtkFieldData;
 class vtkPolyData;
 
 namespace vtkVoxelCut
@@ -17,8 +18,7 @@ voxelcut::SpeckFilter SpeckFilterOf(Filter* filter)
     filter->GetFillCavities() != 0 };
 }
 
-/// As field data.
-void AddColumns(const std::vector<voxelcut::ReportColumn>& columns, vtkPolyData* output);
+void AddColumns(const std::vector<voxelcut::ReportColumn>& columns, vtkFieldData* arrays);
 
 /// The cell array "RadiiRatio".
 void AddRatios(const voxelcut::Mesh& mesh, const voxelcut::Threads& threads, vtkPolyData* output);

@@ -114,7 +114,7 @@ std::vector<std::uint64_t> ContourRun::ContourPart(const Part& part, const Sampl
   output->GetFieldData()->PassData(part.Source.Image->GetFieldData());
   if (settings.report)
   {
-    AddColumns(ReportTable(reports, settings.surface.isovalues), output);
+    AddColumns(ReportTable(reports, settings.surface.isovalues), output->GetFieldData());
     AddRatios(mesh, threads, output);
   }
   SetMesh(mesh, output);

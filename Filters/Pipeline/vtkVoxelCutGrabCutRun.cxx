@@ -5,6 +5,7 @@
 #include "Conversion/vtkVoxelCutGrabCutInput.h"
 #include "Conversion/vtkVoxelCutMeshOutput.h"
 #include "Pipeline/vtkVoxelCutGuard.h"
+#include "Pipeline/vtkVoxelCutScatter.h"
 #include "vtkGPUGrabCut.h"
 
 #include <vtkPolyData.h>
@@ -15,15 +16,6 @@ namespace
 {
 
 using voxelcut::Region;
-
-template <class T>
-vtkSmartPointer<vtkDataArray> ArrayOver(
-  const voxelcut::Buffer<T>& values, std::size_t count, int type, const char* name)
-{
-  auto array = Allocate(type, name, 1, 0);
-  Adopt(array, values.Data(), static_cast<vtkIdType>(count), values.Share());
-  return array;
-}
 
 Region PointsNeeded(const SplitImage& image, const voxelcut::SegmentSettings& settings)
 {
@@ -36,43 +28,6 @@ Region PointsNeeded(const SplitImage& image, const voxelcut::SegmentSettings& se
     [&] { needed = From(whole, SamplesNeeded(bare, settings.RequestFor(bare.geometry, false))); });
   // One more, to see whether blanked cells surround a sample.
   return image.PointsOf(Padded(needed, 1));
-}
-
-/// Adds to each part's output its share of an array that the leader has for `held`, and zero
-/// beyond.
-void Scatter(
-  const SplitImage& image, vtkDataArray* onLeader, const Region& held, int type, const char* name)
-{
-  const int place = image.OnCells() ? vtkDataObject::CELL : vtkDataObject::POINT;
-  const auto width = static_cast<std::size_t>(vtkDataArray::GetDataTypeSize(type));
-  const auto isReady = [&](const Part& part)
-  { return &part == &image.Parts.front() && image.SamplesIn(part.Points) == held; };
-  image.Processes.Together(
-    [&]
-    {
-      for (const Part& part : image.Parts)
-      {
-        vtkSmartPointer<vtkDataArray> array = onLeader;
-        if (part.Local && !isReady(part))
-        {
-          array = Allocate(type, name, 1, part.Source.Array->GetNumberOfTuples());
-          std::memset(Values(array), 0, array->GetNumberOfValues() * width);
-        }
-        if (part.Local)
-        {
-          part.Local->Outputs[0]->GetAttributes(place)->AddArray(array);
-        }
-      }
-    });
-  for (const Part& part : image.Parts)
-  {
-    const Region samples = image.SamplesIn(part.Points);
-    void* target =
-      part.Local ? Values(part.Local->Outputs[0]->GetAttributes(place)->GetArray(name)) : nullptr;
-    image.Processes.Copy({ image.Leader(), onLeader ? Values(onLeader) : nullptr, held },
-      { part.Rank, target, samples }, isReady(part) ? voxelcut::Nothing : Shared(held, samples),
-      width);
-  }
 }
 
 }
@@ -121,9 +76,9 @@ void GrabCutRun::Segment(
     const voxelcut::Segmented result =
       this->Segmenter.Run(this->Input.Volume, this->Input.Geometry, placed, settings, progress);
     const std::size_t count = this->Input.Volume.SampleCount();
-    mask = ArrayOver(result.mask, count, VTK_UNSIGNED_CHAR, "Mask");
+    mask = ArrayOver(result.mask.Share(), count, VTK_UNSIGNED_CHAR, "Mask");
     Describe(mask, { result.maskRanges });
-    alpha = settings.alpha ? ArrayOver(result.alpha, count, VTK_FLOAT, "Alpha") : nullptr;
+    alpha = settings.alpha ? ArrayOver(result.alpha.Share(), count, VTK_FLOAT, "Alpha") : nullptr;
     if (result.surface)
     {
       const auto surface = vtkSmartPointer<vtkPolyData>::New();
@@ -137,14 +92,7 @@ void GrabCutRun::Segment(
   };
   image.Processes.Together([&] { image.IsLeader() ? cut() : void(); });
 
-  for (const Part& part : image.Parts)
-  {
-    if (part.Local)
-    {
-      part.Local->Outputs[0] = vtk::TakeSmartPointer(part.Source.Image->NewInstance());
-      part.Local->Outputs[0]->ShallowCopy(part.Source.Image);
-    }
-  }
+  PassImages(image);
   if (settings.alpha)
   {
     Scatter(image, alpha, held, VTK_FLOAT, "Alpha");

@@ -71,9 +71,9 @@ void AddReport(const voxelcut::Mesh& mesh, bool withRatios, vtkPolyData* output)
   std::vector<voxelcut::ReportColumn> columns = ReportOnAny(mesh, threads);
   const bool hasPores = output->GetFieldData()->HasArray("ClosedPorosity") != 0;
   const auto isKept = [&](const voxelcut::ReportColumn& column)
-  { return hasPores && DescribesPores(column); };
+  { return hasPores && DescribesCavities(column); };
   columns.erase(std::remove_if(columns.begin(), columns.end(), isKept), columns.end());
-  AddColumns(columns, output);
+  AddColumns(columns, output->GetFieldData());
   if (withRatios)
   {
     AddRatios(mesh, threads, output);
@@ -113,7 +113,7 @@ vtkSmartPointer<vtkPolyData> SimplifyRun::Simplify(
   CarryArrays(light, input, output);
   vtkFieldData* fields = input->GetFieldData();
   output->GetFieldData()->PassData(fields);
-  AddColumns({ voxelcut::DistanceColumn(light.figures.distance) }, output);
+  AddColumns({ voxelcut::DistanceColumn(light.figures.distance) }, output->GetFieldData());
   const bool withRatios =
     filter->GetComputeReport() || input->GetCellData()->HasArray("RadiiRatio");
   if (withRatios || fields->HasArray("WorstRadiiRatio") || fields->HasArray("LabelTriangles"))

@@ -112,7 +112,11 @@ std::vector<double> MeasuredSamples(std::vector<double> samples, const Padding& 
 
 std::optional<double> SuggestIsovalue(std::vector<double> samples, const Padding& padding)
 {
-  samples = MeasuredSamples(std::move(samples), padding);
+  return OtsuThreshold(MeasuredSamples(std::move(samples), padding), 1);
+}
+
+std::optional<double> OtsuThreshold(const std::vector<double>& samples, int digits)
+{
   const auto count = static_cast<long double>(samples.size());
   const long double total = std::accumulate(samples.begin(), samples.end(), 0.0L);
   long double sum = 0;
@@ -132,7 +136,8 @@ std::optional<double> SuggestIsovalue(std::vector<double> samples, const Padding
       gap = static_cast<double>(high - low);
     }
   }
-  return best && gap > 0 && std::isfinite(gap) ? Shortened(*best, gap) : best;
+  return best && gap > 0 && std::isfinite(gap) ? Shortened(*best, gap / std::pow(10, digits - 1))
+                                               : best;
 }
 
 }

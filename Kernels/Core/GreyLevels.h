@@ -24,8 +24,11 @@ void DropFillerBelowAir(std::vector<double>& sorted);
 /// Sorted, and without those that are padding, filler or not finite.
 std::vector<double> MeasuredSamples(std::vector<double> samples, const Padding& padding = {});
 
-/// A short number midway between the means of Otsu's two classes of the measured samples. There is
-/// none if they are all equal.
+/// Midway between the means of Otsu's two classes of sorted samples, and rounded to about so many
+/// digits of the gap between those. There is none if they are all equal.
+std::optional<double> OtsuThreshold(const std::vector<double>& samples, int digits);
+
+/// That of the measured samples, as a short number.
 std::optional<double> SuggestIsovalue(std::vector<double> samples, const Padding& padding = {});
 
 /// From some visible samples of a volume in main memory, and its finite extremes. For a label map,

@@ -150,6 +150,28 @@ VOXELCUT_HD void AtomicMin(std::uint64_t& least, std::uint64_t value)
 #endif
 }
 
+/// Of a word that other threads change.
+template <class Word>
+VOXELCUT_HD Word AtomicLoad(const Word& word)
+{
+#ifdef __CUDA_ARCH__
+  return *static_cast<const volatile Word*>(&word);
+#else
+  return __atomic_load_n(&word, __ATOMIC_RELAXED);
+#endif
+}
+
+/// Returns whether the word was `from`. On the device it must be of 32 bits.
+template <class Word>
+VOXELCUT_HD bool AtomicReplace(Word& word, Word from, Word to)
+{
+#ifdef __CUDA_ARCH__
+  return atomicCAS(&word, from, to) == from;
+#else
+  return __atomic_compare_exchange_n(&word, &from, to, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+#endif
+}
+
 struct Int3
 {
   int x, y, z;

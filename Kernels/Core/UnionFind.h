@@ -1,8 +1,7 @@
 // Joins numbers into sets.
 #pragma once
 
-#include <algorithm>
-#include <tuple>
+#include "Core/Portability.h"
 
 namespace voxelcut
 {
@@ -13,44 +12,49 @@ template <class Id>
 class UnionFind
 {
 public:
-  explicit UnionFind(Id* parents)
+  VOXELCUT_HD explicit UnionFind(Id* parents)
     : parents_(parents)
   {
   }
 
-  Id Root(Id node) const
+  VOXELCUT_HD Id Root(Id node) const
   {
     for (Id parent = Parent(node); parent != node; parent = Parent(node))
     {
       const Id above = Parent(parent);
       if (above != parent)
       {
-        Relink(node, parent, above);
+        AtomicReplace(parents_[node], parent, above);
       }
       node = above;
     }
     return node;
   }
 
-  void Join(Id a, Id b) const
+  VOXELCUT_HD void Join(Id a, Id b) const
   {
     do
     {
-      std::tie(a, b) = std::minmax({ Root(a), Root(b) });
-    } while (a != b && !Relink(b, b, a));
+      const Id one = Root(a);
+      const Id other = Root(b);
+      a = one < other ? one : other;
+      b = one < other ? other : one;
+    } while (a != b && !AtomicReplace(parents_[b], b, a));
   }
 
   /// Once all is joined, makes the root a number's parent.
-  void Flatten(Id node) const { __atomic_store_n(parents_ + node, Root(node), __ATOMIC_RELAXED); }
+  VOXELCUT_HD void Flatten(Id node) const
+  {
+    const Id root = Root(node);
+    Id parent = Parent(node);
+    while (parent != root && !AtomicReplace(parents_[node], parent, root))
+    {
+      parent = Parent(node);
+    }
+  }
 
 private:
-  Id Parent(Id node) const { return __atomic_load_n(parents_ + node, __ATOMIC_RELAXED); }
-
-  bool Relink(Id node, Id from, Id to) const
-  {
-    return __atomic_compare_exchange_n(
-      parents_ + node, &from, to, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
-  }
+  VOXELCUT_HD Id Parent(Id node) const { return AtomicLoad(parents_[node]); }
 
   Id* parents_;
 };

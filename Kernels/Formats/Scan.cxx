@@ -98,7 +98,7 @@ void SettleSpacing(ScanLayout& layout, const std::array<double, 3>& given)
     layout.notes.emplace_back(
       Message("The scan does not give its ", x && y ? "slice distance" : "pixel size",
         ", so the spacing is taken to be ", spacing[0], " x ", spacing[1], " x ", spacing[2],
-        " mm."),
+        x && y ? " mm." : ", and lengths are in voxels."),
       std::vector<Remedy>{ { "to change that, ", Setting::Spacing } });
   }
 }

@@ -29,6 +29,9 @@ struct ScanLayout
   std::vector<Note> notes;          ///< What was assumed or left out.
   std::vector<std::string> remarks; ///< How the stored numbers became the samples.
 
+  /// Otherwise lengths are in voxels.
+  bool HasUnit() const { return hasSpacing[0] && hasSpacing[1]; }
+
   std::size_t VoxelBytes() const { return components * SizeOf(type); }
   std::size_t SliceBytes() const { return VoxelBytes() * size[0] * size[1]; }
   /// Of one time step.

@@ -4,6 +4,7 @@
 #include "Isosurface/SampleSurvey.h"
 #include "Mesh/MeshSurvey.h"
 #include "Mesh/Subset.h"
+#include "Regions/Measure/Measurer.h"
 
 #include <cmath>
 
@@ -143,6 +144,16 @@ Contour Contourer::RunShare(const Volume& volume, const Geometry& geometry, cons
   {
     contour.reports = SurveyMesh(mesh, settings.specks, Threads());
     clock.Lap("survey");
+  }
+  if (settings.report)
+  {
+    const auto slices = regions::SlicesOf(volume);
+    for (std::size_t i = 0; i < contour.reports.size(); ++i)
+    {
+      contour.reports[i].porosity =
+        MeasurePorosity(*slices, geometry, request.isovalues[i], options_, {});
+    }
+    clock.Lap("porosity");
   }
   return contour;
 }

@@ -13,7 +13,7 @@ struct ContourSettings
 {
   IsosurfaceRequest surface; ///< Its region and its geometry are filled in for each volume.
   bool closed = false;
-  bool report = false;
+  bool report = false; ///< It needs the volume in main memory.
   SpeckFilter specks;
 
   /// Whether the job needs the whole surface in one place.
@@ -70,7 +70,7 @@ private:
 class Contourer
 {
 public:
-  void SetOptions(const ExecutionOptions& options) { extractor_.SetOptions(options); }
+  void SetOptions(const ExecutionOptions& options) { extractor_.SetOptions(options_ = options); }
 
   /// Of a whole volume. `warning` gets the judge's verdict.
   Contour Run(const Volume& volume, const Geometry& geometry, const ContourSettings& settings,
@@ -85,6 +85,7 @@ public:
   const std::vector<double>& SamplesOf(const Volume& volume, std::size_t total);
 
 private:
+  ExecutionOptions options_;
   IsosurfaceExtractor extractor_;
   Volume sampled_;
   std::vector<double> samples_;

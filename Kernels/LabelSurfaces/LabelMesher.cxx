@@ -5,6 +5,7 @@
 #include "LabelSurfaces/Specks.h"
 #include "LabelSurfaces/Split.h"
 #include "Mesh/Examination.h"
+#include "Regions/Measure/Measurer.h"
 
 namespace voxelcut
 {
@@ -175,6 +176,12 @@ LabelSurfaces LabelMesher::Run(labels::Runs runs, const Geometry& geometry,
   LabelSurfaces result;
   result.warning = JudgeChoice(runs, settings.choice);
   std::vector<Stage> before;
+  std::optional<Porosity> porosity;
+  if (StageClock clock(before); settings.porosity)
+  {
+    porosity = MeasurePorosity(*regions::SlicesOf(runs), geometry, 1, engines_.Options(), {});
+    clock.Lap("porosity");
+  }
   if (StageClock clock(before); settings.speckVolume > voxel && !runs.changes.empty())
   {
     labels::AbsorbSpecks(runs, settings.speckVolume / voxel * (1 - 1e-9), threads);
@@ -229,6 +236,7 @@ LabelSurfaces LabelMesher::Run(labels::Runs runs, const Geometry& geometry,
   progress.Report(9, 10);
   result.whole =
     settings.report ? ReportOnWhole(result.mesh, result.reports, threads) : MeshReport();
+  result.whole.porosity = porosity;
   if (settings.report && result.simplified)
   {
     result.whole.crossings = CountCrossings(result.mesh, threads);

@@ -24,8 +24,9 @@ struct LabelSettings
   bool improve = false;   ///< Smooths less wherever a sliver would be left.
   SimplifyLimits limits;  ///< With any, the walls are simplified.
   LabelTable table;
-  bool split = false;  ///< Also gives each label's own surface.
-  bool report = false; ///< Measures and checks each label, and the whole.
+  bool split = false;    ///< Also gives each label's own surface.
+  bool report = false;   ///< Measures and checks each label, and the whole.
+  bool porosity = false; ///< For that report, with every label as solid.
 
   /// The mesh's form, as in IsosurfaceRequest. It can have normals, sides, colours and offsets.
   AttributeSet attributes = { Attribute::Normals };

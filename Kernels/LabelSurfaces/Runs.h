@@ -87,6 +87,38 @@ struct RunView
   }
 };
 
+/// The first x after this one whose sample has other bits, or `width`.
+template <class T>
+int EndOfRun(const T* row, int x, int width)
+{
+  constexpr int PerWord = 8 / sizeof(T);
+  const auto differences = [&](int at)
+  {
+    std::uint64_t words[2];
+    std::memcpy(words, row + at, 8);
+    std::memcpy(words + 1, row + at + 1, 8);
+    return words[0] ^ words[1];
+  };
+  while (x + 4 * PerWord < width &&
+    (differences(x) | differences(x + PerWord) | differences(x + 2 * PerWord) |
+      differences(x + 3 * PerWord)) == 0)
+  {
+    x += 4 * PerWord;
+  }
+  for (; x + PerWord < width; x += PerWord)
+  {
+    if (const std::uint64_t bits = differences(x); bits != 0)
+    {
+      return x + 1 + LowestBit(bits) / (64 / PerWord);
+    }
+  }
+  while (x + 1 < width && row[x] == row[x + 1])
+  {
+    ++x;
+  }
+  return x + 1;
+}
+
 template <class T>
 using PooledVector = std::vector<T, PooledAllocator<T>>;
 
@@ -101,6 +133,26 @@ struct Runs
   RunView View() const
   {
     return { changes.data(), rowStarts.data(), { size[0], size[1], size[2] } };
+  }
+
+  /// Writes each voxel of some slices as the value that `ofLabels` has for its label.
+  template <class T>
+  void Paint(const T* ofLabels, int firstSlice, int lastSlice, T* painted) const
+  {
+    const Index3 part = { size[0], size[1], lastSlice + 1 - firstSlice };
+    ForRows(Threads(), part,
+      [&](int y, int z)
+      {
+        T* row = painted + OffsetIn(part, 0, y, z);
+        const std::size_t number = OffsetIn({ 1, size[1], 0 }, 0, y, firstSlice + z);
+        Change last = { 0, Background };
+        for (std::uint32_t i = rowStarts[number]; i < rowStarts[number + 1]; ++i)
+        {
+          std::fill(row + last.x, row + changes[i].x, ofLabels[last.label]);
+          last = changes[i];
+        }
+        std::fill(row + last.x, row + size[0], ofLabels[Background]);
+      });
   }
 };
 

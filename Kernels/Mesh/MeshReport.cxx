@@ -165,13 +165,11 @@ MeshReport Summarise(const std::vector<Component>& components, const Vector3& or
   const Parents parents = FindParents(components);
   // A cavity with nothing around it lies in material that reaches the border.
   bool enclosed = true;
-  double material = 0;
   for (std::size_t i = 0; i < components.size(); ++i)
   {
     enclosed = enclosed && !IsOpen(components[i]) &&
       (components[i].faults & Topology::Misplaced) == 0 &&
       !(IsCavity(components[i]) && parents[i] == Component::None);
-    material += components[i].volume;
   }
   if ((filter.keepLargest > 0 || filter.minimumVolume > 0) && !enclosed)
   {
@@ -205,12 +203,6 @@ MeshReport Summarise(const std::vector<Component>& components, const Vector3& or
   report.meanRatio =
     all.triangles > 0 ? all.ratioSum / static_cast<double>(all.triangles) : std::nan("");
   report.cavities = ListCavities(components, parents, origin);
-  double voids = 0;
-  for (const Cavity& cavity : report.cavities)
-  {
-    voids += cavity.volume;
-  }
-  report.closedPorosity = enclosed && material > 0 ? voids / (material + voids) : std::nan("");
   return report;
 }
 

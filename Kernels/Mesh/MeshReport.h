@@ -48,6 +48,12 @@ struct Interior
   std::vector<Region> regions; ///< and one in each part.
 };
 
+/// Shares of a specimen.
+struct Porosity
+{
+  double total, open, closed;
+};
+
 /// In world units. What is not defined, such as the volume within an open surface, is NaN.
 struct MeshReport
 {
@@ -63,8 +69,8 @@ struct MeshReport
   Interior interior;
 
   // These are the scan's: neither improving nor dropping specks changes them.
-  double closedPorosity = 0;    ///< The cavities' share of the material and the cavities.
-  std::vector<Cavity> cavities; ///< The largest first.
+  std::optional<Porosity> porosity; ///< From the voxels, so a mesh alone has none.
+  std::vector<Cavity> cavities;     ///< The largest first.
 };
 
 /// One connected surface, or some of its triangles.

@@ -33,7 +33,20 @@ std::vector<ReportColumn> ReportTable(
   }
   add("WorstRadiiRatio", "worst_radii_ratio", Kind::Real, &MeshReport::worstRatio);
   add("MeanRadiiRatio", "mean_radii_ratio", Kind::Real, &MeshReport::meanRatio);
-  add("ClosedPorosity", "closed_porosity", Kind::Real, &MeshReport::closedPorosity);
+  const auto addShare = [&](const char* name, const char* key, double Porosity::*share)
+  {
+    table.push_back({ name, key, Kind::Real, 1, {} });
+    for (const MeshReport& report : reports)
+    {
+      table.back().values.push_back(report.porosity.value_or(Porosity()).*share);
+    }
+  };
+  if (!reports.empty() && reports.front().porosity)
+  {
+    addShare("TotalPorosity", "total_porosity", &Porosity::total);
+    addShare("OpenPorosity", "open_porosity", &Porosity::open);
+    addShare("ClosedPorosity", "closed_porosity", &Porosity::closed);
+  }
 
   ReportColumn volumes = { "CavityVolume", "", Kind::Real, 1, {} };
   ReportColumn centres = { "CavityCenter", "", Kind::Real, 3, {} };
@@ -51,10 +64,9 @@ std::vector<ReportColumn> ReportTable(
   return table;
 }
 
-bool DescribesPores(const ReportColumn& column)
+bool DescribesCavities(const ReportColumn& column)
 {
-  const std::string name = column.name;
-  return name == "ClosedPorosity" || name.rfind("Cavity", 0) == 0;
+  return std::string(column.name).rfind("Cavity", 0) == 0;
 }
 
 ReportColumn DistanceColumn(double distance)
@@ -62,9 +74,10 @@ ReportColumn DistanceColumn(double distance)
   return { "Distance", "distance", ReportColumn::Kind::Real, 1, { distance } };
 }
 
-std::string CavitiesAsCsv(const MeshReport& report)
+std::string CavitiesAsCsv(const MeshReport& report, const std::string& unit)
 {
-  std::string table = "cavity,volume_mm3,x_mm,y_mm,z_mm\r\n";
+  std::string table =
+    Message("cavity,volume_", unit, "3,x_", unit, ",y_", unit, ",z_", unit, "\r\n");
   std::size_t row = 0;
   for (const auto& [volume, centre] : report.cavities)
   {

@@ -26,13 +26,12 @@ struct ReportColumn
 std::vector<ReportColumn> ReportTable(
   const std::vector<MeshReport>& reports, const std::vector<double>& isovalues);
 
-/// Whether a column is the porosity or one of the cavities'.
-bool DescribesPores(const ReportColumn& column);
+bool DescribesCavities(const ReportColumn& column);
 
 /// How far a simplified mesh is from its input.
 ReportColumn DistanceColumn(double distance);
 
-/// A row for each cavity.
-std::string CavitiesAsCsv(const MeshReport& report);
+/// A row for each cavity. `unit` is that of lengths.
+std::string CavitiesAsCsv(const MeshReport& report, const std::string& unit);
 
 }

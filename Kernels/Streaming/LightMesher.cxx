@@ -75,7 +75,7 @@ MeshingResult MeshLightly(const Meshing& meshing, const MeshingRequest& request,
   const Threads threads(options.threads);
   MeshReport report = ExamineMesh(light.mesh, threads);
   report.crossings = CountCrossings(light.mesh, threads);
-  report.closedPorosity = result.mesh.closedPorosity;
+  report.porosity = result.mesh.porosity;
   report.cavities = std::move(result.mesh.cavities);
   result.mesh = std::move(report);
   sink.Append(light.mesh, light.mesh.owned[0], threads);

@@ -8,7 +8,9 @@
 #include "Mesh/MeshSurvey.h"
 #include "Mesh/ReportTable.h"
 #include "Mesh/Subset.h"
+#include "Regions/Measure/Measurer.h"
 #include "Streaming/Budget.h"
+#include "Streaming/ScanSlices.h"
 #include "Streaming/SliceWindow.h"
 
 #include <cmath>
@@ -54,14 +56,16 @@ public:
     extractor_.SetOptions(options);
   }
 
-  void Run(const Take& take, MeshingResult& result, const Progress& progress)
+  /// `solid` gets the slices, and is dropped if it cannot stand for them.
+  void Run(const Take& take, std::optional<SolidBits>& solid, MeshingResult& result,
+    const Progress& progress)
   {
     // Only a slab whose mesh was refused beforehand can be done again in halves.
     const auto contourOrShrink = [&](std::size_t /*worker*/, const Slab& slab)
     {
       try
       {
-        Contour(slab, take, progress);
+        Contour(slab, take, solid, progress);
       }
       catch (const MeshTooLarge& error)
       {
@@ -96,7 +100,8 @@ private:
     return budget;
   }
 
-  void Contour(const Slab& slab, const Take& take, const Progress& progress)
+  void Contour(
+    const Slab& slab, const Take& take, std::optional<SolidBits>& solid, const Progress& progress)
   {
     const Volume volume = window_.Show(plan_.Slices(slab), threads_,
       [&](const Volume& fresh, std::byte* target)
@@ -104,6 +109,10 @@ private:
         feed_.Take(fresh.size[2], target, clock_, progress);
         samples_.Include(fresh, threads_);
         labels_.Include(fresh);
+        if (solid && !solid->Append(fresh))
+        {
+          solid.reset();
+        }
       });
     const auto extract = [&]
     {
@@ -175,6 +184,22 @@ void DropSpecks(Mesh& mesh, const std::vector<bool>& keepInWhole, std::size_t fi
   KeepComponents(mesh, keep);
 }
 
+/// Without the solid's bits, the scan is read and filtered again.
+Porosity PorosityOf(Scan& scan, std::optional<SolidBits>& solid, const MeshingRequest& request,
+  ExecutionOptions options, const Progress& progress)
+{
+  options.memoryLimit = request.memoryLimit;
+  const Geometry& geometry = scan.Layout().geometry;
+  if (solid)
+  {
+    return MeasurePorosity(*solid, geometry, 1, options, progress);
+  }
+  const auto slices = SlicesOf(scan, request.time, request.component);
+  const auto filtered = request.median ? Filtered(*slices, *request.median, options) : nullptr;
+  return MeasurePorosity(
+    *(filtered ? filtered : slices), geometry, request.isovalue, options, progress);
+}
+
 }
 
 ContourSettings PlanSurface(
@@ -207,7 +232,7 @@ void FinishFiles(const MeshingRequest& request, const MeshReport& report, MeshSi
 {
   if (!request.cavityTable.empty())
   {
-    const std::string table = CavitiesAsCsv(report);
+    const std::string table = CavitiesAsCsv(report, request.unit);
     OutputFile file(request.cavityTable);
     file.Write(0, table.data(), table.size());
     file.Commit();
@@ -236,13 +261,14 @@ MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink
   // What is a speck is known only at the end, so dropping them takes a pass of its own.
   const bool twice = request.specks.DropsAny();
   std::vector<bool> keepPoint;
+  std::optional<SolidBits> solid;
   if (twice)
   {
     IsosurfaceRequest bare = whole;
     bare.attributes = {};
     bare.AskForSurvey();
     const Pass::Take examine = [&](Mesh& mesh) { survey.Append(mesh, mesh.owned[0], threads); };
-    Pass(scan, request, bare, options, clock).Run(examine, result, progress.Part(0, 0.45));
+    Pass(scan, request, bare, options, clock).Run(examine, solid, result, progress.Part(0, 0.45));
     result.mesh = survey.Finish(keepPoint);
     if (result.mesh.triangles == 0)
     {
@@ -274,9 +300,20 @@ MeshingResult MeshScan(Scan& scan, const MeshingRequest& request, MeshSink& sink
     }
     result.counts = result.counts + mesh.owned[0].Size();
   };
+  const std::size_t memory = request.memoryLimit != 0 ? request.memoryLimit : SpareMemoryBytes();
+  if (request.report && VoxelCount(layout.size) / 8 < memory / 16)
+  {
+    solid.emplace(layout.size, request.isovalue);
+  }
   Pass(scan, request, whole, options, clock)
-    .Run(write, result, progress.Part(twice ? 0.45 : 0, 0.95));
+    .Run(write, solid, result, progress.Part(twice ? 0.45 : 0, 0.85));
   result.mesh = surveyToo ? survey.Finish(keepPoint) : result.mesh;
+  if (request.report)
+  {
+    clock.Lap("write");
+    result.mesh.porosity = PorosityOf(scan, solid, request, options, progress.Part(0.85, 0.95));
+    clock.Lap("porosity");
+  }
   progress.Report(19, 20);
   FinishFiles(request, result.mesh, sink);
   clock.Lap("write");

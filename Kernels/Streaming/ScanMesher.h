@@ -28,6 +28,7 @@ struct MeshingRequest
   bool report = false;
   SpeckFilter specks;
   std::string cavityTable; ///< A file for the report's cavities as CSV, or empty.
+  std::string unit;        ///< Of its lengths.
 };
 
 struct MeshingResult

@@ -98,6 +98,9 @@ pqVoxelCutActions::pqVoxelCutActions(QObject* parent)
   this->addFilter("GPUGrabCut", tr("GPU GrabCut"), tr("Cut one object out of a volume"));
   this->addFilter(
     "GPUSimplify", tr("GPU Simplify"), tr("Make a surface lighter, and keep it valid"));
+  this->addFilter("GPUMeasure", tr("GPU Measure"), tr("Measure the porosity, and each pore"));
+  this->addFilter(
+    "GPUThickness", tr("GPU Thickness"), tr("Find the thickness of the solid or of the pores"));
   this->addFilter("MaskSlice", tr("Mask Slice"), tr("Show a slice, with the mask over it"));
 }
 

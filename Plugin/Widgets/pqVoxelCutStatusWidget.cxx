@@ -41,6 +41,10 @@ void pqVoxelCutStatusWidget::refresh()
   else
   {
     lines << tr("Ran on %1").arg(text("ExecutionSummary")) << text("FallbackReason");
+    if (filter->GetProperty("Summary"))
+    {
+      lines.prepend(text("Summary"));
+    }
     if (filter->GetProperty("TriangleCount"))
     {
       lines << tr("%L1 triangles are left, within %L2 of the input.")

@@ -52,7 +52,8 @@ TEST_P(MeshReport, GivesTheVolumesAndCentresOfNestedCavities)
   }
   EXPECT_EQ(Figure(mesh, "Components"), 7);
   EXPECT_EQ(Figure(mesh, "Closed") + Figure(mesh, "Manifold"), 2);
-  EXPECT_NEAR(Figure(mesh, "ClosedPorosity"),
+  // The envelope spans the gap between the two balls, which is open pore.
+  EXPECT_NEAR(Figure(mesh, "ClosedPorosity") / (1 - Figure(mesh, "OpenPorosity")),
     (voids[0] + voids[1] + voids[2] + voids[3]) / (Ball(20) + Ball(7)), 0.001);
 }
 

@@ -42,14 +42,14 @@ def keep(name, source, *figures):
             data = data.GetBlock(0)
         arrays = [
             fields.GetArray(i)
-            for fields in (data.GetPointData(), data.GetCellData(), data.GetFieldData())
+            for fields in filter(None, map(data.GetAttributesAsFieldData, (0, 1, 2, data.ROW)))
             for i in range(fields.GetNumberOfArrays())
         ]
         found = {array.GetName(): digest(array) for array in filter(None, arrays)}
         if data.IsA("vtkPolyData") and data.GetNumberOfCells():
             found["points"] = digest(data.GetPoints().GetData())
             found["triangles"] = digest(data.GetPolys().GetConnectivityArray())
-        results[name][f"port {port}"] = found | {"bounds": data.GetBounds()}
+        results[name][f"port {port}"] = found | {"bounds": data.IsA("vtkTable") or data.GetBounds()}
     simple.SetActiveSource(None)
     return source
 
@@ -105,6 +105,10 @@ graded = simple.Elevation(Input=simple.Sphere(ThetaResolution=30, PhiResolution=
 keep("light ball", simple.GPUSimplify(Input=graded, ComputeReport=1), "TriangleCount")
 keep("all labels in one", simple.GPUMarchingCubes(Input=segments), "Isosurfaces")
 assert results["all labels in one"]["Isosurfaces"] in (0.5, [0.5])
+keep("porosity", simple.GPUMeasure(Input=median), "Summary")
+keep("table of labels", simple.GPUMeasure(Input=segments, ColorColumn="Area"), "Summary")
+bones = {"Threshold": [190], "Cylinder": [40, 40, 35], "ComputeDistance": 1}
+keep("thickness", simple.GPUThickness(Input=median, **bones), "Summary")
 
 cells = simple.PointDatatoCellData(Input=simple.Wavelet())
 ball = simple.Clip(Input=simple.Wavelet(), ClipType="Sphere", Invert=1)

@@ -66,7 +66,7 @@ def test_an_example_runs_and_prints_what_it_says(language, code, request):
         assert 0.1 < (pixels != pixels[0]).any(axis=1).mean() < 0.9
 
 
-@pytest.mark.parametrize("command", ["mesh", "segment", "info"])
+@pytest.mark.parametrize("command", ["mesh", "measure", "segment", "info"])
 def test_the_examples_in_the_help_run(command):
     examples = re.findall(r"^  voxelcut (.*)", run(command, "--help").stdout, re.MULTILINE)
     assert examples

@@ -20,6 +20,9 @@ colour = Calculator(
     Input=ScanReader(FileName={str(SAMPLES / "abdomen.nii.gz")!r}), ResultArrayName='Colour',
     Function='(coordsX * 2) * iHat + ImageScalars * jHat')
 """
+SPECIMEN = """Input=ConcretePhantom(Dimensions=[20, 20, 20]), Scalars=['POINTS', 'Three'],
+    Threshold=[41000], Invert=1, Specimen='Whole', EnvelopeRadius=2, SpecimenBox=[5, 30] * 3,
+    Cylinder=[20, 20, 15], CylinderAxis='X', SpecimenMask='Three', ArrayComponent=1"""
 # A proxy, what it starts from, and another value for each of its properties.
 CASES = {
     "ConcretePhantom": ("Dimensions=[9, 9, 9]", "Dimensions=[9, 9, 8], Seed=1, Noise=0"),
@@ -64,6 +67,15 @@ CASES = {
         """Input=Sphere(ThetaResolution=40, PhiResolution=30), Triangles=500, Tolerance=0.002,
         LongestEdge=0.15, ComputeReport=1, ComputeNormals=0""",
     ),
+    "GPUMeasure": (
+        "Input=labels, Scalars=['POINTS', 'Density']",
+        f"""{SPECIMEN}, TableOf='Particles', MinimumVoxels=200, GreyArray='Three',
+        ColorColumn='Area', ComputeThickness=0, ComputeSurface=0""",
+    ),
+    "GPUThickness": (
+        "Input=labels, Scalars=['POINTS', 'Density'], Phase='Pores'",
+        f"{SPECIMEN}, Phase='Solid', ComputeDistance=1",
+    ),
     "MaskSlice": ("Input=phantom, Slice=5", "Input=both, Plane='YZ', Slice=6"),
 }
 CHECK = """
@@ -77,6 +89,10 @@ def result(source):
         if data.IsA('vtkMultiBlockDataSet'):
             found.append(data.GetNumberOfBlocks())
             continue
+        if data.IsA('vtkTable'):
+            found.append(vtk_to_numpy(data.GetColumnByName('MeanGrey')).tolist()
+                         if data.GetNumberOfRows() else None)
+            continue
         arrays = [at.GetArray(i) for at in (data.GetPointData(), data.GetCellData())
                   for i in range(at.GetNumberOfArrays())]
         if data.IsA('vtkPolyData') and data.GetPoints():
@@ -88,6 +104,7 @@ def result(source):
 METHODS = dict(AccelerationStructure=6, Backend=2, Devices=(2, 1), MemoryLimit=7, NumberOfThreads=3)
 # These matter only beside other settings.
 SETTINGS = dict(AutomaticBox=dict(UseBox=0), FillCavities=dict(Isosurfaces=[25000]))
+SETTINGS['CylinderAxis'] = dict(Cylinder=[20, 20, 15])
 if 'Smoothing' in listed:
     SETTINGS['ImproveTriangles'] = dict(Smoothing=3)
 STARTS = dict(AsSlices=dict(FileName='steps.tif'))

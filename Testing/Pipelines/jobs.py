@@ -32,6 +32,14 @@ def label_surfaces(_scan):
     return with_settings(voxelcut.vtkGPULabelSurfaces(), {"SpeckVolume": 2})
 
 
+def measure(_scan):
+    return with_settings(voxelcut.vtkGPUMeasure(), {"Threshold": 100.5, "Invert": 1})
+
+
+def thickness(_scan):
+    return with_settings(voxelcut.vtkGPUThickness(), {"Threshold": 100.5})
+
+
 def mask_slice(_scan):
     return with_settings(voxelcut.vtkMaskSlice(), {"Plane": 7, "Slice": 12})
 
@@ -53,6 +61,8 @@ JOBS = {
     "grabcut": grabcut(),
     "classic grabcut": grabcut(Model=voxelcut.vtkGPUGrabCut.MODEL_CLASSIC, SmoothnessFactor=0.1),
     "label surfaces": label_surfaces,
+    "measure": measure,
+    "thickness": thickness,
     "mask slice": mask_slice,
 }
 
@@ -69,7 +79,7 @@ def make_filter(job, scan, backend):
 def outputs_of(algorithm):
     assert not algorithm.GetLastError(), algorithm.GetLastError()
     ports = 1 if algorithm.IsA("vtkGPULabelSurfaces") else algorithm.GetNumberOfOutputPorts()
-    return [algorithm.GetOutputDataObject(i) for i in range(ports)]
+    return [algorithm.GetOutputDataObject(i) for i in range(min(ports, 2))]
 
 
 def leaves(data):
@@ -96,7 +106,8 @@ def _sample_rows(image, scan):
     columns = [index.ravel("F") for index in np.meshgrid(*axes, indexing="ij")]
     if not len(columns[0]):
         return np.empty((0, 5))
-    columns += [vtk_to_numpy(scan.attributes(image).GetArray(name)) for name in ("grey", "Mask")]
+    arrays = map(scan.attributes(image).GetArray, ("grey", "Mask", "Number", "Thickness"))
+    columns += [vtk_to_numpy(array) for array in filter(None, arrays)]
     return np.stack(columns, 1).astype(float)
 
 

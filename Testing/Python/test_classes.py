@@ -119,8 +119,10 @@ def test_blanked_samples_take_no_part_in_a_median_or_a_surface():
         "GPUGrabCut",
         "GPULabelSurfaces",
         "GPUMarchingCubes",
+        "GPUMeasure",
         "GPUMedian",
         "GPUSimplify",
+        "GPUThickness",
         "ScanReader",
     ],
 )

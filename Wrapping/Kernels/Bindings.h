@@ -11,6 +11,7 @@ namespace voxelcut::python
 void BindAlgorithms(nb::module_& module);
 void BindFiles(nb::module_& module);
 void BindLabels(nb::module_& module);
+void BindMeasures(nb::module_& module);
 void BindMeshes(nb::module_& module);
 
 /// A row has the layer, the value, the name and the colour.

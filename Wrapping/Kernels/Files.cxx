@@ -82,6 +82,7 @@ nb::dict Describe(const Scan& scan, const nb::dict& given)
   facts["remarks"] = layout.remarks;
   facts["padding"] = layout.padding;
   facts["may_be_colour"] = layout.mayBeColour;
+  facts["unit"] = layout.HasUnit() ? "mm" : "voxel";
   facts["file_unit"] = UnitName(layout.provenance.unit);
   facts["provenance"] = nb::bytes(&layout.provenance, sizeof(Provenance));
   return facts;
@@ -128,6 +129,7 @@ nb::dict MeshToFile(nb::handle source, const std::optional<nb::bytes>& path,
   request.report = true;
   request.specks = SpecksOf(job);
   request.cavityTable = cavities ? PathOf(*cavities) : "";
+  request.unit = job.Get<std::string>("unit");
   const int component = job.Get<int>("ArrayComponent");
   const Image* image = nb::isinstance<Image>(source) ? nb::cast<const Image*>(source) : nullptr;
   Scan* scan = image ? nullptr : nb::cast<Scan*>(source);

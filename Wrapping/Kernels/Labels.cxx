@@ -43,6 +43,8 @@ LabelSettings LabelSettingsOf(const Job& job)
   settings.limits = LimitsOf(job);
   settings.split = job.Get<bool>("ComputeBlocks");
   settings.report = job.Get<bool>("ComputeReport");
+  settings.porosity =
+    settings.report && job.Get<int>("front_end") == static_cast<int>(FrontEnd::Command);
   settings.precision = PrecisionOf(job);
   settings.attributes.Set(Attribute::Normals, job.Get<bool>("ComputeNormals"));
   settings.attributes.Set(Attribute::Sides, true);
@@ -116,7 +118,7 @@ nb::dict MeshLabels(LabelMesher& mesher, nb::handle source, const TableRows& nam
   {
     result["report"] = ExportColumns(ReportTable({ surfaces.whole }, { IsovalueOfLabels }));
     result["label_report"] = ExportColumns(ReportTable(surfaces.labels, surfaces.reports));
-    result["cavity_table"] = CavitiesAsCsv(surfaces.whole);
+    result["cavity_table"] = CavitiesAsCsv(surfaces.whole, job.Get<std::string>("unit"));
   }
   result["surfaces"] = nb::cast(std::move(made));
   return result;

@@ -40,6 +40,7 @@ NB_MODULE(_kernels, module) // NOLINT(performance-unnecessary-value-param): the 
   module.def("empty_pools", voxelcut::ReturnIdleMemory);
   BindAlgorithms(module);
   BindLabels(module);
+  BindMeasures(module);
   BindMeshes(module);
   BindFiles(module);
 }

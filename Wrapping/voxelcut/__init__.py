@@ -1,8 +1,9 @@
 """Fast, exact isosurfaces and segmentations of CT and MRI volumes.
 
-`read` and `write` handle files, and `isosurface`, `label_surfaces`, `grabcut` and `median` work on
-volumes, and `simplify` and `report` on meshes. `Contourer` and `Segmenter` keep a volume between
-calls. A build against ParaView or VTK also has the filters as VTK classes, such as `vtkGPUMedian`.
+`read` and `write` handle files. `isosurface`, `label_surfaces`, `grabcut`, `median`, `measure`,
+`thickness` and `distances` work on volumes, and `simplify` and `report` on meshes. `Contourer` and
+`Segmenter` keep a volume between calls. A build against ParaView or VTK also has the filters as VTK
+classes, such as `vtkGPUMedian`.
 """
 
 import sys
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
     from voxelcut._files import read as read
     from voxelcut._files import write as write
     from voxelcut._labels import label_surfaces as label_surfaces
+    from voxelcut._measures import distances as distances
+    from voxelcut._measures import measure as measure
+    from voxelcut._measures import thickness as thickness
     from voxelcut._meshes import report as report
     from voxelcut._meshes import simplify as simplify
 
@@ -34,8 +38,10 @@ _CLASSES = (
     "vtkGPUGrabCut",
     "vtkGPULabelSurfaces",
     "vtkGPUMarchingCubes",
+    "vtkGPUMeasure",
     "vtkGPUMedian",
     "vtkGPUSimplify",
+    "vtkGPUThickness",
     "vtkGreyLevels",
     "vtkMaskSlice",
     "vtkScanMesher",
@@ -48,6 +54,7 @@ _HOMES = dict.fromkeys(
     ("Contourer", "Segmenter", "Surface", "grabcut", "isosurface", "median"), "_arrays"
 ) | dict.fromkeys(("Scan", "read", "write"), "_files")
 _HOMES |= {"label_surfaces": "_labels", "report": "_meshes", "simplify": "_meshes"}
+_HOMES |= dict.fromkeys(("distances", "measure", "thickness"), "_measures")
 if find_spec("voxelcut.vtkVoxelCutFilters"):
     _HOMES |= dict.fromkeys(_CLASSES, "vtkVoxelCutFilters")
 

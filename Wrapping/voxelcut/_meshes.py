@@ -52,8 +52,9 @@ def report(
     """Measure and check any triangle mesh.
 
     Returns:
-        The figures of `voxelcut mesh --json`, with "crossings", the pairs of triangles that meet
-        where they should not. "cavities" has a row of the volume and the centre for each.
+        The figures of `voxelcut mesh --json` but the porosity, with "crossings", the pairs of
+        triangles that meet where they should not. "cavities" has a row of the volume and the centre
+        for each.
     """
     columns = _kernels.report(checked_mesh((vertices, faces)), function_job(threads))
     figures = {key: (int, float, bool)[kind](row[0]) for _, key, kind, _, row in columns if key}

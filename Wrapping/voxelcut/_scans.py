@@ -77,6 +77,11 @@ class OpenScan:
 
         return Grid(*map(tuple, self._placement))
 
+    @property
+    def unit(self) -> str:
+        """Of lengths: "mm", or "voxel" where the scan does not say."""
+        return str(self.facts.get("unit", "mm"))
+
     def uses(self, path: Path) -> bool:
         """Under any name: it may be a link, or a header's data file, or one of the slices."""
         is_same = path.exists() and path.samefile(self.path)

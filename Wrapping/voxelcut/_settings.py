@@ -54,6 +54,10 @@ _DEFAULTS = changed(
         "MergeLabels": [],
         "ColorTable": b"",
         "Seeds": [],
+        "Threshold": None,
+        "numbers": False,
+        "sections": False,
+        "unit": "",
         "for_vtk": False,
         "progress": None,
     },
@@ -61,12 +65,13 @@ _DEFAULTS = changed(
 )
 # Only ParaView wants a result before it is told where to look, and arrays that nobody asked for.
 _OUTSIDE_PARAVIEW = dict.fromkeys(("AutomaticBox", "ComputeScalars", "ComputeSurface"), False)
+_NO_BOXES = dict.fromkeys(("BoxExtent", "SpecimenBox"))
 
 
 def job(front_end: FrontEnd, **settings: Any) -> Job:
     """What the kernels take: every setting, with its default unless it is given."""
     own = {"for_vtk": True} if front_end == FrontEnd.FILTERS else _OUTSIDE_PARAVIEW
-    return changed(_DEFAULTS | own | {"front_end": int(front_end), "BoxExtent": None}, **settings)
+    return changed(_DEFAULTS | own | {"front_end": int(front_end)} | _NO_BOXES, **settings)
 
 
 def wording(settings: Job, setting: str) -> str:

@@ -17,8 +17,13 @@ from paraview.simple import (
     GetActiveCamera,
     GetActiveSource,
     GetDisplayProperties,
+    GetRenderViews,
+    GetViews,
+    Hide,
+    OutputPort,
     Render,
     ResetCamera,
+    SetActiveSource,
 )
 from qt import QEvent, QLabel, QPoint, QSlider, QToolBar
 
@@ -26,7 +31,7 @@ FILTERS = ["VoxelCutGPUMedian", "VoxelCutGPUMarchingCubes", "VoxelCutGPUGrabCut"
 
 menu = next(entry.menu() for entry in WINDOW.menuBar().actions() if entry.text() == "VoxelCut")
 for entries in menu.actions(), find("VoxelCutToolbar", QToolBar).actions():
-    assert len(entries) == 8
+    assert len(entries) == 10
     assert not any(entry.icon().pixmap(24).isNull() for entry in entries)
 assert not any(action(name).isEnabled() for name in FILTERS)
 
@@ -88,3 +93,19 @@ settle()
 assert len(made) == 1 and first < made[0] < last, made
 mouse(slider, QEvent.MouseButtonRelease, handle - QPoint(40, 0))
 assert set(made) == {surface.Isosurfaces[0]}, made
+
+trigger("actionAutoApply")
+Hide(surface)
+SetActiveSource(surface.Input)
+settle()
+trigger("VoxelCutGPUMeasure")
+apply()
+figures = dict(
+    line.split(": ") for line in find("Status", QLabel).text().splitlines() if ": " in line
+)
+assert 1.6 < float(figures["Total porosity"].rstrip("%")) < 2.4, figures
+pores = GetDisplayProperties(OutputPort(GetActiveSource(), 1), GetRenderViews()[0])
+assert pores.Visibility and pores.ColorArrayName[1] == "EquivalentDiameter"
+sheet = next(view for view in GetViews() if view.GetXMLName() == "SpreadSheetView")
+assert sheet.GetClientSideObject().GetNumberOfRows() == int(figures["Pores"])
+photograph("measure")

@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         ) from error
     phantom = Samples("", adopted(_kernels.phantom(_SIZE, job)), Grid())
     say("Concrete phantom: {} x {} x {} samples".format(*_SIZE))
-    job = changed(job, Isosurfaces=[_SOLID_FROM_AIR], CloseSurface=True, KernelSize=0)
+    job = changed(job, Isosurfaces=[_SOLID_FROM_AIR], CloseSurface=True, KernelSize=0, unit="voxel")
     write_and_report(phantom.image(job), folder / "core.stl", job)
     _save_picture(folder / "core.stl", folder / "core.png", job)
     say(f"{folder / 'core.png'}: a picture of the mesh, with its pores in colour")

@@ -9,6 +9,7 @@ from typing import Any
 from voxelcut import __version__
 from voxelcut.command.scan_flags import add_sample_flags, add_scan, add_setting, count
 
+_ENDS = ("I0", "I1", "J0", "J1", "K0", "K1")
 _EXAMPLES = {
     "mesh": (
         "mesh slices/ --median 3 --iso 25000 -o core.stl",
@@ -20,6 +21,12 @@ _EXAMPLES = {
     "segment": (
         "segment abdomen.nii.gz --box 14 50 24 66 5 42 -o mask.nrrd",
         "segment abdomen.nii.gz --box 14 50 24 66 5 42 --background 61 93 58 4 -o organ.stl",
+    ),
+    "measure": (
+        "measure slices/ -o report/",
+        "measure slices/ --spacing 0.1 0.1 0.1 --iso 25000 --cylinder 30 30 25 --json",
+        "measure slices/ --min-voxels 8 --numbers pores.nrrd --thickness-map thickness.nrrd",
+        "measure organs.seg.nrrd --no-thickness -o organs/",
     ),
     "info": ("info abdomen.nii.gz", "info --json"),
     "demo": ("demo",),
@@ -138,8 +145,7 @@ def _describe_mesh(mesh: argparse.ArgumentParser) -> None:
 
 
 def _describe_segment(segment: argparse.ArgumentParser) -> None:
-    ends = ("I0", "I1", "J0", "J1", "K0", "K1")
-    add_setting(segment, "BoxExtent", type=int, default=None, metavar=ends)
+    add_setting(segment, "BoxExtent", type=int, default=None, metavar=_ENDS)
     for name, label in (("object", 1.0), ("background", 0.0)):
         segment.add_argument(
             f"--{name}",
@@ -169,6 +175,41 @@ def _describe_segment(segment: argparse.ArgumentParser) -> None:
     _add_execution(segment)
 
 
+def _describe_measure(measure: argparse.ArgumentParser) -> None:
+    def add_file(group: Any, *flags: str, text: str, kind: str = "FILE") -> None:
+        group.add_argument(*flags, type=Path, metavar=kind, help=text)
+
+    text = "The folder for the page, the figures as JSON and the tables as CSV."
+    add_file(measure, "-o", "--output", text=text, kind="FOLDER")
+    _add_json(measure)
+    add_setting(measure, "Threshold", type=isovalue, metavar="V")
+    add_setting(measure, "Invert")
+    add_setting(measure, "KernelSize", choices=(3, 5, 7), default=0, metavar=None)
+    add_setting(measure, "PerSlice")
+    measure.add_argument(
+        "--no-thickness",
+        action="store_true",
+        help="Leave out Tb.Th and Tb.Sp, which take the longest.",
+    )
+    specimen = measure.add_argument_group("the specimen")
+    add_setting(specimen, "Specimen")
+    add_setting(specimen, "EnvelopeRadius", metavar="LENGTH")
+    add_setting(specimen, "SpecimenBox", default=None, metavar=_ENDS)
+    add_setting(specimen, "Cylinder", metavar=("I", "J", "RADIUS"))
+    add_setting(specimen, "CylinderAxis")
+    add_file(specimen, "--mask", text="Confine the specimen to where this volume is not 0.")
+    table = measure.add_argument_group("the table")
+    add_setting(table, "TableOf")
+    add_setting(table, "MinimumVoxels")
+    add_file(table, "--grey", text="The scan that gives the mean greys, for a mask or a label map.")
+    maps = measure.add_argument_group("volumes to write, such as .nrrd or .tif")
+    add_file(maps, "--numbers", text="Each voxel's number in the table.")
+    add_file(maps, "--thickness-map", text="The thickness at each voxel of the solid.")
+    add_file(maps, "--separation-map", text="The same for the pores.")
+    add_sample_flags(add_scan(measure))
+    _add_execution(measure)
+
+
 def _with_examples(*examples: str) -> dict[str, Any]:
     return {
         "epilog": "\n  voxelcut ".join(("examples:", *examples)),
@@ -179,7 +220,7 @@ def _with_examples(*examples: str) -> dict[str, Any]:
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="voxelcut",
-        description="From a CT or MRI volume to a segmented object and a mesh.",
+        description="From a CT or MRI volume to a segmented object, a mesh and its measures.",
         allow_abbrev=False,
         **_with_examples(*(examples[0] for examples in _EXAMPLES.values())),
     )
@@ -199,6 +240,7 @@ def _parser() -> argparse.ArgumentParser:
         add("mesh", "write the surface of a scan at an isovalue, or those of a label map")
     )
     _describe_segment(add("segment", "cut one object out of a scan"))
+    _describe_measure(add("measure", "report the porosity, the pores and the thickness of a scan"))
 
     info = add("info", "show the build and the GPUs, or describe a scan")
     add_scan(info, optional=True)
@@ -232,4 +274,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def parse(words: Sequence[str]) -> argparse.Namespace:
     """`command` names the subcommand. Exits on a misuse, or after printing help."""
-    return _parser().parse_args(words)
+    arguments = _parser().parse_args(words)
+    vars(arguments).setdefault("given", set())
+    arguments.words = words
+    return arguments

@@ -45,7 +45,7 @@ def _describe(scan: OpenScan, time: int) -> dict[str, Any]:
         "spacing": scan.grid.spacing,
         "origin": scan.grid.affine()[:3, 3].tolist(),
         "direction": scan.grid.direction,
-        "unit": "mm",
+        "unit": scan.unit,
         "file_unit": scan.facts.get("file_unit", "mm") or None,
         "time_steps": len(scan.times),
         "padding": scan.facts.get("padding"),
@@ -99,7 +99,8 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     for name in ("spacing", "origin", "direction"):
         say(f"{name.title()}: {_numbers(facts[name])}")
     converted = f", converted from the file's {facts['file_unit'] or 'own'}"
-    say(f"Unit: mm{'' if facts['file_unit'] == 'mm' else converted}")
+    is_converted = facts["unit"] == "mm" and facts["file_unit"] != "mm"
+    say(f"Unit: {facts['unit']}{converted if is_converted else ''}")
     if facts["time_steps"] > 1:
         say(f"Time steps: {facts['time_steps']}; the ranges are of {job['TimeStep']}")
     for array in facts["arrays"]:

@@ -1,9 +1,10 @@
-"""Checks that `mesh` and `segment` share."""
+"""How `mesh`, `segment` and `measure` open a scan, and check their outputs against it."""
 
 import argparse
 from collections.abc import Iterable
 from pathlib import Path
 
+from voxelcut import _kernels
 from voxelcut._paths import check_writable
 from voxelcut._scans import OpenScan, check_choice
 from voxelcut._settings import Job
@@ -22,6 +23,22 @@ def check_outputs(scan: OpenScan, outputs: Iterable[Path], job: Job) -> None:
         if scan.uses(output):
             raise ValueError(f'"{output}" is the scan itself. Give the result another name.')
         check_writable(output, job)
+
+
+def source_of(
+    scan: OpenScan, arguments: argparse.Namespace, job: Job
+) -> _kernels.Scan | _kernels.Image:
+    """The scan to stream, or else its samples."""
+    source: _kernels.Scan | _kernels.Image
+    if scan.stream:
+        scan.check_time(arguments.TimeStep)
+        scan.check_array(arguments.array)
+        source, components = scan.stream, scan.components
+    else:
+        samples = scan.read(arguments.TimeStep, arguments.array)
+        source, components = samples.image(job), samples.components
+    check_component(arguments, components)
+    return source
 
 
 def check_component(arguments: argparse.Namespace, count: int) -> None:

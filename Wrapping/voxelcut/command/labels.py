@@ -107,4 +107,4 @@ def write_and_report(
         )
     for number, path in files.items():
         _write(result, number, path, job)
-    say_report(result, str(output), arguments.json, labels)
+    say_report(result, str(output), job["unit"], arguments.json, labels)

@@ -11,7 +11,7 @@ from voxelcut import _kernels
 from voxelcut._paths import MESH_ENDINGS, ends_in, is_vti
 from voxelcut._settings import Job, changed
 from voxelcut.command import labels
-from voxelcut.command.inputs import check_component, open_for
+from voxelcut.command.inputs import open_for, source_of
 from voxelcut.command.report import say_report
 from voxelcut.command.terminal import warn_all
 
@@ -77,7 +77,7 @@ def write_and_report(
         from voxelcut._outputs import arrays_of, write_mesh
 
         write_mesh(output, arrays_of(result["mesh"]), job, result["report"])
-    say_report(result, str(output), as_json)
+    say_report(result, str(output), job["unit"], as_json)
 
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
@@ -86,15 +86,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     labels.check_pattern(arguments.output)
     scan = open_for(arguments, [*filter(None, (arguments.output, arguments.cavities))], job)
     labels.check_layer(scan, arguments.ArrayComponent)
-    source: _kernels.Scan | _kernels.Image
-    if scan.stream:
-        scan.check_time(arguments.TimeStep)
-        scan.check_array(arguments.array)
-        source, components = scan.stream, scan.components
-    else:
-        samples = scan.read(arguments.TimeStep, arguments.array)
-        source, components = samples.image(job), samples.components
-    check_component(arguments, components)
+    source, job = source_of(scan, arguments, job), job | {"unit": scan.unit}
     if arguments.Isosurfaces is None:
         labels.write_and_report(source, scan, arguments, job)
         return

@@ -32,27 +32,30 @@ def label_figures(result: dict[str, Any]) -> list[dict[str, Any]]:
     ]
 
 
-def _describe(figures: dict[str, Any]) -> str:
-    def number(key: str, form: str, unit: str = "") -> str:
-        return "not defined" if math.isnan(figures[key]) else format(figures[key], form) + unit
+def _describe(figures: dict[str, Any], unit: str) -> str:
+    def number(key: str, form: str, after: str = "") -> str:
+        return "not defined" if math.isnan(figures[key]) else format(figures[key], form) + after
 
     return (
         f"Components: {figures['components']}, {'' if figures['manifold'] else 'not '}manifold\n"
-        f"Area: {number('area', '.6g', ' mm2')}\n"
-        f"Volume: {number('volume', '.6g', ' mm3')}\n"
+        f"Area: {number('area', '.6g', f' {unit}2')}\n"
+        f"Volume: {number('volume', '.6g', f' {unit}3')}\n"
         f"Radii ratio: worst {number('worst_radii_ratio', '.3f')}, "
         f"mean {number('mean_radii_ratio', '.3f')}\n"
-        f"Cavities: {figures['cavities']}, closed porosity {number('closed_porosity', '.4%')}"
+        f"Cavities: {figures['cavities']}\n"
+        f"Of the specimen: total porosity {number('total_porosity', '.4%')}, "
+        f"open porosity {number('open_porosity', '.4%')}, "
+        f"closed porosity {number('closed_porosity', '.4%')}"
     )
 
 
-def _tabulate(labels: list[dict[str, Any]]) -> str:
+def _tabulate(labels: list[dict[str, Any]], unit: str) -> str:
     headings = {
         "label": "Label",
         "voxels": "Voxels",
-        "voxel_volume": "Voxels, mm3",
-        "volume": "Mesh, mm3",
-        "area": "Area, mm2",
+        "voxel_volume": f"Voxels, {unit}3",
+        "volume": f"Mesh, {unit}3",
+        "area": f"Area, {unit}2",
         "pieces": "Pieces",
         "triangles": "Triangles",
         "closed": "Closed",
@@ -87,13 +90,17 @@ def say_next(line: str) -> None:
 
 
 def say_report(
-    result: dict[str, Any], output: str, as_json: bool, labels: list[dict[str, Any]] | None = None
+    result: dict[str, Any],
+    output: str,
+    unit: str,
+    as_json: bool,
+    labels: list[dict[str, Any]] | None = None,
 ) -> None:
     figures = _figures(result)
     first_file = labels[0].get("file", output) if labels else output
     mesher = next_command(first_file, fillable=not math.isnan(figures["volume"]))
     if as_json:
-        run = {"file": output, "shift": result["shift"], "backend": result["backend"]}
+        run = {"file": output, "shift": result["shift"], "backend": result["backend"], "unit": unit}
         run |= {"next": mesher} if mesher else {}
         say_json(figures | run | ({"labels": labels} if labels else {}))
         return
@@ -102,13 +109,13 @@ def say_report(
     say(
         f"{output}: {figures['triangles']} triangles, {figures['points']} points, "
         f"{'closed' if figures['closed'] else 'open'}\n"
-        f"Surface on {result['summary']}\n{_describe(figures)}"
+        f"Surface on {result['summary']}\n{_describe(figures, unit)}"
     )
     if "distance" in figures:
         say(
             f"Simplified from {figures['input_triangles']} triangles: "
-            f"within {figures['distance']:.3g} mm, {figures['crossings']} crossings"
+            f"within {figures['distance']:.3g} {unit}, {figures['crossings']} crossings"
         )
     if labels:
-        say(_tabulate(labels))
+        say(_tabulate(labels, unit))
     say_next(mesher)

@@ -28,9 +28,13 @@ def say(text: str) -> None:
     print(text)
 
 
-def say_json(facts: dict[str, Any]) -> None:
+def json_text(facts: dict[str, Any]) -> str:
     """JSON has neither NaN nor infinity, so they become null."""
-    say(json.dumps(json.loads(json.dumps(facts), parse_constant=lambda _: None), indent=2))
+    return json.dumps(json.loads(json.dumps(facts), parse_constant=lambda _: None), indent=2)
+
+
+def say_json(facts: dict[str, Any]) -> None:
+    say(json_text(facts))
 
 
 def say_shift(shift: Sequence[float]) -> None:

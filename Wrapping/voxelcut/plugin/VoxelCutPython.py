@@ -15,5 +15,6 @@ from voxelcut.plugin.filters import (  # noqa: E402, F401
     GPUMarchingCubes,
     GPUMedian,
 )
+from voxelcut.plugin.measure import GPUMeasure, GPUThickness  # noqa: E402, F401
 from voxelcut.plugin.reader import ScanFilesReader, ScanReader  # noqa: E402, F401
 from voxelcut.plugin.simplify import GPUSimplify  # noqa: E402, F401

@@ -39,7 +39,7 @@ def _whole_image(info: Any) -> Any:
     return image
 
 
-class _Filter(Algorithm):
+class ImageFilter(Algorithm):
     """Keeps its input as the kernels' image until the samples may have changed."""
 
     def __init__(self, inputs: int, outputs: list[str]) -> None:
@@ -113,12 +113,12 @@ class _Filter(Algorithm):
         raise NotImplementedError
 
 
-def _arrays_beside(samples: Samples, image: Any) -> Any:
+def arrays_beside(samples: Samples, image: Any) -> Any:
     return image.GetCellData() if samples.on_cells else image.GetPointData()
 
 
 @proxy()
-class GPUMedian(_Filter):
+class GPUMedian(ImageFilter):
     def __init__(self) -> None:
         super().__init__(1, ["vtkImageData"])
 
@@ -128,14 +128,14 @@ class GPUMedian(_Filter):
         self.account(result)
         outputs[0].ShallowCopy(images[0])
         medians = volume_array(samples.name, adopted(result["array"]), result["ranges"])
-        _arrays_beside(samples, outputs[0]).AddArray(medians)
+        arrays_beside(samples, outputs[0]).AddArray(medians)
 
 
 @proxy(
     '<DoubleVectorProperty name="SuggestedIsovalue" command="GetSuggestedIsovalue" '
     'information_only="1" panel_visibility="never" number_of_elements="1" default_values="0"/>'
 )
-class GPUMarchingCubes(_Filter):
+class GPUMarchingCubes(ImageFilter):
     def __init__(self) -> None:
         super().__init__(1, ["vtkPolyData"])
         self._contourer = _kernels.Contourer()
@@ -170,7 +170,7 @@ class GPUMarchingCubes(_Filter):
 
 
 @proxy()
-class GPULabelSurfaces(_Filter):
+class GPULabelSurfaces(ImageFilter):
     def __init__(self) -> None:
         super().__init__(1, ["vtkPolyData", "vtkMultiBlockDataSet"])
         self._mesher = _kernels.LabelMesher()
@@ -212,7 +212,7 @@ class GPULabelSurfaces(_Filter):
 
 
 @proxy()
-class GPUGrabCut(_Filter):
+class GPUGrabCut(ImageFilter):
     def __init__(self) -> None:
         super().__init__(2, ["vtkImageData", "vtkPolyData"])
         self._segmenter = _kernels.Segmenter()
@@ -229,7 +229,7 @@ class GPUGrabCut(_Filter):
 
     @staticmethod
     def _trimap(image: Any, beside: Samples, job: Job) -> _kernels.Image:
-        arrays = _arrays_beside(beside, image)
+        arrays = arrays_beside(beside, image)
         array = arrays.GetArray(0) if arrays.GetNumberOfArrays() == 1 else arrays.GetScalars()
         if array is None:
             raise ValueError("The trimap has no active scalars where the input has. Give it some.")
@@ -247,7 +247,7 @@ class GPUGrabCut(_Filter):
         names = "ObjectVoxelCount", "ObjectVolume", "NumberOfIterations", "Energy"
         self.figures |= {name: result[name] for name in names}
         outputs[0].ShallowCopy(images[0])
-        arrays = _arrays_beside(samples, outputs[0])
+        arrays = arrays_beside(samples, outputs[0])
         if "alpha" in result:
             arrays.AddArray(volume_array("Alpha", adopted(result["alpha"])))
         mask = adopted(result["mask"]).view(np.uint8)

@@ -106,7 +106,7 @@ class GPUSimplify(Algorithm):
         output.GetFieldData().PassData(fields)
         report = fields_of(result["report"])
         # The porosity and the cavities that the input has are the scan's, and stay.
-        kept = ("ClosedPorosity", "Cavity") if fields.HasArray("ClosedPorosity") else ()
+        kept = ("Cavity",) if fields.HasArray("ClosedPorosity") else ()
         add_fields(
             output, {name: rows for name, rows in report.items() if not name.startswith(kept)}
         )
