@@ -45,8 +45,8 @@ endif()
 if(VOXELCUT_HOST STREQUAL "ParaView")
   vtk_module_scan(
     MODULE_FILES "${PROJECT_SOURCE_DIR}/Plugin/Domains/vtk.module"
-      "${PROJECT_SOURCE_DIR}/Plugin/Drawing/vtk.module"
-    REQUEST_MODULES VoxelCut::Domains VoxelCut::Drawing
+      "${PROJECT_SOURCE_DIR}/Plugin/Drawing/vtk.module" "${PROJECT_SOURCE_DIR}/Plugin/Slices/vtk.module"
+    REQUEST_MODULES VoxelCut::Domains VoxelCut::Drawing VoxelCut::Slices
     PROVIDES_MODULES voxelcut_plugin_modules
     ENABLE_TESTS OFF)
   vtk_module_build(MODULES ${voxelcut_plugin_modules} PACKAGE VoxelCutPlugin INSTALL_HEADERS OFF)

@@ -6,6 +6,7 @@ vtk_module_add_module(VoxelCut::Filters
     vtkGPUMarchingCubes
     vtkGPUMeasure
     vtkGPUMedian
+    vtkGPUSegmentation
     vtkGPUSimplify
     vtkGPUThickness
     vtkGreyLevels
@@ -26,6 +27,7 @@ vtk_module_add_module(VoxelCut::Filters
     Pipeline/vtkVoxelCutContourRun
     Conversion/vtkVoxelCutDescription
     Conversion/vtkVoxelCutDrawing
+    Pipeline/vtkVoxelCutEditorRun
     Pipeline/vtkVoxelCutFetcher
     Conversion/vtkVoxelCutGrabCutInput
     Pipeline/vtkVoxelCutGrabCutRun
@@ -39,6 +41,7 @@ vtk_module_add_module(VoxelCut::Filters
     Pipeline/vtkVoxelCutPiece
     Pipeline/vtkVoxelCutRanks
     Pipeline/vtkVoxelCutScatter
+    Conversion/vtkVoxelCutSections
     Pipeline/vtkVoxelCutSimplifyRun
     Pipeline/vtkVoxelCutSpecimenRun
     Pipeline/vtkVoxelCutSplitImage

@@ -34,20 +34,6 @@ namespace
 
 const std::vector Products = { vtkVoxelCut::Product::Image, vtkVoxelCut::Product::Surface };
 
-/// The only one, or that of the same block.
-const vtkVoxelCut::SplitImage& TrimapFor(
-  const vtkVoxelCut::SplitImage& image, const std::vector<vtkVoxelCut::SplitImage>& trimaps)
-{
-  for (const vtkVoxelCut::SplitImage& trimap : trimaps)
-  {
-    if (trimaps.size() == 1 || trimap.BlockKey == image.BlockKey)
-    {
-      return trimap;
-    }
-  }
-  throw voxelcut::InvalidInput("The trimap has no such block. Group it as the input is grouped.");
-}
-
 }
 
 vtkGPUGrabCut::vtkGPUGrabCut()
@@ -156,16 +142,7 @@ int vtkGPUGrabCut::RequestInformation(
 int vtkGPUGrabCut::RequestUpdateExtent(
   vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  // No part of a cut can be made without the rest, whatever is asked for downstream.
-  const vtkVoxelCut::Piece piece(request, outputVector, false);
-  for (int port = 0; port < 2; ++port)
-  {
-    if (vtkInformation* info = inputVector[port]->GetInformationObject(0))
-    {
-      piece.Request(info, voxelcut::Everything, piece.GhostLevels);
-    }
-  }
-  return 1;
+  return vtkVoxelCut::RequestEverything(this, request, inputVector, outputVector);
 }
 
 int vtkGPUGrabCut::RequestData(
@@ -194,7 +171,7 @@ int vtkGPUGrabCut::RequestData(
         const vtkVoxelCut::Update trimaps(trimapInfo, piece, voxelcut::Everything,
           [&](vtkImageData* trimap)
           { return vtkVoxelCut::TrimapOf(this, trimap, image.OnCells()); });
-        run.Segment(image, &TrimapFor(image, trimaps.Images()), part);
+        run.Segment(image, &Counterpart(image, trimaps.Images(), "trimap"), part);
       }
       else
       {

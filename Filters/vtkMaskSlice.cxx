@@ -157,26 +157,10 @@ vtkDataArray* LeadingArray(vtkImageData* image, int& association)
   return nullptr;
 }
 
-/// A corner of the whole slice, and the two sides that start there.
-void FindFrame(const Pixels& whole, double* frame)
-{
-  const voxelcut::Vector3 corner = whole.Corner(0, 0);
-  for (const voxelcut::Vector3& vector :
-    { corner, whole.Corner(whole.Width(), 0) - corner, whole.Corner(0, whole.Height()) - corner })
-  {
-    *frame++ = vector.x;
-    *frame++ = vector.y;
-    *frame++ = vector.z;
-  }
-}
-
-void Cut(const vtkVoxelCut::SplitImage& image, int normal, int slice, double* frame)
+void Cut(const vtkVoxelCut::SplitImage& image, int normal, int slice)
 {
   voxelcut::Region region = image.SamplesIn(image.Whole);
-  voxelcut::Volume whole;
-  whole.size = region.Size();
-  slice = std::clamp(slice, 0, whole.size[normal] - 1);
-  FindFrame({ MakeWorldMap(image.GeometryOf(region)), whole, normal, slice }, frame);
+  slice = std::clamp(slice, 0, region.Size()[normal] - 1);
   slice = region.last[normal] = region.first[normal] += slice;
   // One more, to see whether blanked cells surround a sample.
   const vtkVoxelCut::Samples samples =
@@ -259,7 +243,7 @@ int vtkMaskSlice::RequestData(
     const int normal = this->Plane == PLANE_XY ? 2 : this->Plane - PLANE_YZ;
     vtkVoxelCut::Update(inInfo, piece, piece.WantedInOne(inInfo), choose)
       .Run([&](const vtkVoxelCut::SplitImage& image, const voxelcut::Progress& /*part*/)
-        { Cut(image, normal, this->Slice, this->Frame); },
+        { Cut(image, normal, this->Slice); },
         Products, outputVector, progress);
   };
   this->ErrorCode = vtkVoxelCut::Guard(this, this->LastError, 0, work);

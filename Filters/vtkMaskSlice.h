@@ -45,9 +45,6 @@ public:
   vtkGetMacro(Slice, int);
   ///@}
 
-  /// The last update's whole slice in the world: a corner, and the two sides that start there.
-  vtkGetVectorMacro(Frame, double, 9);
-
   /// The message of the last update's error, or empty.
   const char* GetLastError() const { return this->LastError.c_str(); }
 
@@ -66,7 +63,6 @@ protected:
 private:
   int Plane = PLANE_XY;
   int Slice = 0;
-  double Frame[9] = { 0, 0, 0, 0, 0, 0, 0, 0, 0 };
   std::string LastError;
 };
 

@@ -110,6 +110,16 @@ int vtkScanReader::GetNumberOfTimeSteps() const
   return this->Scan ? this->Scan->Layout().timeSteps : 1;
 }
 
+bool vtkScanReader::IsPatient() const
+{
+  return this->Scan && this->Scan->Layout().isPatient;
+}
+
+bool vtkScanReader::HasUnit() const
+{
+  return this->Scan && this->Scan->Layout().HasUnit();
+}
+
 bool vtkScanReader::UsesFile(const char* path) const
 {
   const auto isThat = [&](const std::string& name) { return voxelcut::IsSameFile(path, name); };

@@ -108,6 +108,8 @@ public:
   /// Known after UpdateInformation(). The notes say what was assumed or left out, one to a line.
   int GetNumberOfTimeSteps() const;
   const char* GetNotes() const { return this->Notes.c_str(); }
+  bool IsPatient() const; ///< Whether the file says where left, back and head are.
+  bool HasUnit() const;   ///< Whether lengths are in millimetres, and not in voxels.
   bool UsesFile(VTK_FILEPATH const char* path) const;
   ///@}
 

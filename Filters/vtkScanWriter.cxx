@@ -1,5 +1,6 @@
 #include "vtkScanWriter.h"
 
+#include "Conversion/vtkVoxelCutLabels.h"
 #include "Pipeline/vtkVoxelCutFetcher.h"
 #include "Pipeline/vtkVoxelCutUpdate.h"
 #include "vtkScanReader.h"
@@ -79,7 +80,9 @@ void vtkScanWriter::WriteFile(vtkInformation* inInfo, const voxelcut::Progress& 
         vtkVoxelCut::ImageInput image;
         image.Set(samples, 0);
         WriteScan(this->GetFileName(), image.Volume, image.Geometry,
-          scan ? scan->Layout().provenance : voxelcut::Provenance(), progress);
+          scan ? scan->Layout().provenance : voxelcut::Provenance(), progress,
+          vtkVoxelCut::LabelTablesOf(samples.Array->GetName(),
+            images.front().Parts.front().Source.Image->GetFieldData())[0]);
       }
     });
 }

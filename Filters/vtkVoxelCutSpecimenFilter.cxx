@@ -91,10 +91,7 @@ int vtkVoxelCutSpecimenFilter::RequestInformation(
 int vtkVoxelCutSpecimenFilter::RequestUpdateExtent(
   vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  // A pore can reach anywhere, whatever is asked for downstream.
-  const vtkVoxelCut::Piece piece(request, outputVector, false);
-  piece.Request(inputVector[0]->GetInformationObject(0), voxelcut::Everything, piece.GhostLevels);
-  return 1;
+  return vtkVoxelCut::RequestEverything(this, request, inputVector, outputVector);
 }
 
 int vtkVoxelCutSpecimenFilter::RequestData(

@@ -141,6 +141,13 @@ add_library(VoxelCutKernels STATIC
   Segmentation/Cut/CpuRounds.cxx
   Segmentation/Cut/GridCut.cxx
   Segmentation/Cut/Rows.cxx
+  Segmentation/Editor/Cuts.cxx
+  Segmentation/Editor/Edit.cxx
+  Segmentation/Editor/Editor.cxx
+  Segmentation/Editor/Import.cxx
+  Segmentation/Editor/ObjectMap.cxx
+  Segmentation/Editor/Storage.cxx
+  Segmentation/Editor/Tools.cxx
   Segmentation/Energy.cxx
   Segmentation/GrabCut.cxx
   Segmentation/Hints.cxx

@@ -3,7 +3,7 @@
     <SourceProxy name="MaskSlice" class="vtkMaskSlice" label="Mask Slice">
       <Documentation short_help="One slice of a volume, and its mask to lay over it.">
         Shows one slice with a square for each voxel, where the volume lies in the world. The second
-        output covers the voxels of the array Mask, and outlines them. GrabCut's brush paints on it.
+        output covers the voxels of the array Mask, and outlines them.
       </Documentation>
       <OutputPort name="Slice" index="0"/>
       <OutputPort name="Overlay" index="1"/>
@@ -35,11 +35,6 @@
         </DimensionsDomain>
         <Documentation>The number of the slice, from 0.</Documentation>
       </IntVectorProperty>
-      <DoubleVectorProperty name="Frame" command="GetFrame" number_of_elements="9"
-                            default_values="0 0 0 0 0 0 0 0 0" information_only="1"
-                            panel_visibility="never">
-        <Documentation>A corner of the slice in the world, and its two sides.</Documentation>
-      </DoubleVectorProperty>
       <Hints>
         <ShowInMenu category="VoxelCut" icon=":/VoxelCut/MaskSlice.svg"/>
       </Hints>

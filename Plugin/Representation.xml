@@ -5,6 +5,10 @@
                          processes="client|renderserver|dataserver"/>
   </ProxyGroup>
   <ProxyGroup name="representations">
+    <!-- It takes the place of ParaView's own, and differs only for an image with a direction. -->
+    <RepresentationProxy name="OutlineRepresentation" class="vtkVoxelCutOutlineRepresentation"
+                         base_proxygroup="representations" base_proxyname="SurfaceRepresentation"
+                         processes="client|renderserver|dataserver"/>
     <PVRepresentationProxy name="GPUSurfaceRepresentation" class="vtkVoxelCutCompositeRepresentation"
                            base_proxygroup="representations" base_proxyname="GeometryRepresentation"
                            processes="client|renderserver|dataserver">

@@ -51,6 +51,16 @@
         <InitializationHelper class="vtkSMVoxelCutWriterDefaults"/>
       </Hints>
     </WriterProxy>
+    <WriterProxy name="SlicerSegmentationWriter" class="vtkScanWriter" label="Slicer Segmentation Writer"
+                 base_proxygroup="writers" base_proxyname="ScanWriter" supports_parallel="1">
+      <Documentation short_help="Writes a label map with its names and colours.">
+        The Scan Writer, for a name that ends in .seg.nrrd.
+      </Documentation>
+      <Hints>
+        <WriterFactory extensions="seg.nrrd" file_description="Label map with names (VoxelCut)"/>
+        <InitializationHelper class="vtkSMVoxelCutWriterDefaults"/>
+      </Hints>
+    </WriterProxy>
     <!-- Save Data takes the first writer that fits, by name. This sorts before ParaView's own. -->
     <WriterProxy name="MaskMetaImageWriter" class="vtkScanWriter" label="Mask MetaImage Writer"
                  base_proxygroup="writers" base_proxyname="ScanWriter" supports_parallel="1">

@@ -5,11 +5,11 @@ set(suites Python/arrays Python/dicom Python/files Python/headers Python/label_f
 if(TARGET VoxelCut::Filters)
   list(APPEND suites Install/install ParaView/command ParaView/formats ParaView/large_scans
     ParaView/limits ParaView/manual ParaView/outputs ParaView/reports ParaView/solvers
-    ParaView/vti Pipelines/every_input Python/classes)
+    ParaView/vti Pipelines/every_input Python/classes Python/editor)
 endif()
 if(VOXELCUT_HOST STREQUAL "ParaView")
   list(APPEND suites ParaView/drawing ParaView/label_views ParaView/opening ParaView/plugin
-    ParaView/properties ParaView/python_plugin ParaView/simplify_views)
+    ParaView/properties ParaView/python_plugin ParaView/simplify_views ParaView/slice_views)
   if(PARAVIEW_USE_QT)
     list(APPEND suites ParaView/gui)
   endif()
@@ -31,7 +31,7 @@ VOXELCUT_DATA=\"\${VOXELCUT_DATA:-$1}\" && exec \"\${@:2}\""
     # What pytest returns where PyTorch is missing.
     set_tests_properties(Python.prior PROPERTIES SKIP_RETURN_CODE 5)
   endif()
-  if(name MATCHES "command|drawing|gui|label_views|manual|plugin|simplify_views")
+  if(name MATCHES "command|drawing|gui|label_views|manual|plugin|simplify_views|slice_views")
     # Two xvfb-run at once can pick the same display.
     set_tests_properties(Python.${name} PROPERTIES RESOURCE_LOCK display)
   endif()

@@ -1,5 +1,6 @@
 #include "Pipeline/vtkVoxelCutUpdate.h"
 
+#include <vtkAlgorithm.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
@@ -119,6 +120,34 @@ std::vector<SplitImage> Update::Images() const
     }
   }
   return all;
+}
+
+const SplitImage& Counterpart(
+  const SplitImage& image, const std::vector<SplitImage>& others, const char* what)
+{
+  for (const SplitImage& other : others)
+  {
+    if (others.size() == 1 || other.BlockKey == image.BlockKey)
+    {
+      return other;
+    }
+  }
+  throw voxelcut::InvalidInput(
+    voxelcut::Message("The ", what, " has no such block. Group it as the input is grouped."));
+}
+
+int RequestEverything(vtkAlgorithm* filter, vtkInformation* request,
+  vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  const Piece piece(request, outputVector, false);
+  for (int port = 0; port < filter->GetNumberOfInputPorts(); ++port)
+  {
+    if (vtkInformation* info = inputVector[port]->GetInformationObject(0))
+    {
+      piece.Request(info, voxelcut::Everything, piece.GhostLevels);
+    }
+  }
+  return 1;
 }
 
 void ClearOutputs(vtkInformationVector* outputVector)

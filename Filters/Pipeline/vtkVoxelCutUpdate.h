@@ -38,6 +38,14 @@ private:
   Blocks Input;
 };
 
+/// Of a second input's images, the only one or that of the same block. Throws InvalidInput.
+const SplitImage& Counterpart(
+  const SplitImage& image, const std::vector<SplitImage>& others, const char* what);
+
+/// Answers REQUEST_UPDATE_EXTENT for a job that needs all of each input, whatever is asked of it.
+int RequestEverything(vtkAlgorithm* filter, vtkInformation* request,
+  vtkInformationVector** inputVector, vtkInformationVector* outputVector);
+
 /// Empties every output.
 void ClearOutputs(vtkInformationVector* outputVector);
 

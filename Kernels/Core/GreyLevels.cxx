@@ -140,4 +140,28 @@ std::optional<double> OtsuThreshold(const std::vector<double>& samples, int digi
                                                : best;
 }
 
+std::array<double, 2> FirstWindow(const std::vector<double>& sorted, bool isPatient)
+{
+  if (sorted.empty() || sorted.front() == sorted.back())
+  {
+    const double only = sorted.empty() ? 0 : sorted.front();
+    return { only - std::max(1.0, std::abs(only)), only + std::max(1.0, std::abs(only)) };
+  }
+  const auto share = [&](double from, double to)
+  {
+    return static_cast<double>(std::lower_bound(sorted.begin(), sorted.end(), to) -
+             std::lower_bound(sorted.begin(), sorted.end(), from)) /
+      static_cast<double>(sorted.size());
+  };
+  // In Hounsfield units there is tissue around 0, fat or air below it, and little below air.
+  if (isPatient && share(-150, 150) > 0.03 && share(-1100, -60) > 0.01 &&
+    share(-HUGE_VAL, -1300) < 0.01)
+  {
+    return { -160, 240 };
+  }
+  const std::size_t rare = sorted.size() / 200;
+  const std::array window = { sorted[rare], sorted[sorted.size() - 1 - rare] };
+  return window[0] < window[1] ? window : std::array{ sorted.front(), sorted.back() };
+}
+
 }

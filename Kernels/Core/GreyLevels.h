@@ -31,6 +31,10 @@ std::optional<double> OtsuThreshold(const std::vector<double>& samples, int digi
 /// That of the measured samples, as a short number.
 std::optional<double> SuggestIsovalue(std::vector<double> samples, const Padding& padding = {});
 
+/// The greys that a viewer first shows as black and as white, from the measured samples. For a CT
+/// of a patient that is soft tissue.
+std::array<double, 2> FirstWindow(const std::vector<double>& sorted, bool isPatient);
+
 /// From some visible samples of a volume in main memory, and its finite extremes. For a label map,
 /// it takes in every label.
 std::optional<double> SuggestIsovalue(const Volume& volume);

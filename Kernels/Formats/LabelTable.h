@@ -16,6 +16,7 @@ struct LabelEntry
 {
   std::string name; ///< Printable UTF-8, or empty.
   std::optional<Colour> colour;
+  std::string tags = {}; ///< What else 3D Slicer knows of a segment, such as its anatomical term.
 };
 
 /// By the label's value.
@@ -28,5 +29,8 @@ LabelTable ReadLabelTable(const std::string& path);
 /// Throws FileError.
 std::map<int, LabelTable> SegmentsOf(
   const std::map<std::string, std::string>& pairs, const std::string& path);
+
+/// The way back, as lines of a header, for one layer on a volume of this size.
+std::string SegmentLines(const LabelTable& table, const std::array<int, 3>& size);
 
 }

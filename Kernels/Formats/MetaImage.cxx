@@ -120,6 +120,7 @@ void ReadGeometry(const HeaderFields& fields, std::size_t axes, ArrayFile& file)
     }
   }
   file.timeInterval = spacing.size() == 4 ? spacing[3] : 1;
+  file.isPatient = !directions.empty();
   file.provenance = { Provenance::Format::TextHeader, unit, {} };
 }
 

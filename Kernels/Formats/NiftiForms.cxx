@@ -223,6 +223,7 @@ void ApplyForms(const NiftiForms& forms, ScanLayout& layout)
     layout.hasSpacing[axis] = HasSform(forms) || std::abs(forms.pixdim[axis + 1]) > 0;
   }
   layout.geometry.origin = column(3);
+  layout.isPatient = HasSform(forms) || forms.qformCode > 0 || forms.analyzeOrientation >= 0;
   layout.provenance = { Provenance::Format::Nifti, unit, forms };
   layout.notes = Doubts(forms);
 }

@@ -201,6 +201,8 @@ ArrayFile ReadNrrdHeader(const std::string& path)
   header.type = ReadType(fields);
   const NrrdAxes axes = ReadNrrdAxes(fields, header);
   header.geometry = ReadGeometry(fields, axes);
+  const std::string space = fields.Has("space") ? fields.Keyword("space") : "";
+  header.isPatient = space.rfind('l', 0) == 0 || space.rfind('r', 0) == 0;
   header.provenance = { Provenance::Format::TextHeader, FileUnit(fields, axes), {} };
   for (std::size_t i = 0; i < axes.spatial.size(); ++i)
   {

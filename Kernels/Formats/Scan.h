@@ -21,6 +21,7 @@ struct ScanLayout
   Geometry geometry; ///< In LPS and millimetres.
   /// False along an axis whose spacing the file does not give.
   std::array<bool, 3> hasSpacing{ true, true, true };
+  bool isPatient = false; ///< Whether the file says where left, back and head are.
   /// False if the file says that the components are something else.
   bool mayBeColour = true;
   Padding padding;

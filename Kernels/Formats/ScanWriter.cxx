@@ -158,7 +158,7 @@ std::vector<std::string> FilesWrittenFor(const std::string& path)
 }
 
 void WriteScan(const std::string& path, const Volume& volume, const Geometry& geometry,
-  const Provenance& provenance, const Progress& progress)
+  const Provenance& provenance, const Progress& progress, const LabelTable& names)
 {
   if (!EndsWithOneOf(path, ".nrrd .nii .nii.gz .mha .mhd") && !IsTiffName(path))
   {
@@ -171,6 +171,7 @@ void WriteScan(const std::string& path, const Volume& volume, const Geometry& ge
   layout.components = volume.stride;
   layout.geometry = geometry;
   layout.provenance = provenance;
+  layout.labels = { { 0, names } };
   OutputFile file(path);
   if (IsTiffName(path))
   {

@@ -51,7 +51,10 @@ std::string MakeNrrdHeader(const ScanLayout& layout)
     "\nspace directions:", several ? " none" : "", vector(0), vector(1), vector(2),
     "\nspace origin:", vector(3), "\nspace units:", unitName, unitName, unitName,
     "\nkinds: ", several ? "vector " : "",
-    "domain domain domain\nendian: ", HostIsBigEndian ? "big" : "little", "\nencoding: gzip\n\n");
+    "domain domain domain\nendian: ", HostIsBigEndian ? "big" : "little", "\nencoding: gzip\n",
+    several || layout.labels.empty() ? ""
+                                     : SegmentLines(layout.labels.begin()->second, layout.size),
+    "\n");
 }
 
 std::string MakeMetaImageHeader(

@@ -14,7 +14,7 @@ int vtkSMVoxelCutSurfaceDomain::IsInDomain(vtkSMProperty* property)
   vtkSMProxy* source = input.GetNumberOfElements() > 0 ? input.GetAsProxy() : nullptr;
   const std::string_view name = source && source->GetXMLName() ? source->GetXMLName() : "";
   return name == "GPUMarchingCubes" || name == "GPUGrabCut" || name == "GPULabelSurfaces" ||
-      name == "GPUSimplify" || name == "GPUMeasure"
+      name == "GPUSimplify" || name == "GPUMeasure" || name == "GPUSegmentation"
     ? 1
     : 0;
 }

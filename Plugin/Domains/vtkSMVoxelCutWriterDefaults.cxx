@@ -21,12 +21,13 @@ void PreferMask(vtkSMProxy* writer)
 {
   const vtkSMPropertyHelper input(writer, "Input");
   auto* source = vtkSMSourceProxy::SafeDownCast(input.GetAsProxy());
+  const char* name = source && source->IsA("vtkSMVoxelCutSegmentationProxy") ? "Labels" : "Mask";
   for (const int association : { vtkDataObject::CELL, vtkDataObject::POINT })
   {
     if (source &&
-      source->GetDataInformation(input.GetOutputPort())->GetArrayInformation("Mask", association))
+      source->GetDataInformation(input.GetOutputPort())->GetArrayInformation(name, association))
     {
-      vtkSMPropertyHelper(writer, "Scalars").SetInputArrayToProcess(association, "Mask");
+      vtkSMPropertyHelper(writer, "Scalars").SetInputArrayToProcess(association, name);
     }
   }
 }

@@ -2,6 +2,7 @@ vtk_module_add_module(VoxelCut::Drawing
   CLASSES
     vtkSMVoxelCutDisplayDefaults
     vtkVoxelCutCompositeRepresentation
+    vtkVoxelCutOutlineRepresentation
     vtkVoxelCutSurfaceRepresentation
   PRIVATE_CLASSES
     vtkVoxelCutGLBuffers

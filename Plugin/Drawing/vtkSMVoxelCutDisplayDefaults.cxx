@@ -46,5 +46,10 @@ void vtkSMVoxelCutDisplayDefaults::PostInitializeProxy(
   vtkSMProxy* proxy, vtkPVXMLElement* /*hint*/, vtkMTimeType /*time*/)
 {
   CopySavedDefaults(proxy);
-  vtkVoxelCut::ShowLabelColours(proxy);
+  vtkVoxelCut::ShowLabelColours(proxy, true);
+}
+
+void vtkSMVoxelCutDisplayDefaults::FollowLabels(vtkSMProxy* display)
+{
+  vtkVoxelCut::ShowLabelColours(display, false);
 }

@@ -17,6 +17,9 @@ public:
   static vtkSMVoxelCutDisplayDefaults* New();
   vtkTypeMacro(vtkSMVoxelCutDisplayDefaults, vtkSMProxyInitializationHelper);
 
+  /// For a display that came from a state, and whose labels are about to change.
+  static void FollowLabels(vtkSMProxy* display);
+
   void PostInitializeProxy(vtkSMProxy* proxy, vtkPVXMLElement* hint, vtkMTimeType time) override;
 
   vtkSMVoxelCutDisplayDefaults(const vtkSMVoxelCutDisplayDefaults&) = delete;

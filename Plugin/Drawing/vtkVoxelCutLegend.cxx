@@ -10,6 +10,7 @@
 #include <vtkWeakPointer.h>
 
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace vtkVoxelCut
@@ -17,13 +18,20 @@ namespace vtkVoxelCut
 namespace
 {
 
+void ColourByLabels(vtkSMProxy* display)
+{
+  vtkSMPropertyHelper(display, "ColorArrayName")
+    .SetInputArrayToProcess(vtkDataObject::CELL, "Colors");
+  vtkSMPropertyHelper(display, "MapScalars").Set(0);
+}
+
 /// The triangles have their colours themselves, so the colour map serves only as their legend.
 class LegendKeeper : public vtkCommand
 {
 public:
   static LegendKeeper* New() { return new LegendKeeper; }
 
-  void Execute(vtkObject* /*display*/, unsigned long /*event*/, void* /*data*/) override
+  void Execute(vtkObject* caller, unsigned long /*event*/, void* /*data*/) override
   {
     if (!this->Filter)
     {
@@ -53,9 +61,18 @@ public:
     vtkSMStringVectorProperty::SafeDownCast(map->GetProperty("Annotations"))
       ->SetElements(annotations);
     map->UpdateVTKObjects();
+    if (vtkSMProxy* display = vtkSMProxy::SafeDownCast(caller);
+        std::exchange(this->AwaitsLabels, false))
+    {
+      ColourByLabels(display);
+      vtkSMPropertyHelper(display, "LookupTable").Set(map);
+      display->UpdateVTKObjects();
+    }
   }
 
   vtkWeakPointer<vtkSMProxy> Filter;
+  /// ParaView warns about a display that is coloured by an array without values.
+  bool AwaitsLabels = false;
 
 private:
   std::vector<std::string> Shown;
@@ -63,7 +80,7 @@ private:
 
 }
 
-void ShowLabelColours(vtkSMProxy* display)
+void ShowLabelColours(vtkSMProxy* display, bool isNew)
 {
   const vtkSMPropertyHelper input(display, "Input");
   vtkSMProxy* filter = input.GetNumberOfElements() > 0 ? input.GetAsProxy() : nullptr;
@@ -73,15 +90,14 @@ void ShowLabelColours(vtkSMProxy* display)
   }
   // GPU Simplify takes surfaces without labels too.
   filter->UpdatePropertyInformation(filter->GetProperty("Legend"));
-  if (filter->GetProperty("Triangles") &&
-    vtkSMPropertyHelper(filter, "Legend").GetNumberOfElements() == 0)
+  const bool hasLabels = vtkSMPropertyHelper(filter, "Legend").GetNumberOfElements() > 0;
+  if (filter->GetProperty("Triangles") && !hasLabels)
   {
     return;
   }
-  vtkSMPropertyHelper(display, "ColorArrayName")
-    .SetInputArrayToProcess(vtkDataObject::CELL, "Colors");
-  vtkSMPropertyHelper(display, "MapScalars").Set(0);
+  hasLabels&& isNew ? ColourByLabels(display) : void();
   vtkNew<LegendKeeper> keeper;
+  keeper->AwaitsLabels = !hasLabels;
   keeper->Filter = filter;
   keeper->Execute(display, vtkCommand::UpdateDataEvent, nullptr);
   display->AddObserver(vtkCommand::UpdateDataEvent, keeper);

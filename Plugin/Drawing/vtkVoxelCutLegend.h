@@ -8,7 +8,8 @@ namespace vtkVoxelCut
 {
 
 /// For a new display. It does nothing unless the display's input has a legend.
-void ShowLabelColours(vtkSMProxy* display);
+/// One that is not new keeps its colouring, and only has its legend kept up to date.
+void ShowLabelColours(vtkSMProxy* display, bool isNew);
 
 }
 

@@ -9,6 +9,8 @@
 #include <pqFiltersMenuReaction.h>
 #include <pqLoadDataReaction.h>
 #include <pqOutputPort.h>
+#include <pqOutputWidget.h>
+#include <pqPVApplicationCore.h>
 #include <pqPipelineSource.h>
 #include <pqServer.h>
 #include <pqServerManagerModel.h>
@@ -44,18 +46,13 @@ bool takesActiveSource(const char* filter)
   return takes;
 }
 
-void openScan()
+/// The panel says so, and the window of messages would cover the view.
+void keepFallbackOutOfMessages()
 {
-  pqServer* server = pqActiveObjects::instance().activeServer();
-  pqFileDialog dialog(server, pqCoreUtilities::mainWidget(),
-    QObject::tr("Open a scan: a file, a folder of slices, or any one slice"), QString(),
-    QObject::tr("All files (*)"));
-  dialog.setObjectName("OpenScanDialog");
-  dialog.setFileMode(pqFileDialog::ExistingFilesAndDirectories);
-  if (dialog.exec() == QDialog::Accepted && !dialog.getSelectedFiles().isEmpty())
+  QWidget* window = pqCoreUtilities::mainWidget();
+  if (auto* messages = window ? window->findChild<pqOutputWidget*>() : nullptr)
   {
-    pqLoadDataReaction::loadData(
-      QStringList{ dialog.getSelectedFiles().first() }, "sources", "ScanReader", server);
+    messages->suppress({ "Running on the CPU." });
   }
 }
 
@@ -80,10 +77,21 @@ pqVoxelCutActions::pqVoxelCutActions(QObject* parent)
 {
   this->setExclusive(false);
   new pqVoxelCutReaderChoice(this);
+  QMetaObject::invokeMethod(this, keepFallbackOutOfMessages, Qt::QueuedConnection);
   const auto hasPlugin = [] { return prototypeOf("sources", "ScanReader") != nullptr; };
   QAction* open = this->add("ScanReader", tr("Open Scan..."),
     tr("Open a file or a folder of slices, with its orientation"));
-  connect(open, &QAction::triggered, openScan);
+  connect(open, &QAction::triggered,
+    []
+    {
+      const QString path =
+        chooseScan(tr("Open a scan: a file, a folder of slices, or any one slice"));
+      if (!path.isEmpty())
+      {
+        pqLoadDataReaction::loadData(
+          QStringList{ path }, "sources", "ScanReader", pqActiveObjects::instance().activeServer());
+      }
+    });
   enableWhile(open, hasPlugin);
   QAction* phantom = this->add(
     "ConcretePhantom", tr("Concrete Phantom"), tr("Make a synthetic CT scan to try things on"));
@@ -95,13 +103,26 @@ pqVoxelCutActions::pqVoxelCutActions(QObject* parent)
     "GPUMarchingCubes", tr("GPU Marching Cubes"), tr("Make a volume's surface at an isovalue"));
   this->addFilter(
     "GPULabelSurfaces", tr("GPU Label Surfaces"), tr("Make smooth surfaces from a label map"));
+  this->addFilter("GPUSegmentation", tr("GPU Segmentation"), tr("Segment several named objects"));
+  // It has nothing to set before its views open.
+  connect(
+    this->actions().last(), &QAction::triggered, this,
+    [] { pqPVApplicationCore::instance()->applyPipeline(); }, Qt::QueuedConnection);
   this->addFilter("GPUGrabCut", tr("GPU GrabCut"), tr("Cut one object out of a volume"));
   this->addFilter(
     "GPUSimplify", tr("GPU Simplify"), tr("Make a surface lighter, and keep it valid"));
   this->addFilter("GPUMeasure", tr("GPU Measure"), tr("Measure the porosity, and each pore"));
   this->addFilter(
     "GPUThickness", tr("GPU Thickness"), tr("Find the thickness of the solid or of the pores"));
-  this->addFilter("MaskSlice", tr("Mask Slice"), tr("Show a slice, with the mask over it"));
+}
+
+QString pqVoxelCutActions::chooseScan(const QString& title)
+{
+  pqServer* server = pqActiveObjects::instance().activeServer();
+  pqFileDialog dialog(server, pqCoreUtilities::mainWidget(), title, QString(), tr("All files (*)"));
+  dialog.setObjectName("OpenScanDialog");
+  dialog.setFileMode(pqFileDialog::ExistingFilesAndDirectories);
+  return dialog.exec() == QDialog::Accepted ? dialog.getSelectedFiles().value(0) : QString();
 }
 
 QAction* pqVoxelCutActions::add(const QString& name, const QString& text, const QString& help)

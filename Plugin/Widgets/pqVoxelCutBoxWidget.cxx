@@ -19,6 +19,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace
 {
@@ -111,6 +112,63 @@ void pqVoxelCutBoxWidget::centre()
     middle = middle + step * (extent[2 * axis] + steps / 2);
     sides[axis] = step * (std::max(steps, 1.0) / 2);
   }
+  this->place(middle, sides);
+}
+
+void pqVoxelCutBoxWidget::enclose(const pqVoxelCutTools& tools, const voxelcut::Region& voxels)
+{
+  Sides sides;
+  pqVoxelCutPoint middle{};
+  for (std::size_t axis = 0; axis < 3; ++axis)
+  {
+    middle[axis] = (voxels.first[axis] + voxels.last[axis]) / 2.0;
+    sides[axis] = vtkVector3d(tools.facts().Columns[axis].data()) * voxels.Size()[axis];
+  }
+  vtkSMUncheckedPropertyHelper(this->proxy(), "UseBox").Set(1);
+  vtkSMUncheckedPropertyHelper(this->proxy(), "BoxExtent")
+    .Set(ToExtent(voxelcut::Nothing).data(), 6);
+  this->place(tools.toWorld(middle), sides);
+}
+
+voxelcut::Region pqVoxelCutBoxWidget::enclosedBy(vtkSMProxy* filter, const pqVoxelCutTools& tools)
+{
+  const auto numbers = [=](const char* name)
+  { return vtkVector3d(vtkSMPropertyHelper(filter, name).GetDoubleArray().data()); };
+  const voxelcut::Region extent =
+    voxelcut::ToRegion(vtkSMPropertyHelper(filter, "BoxExtent").GetIntArray().data());
+  if (vtkSMPropertyHelper(filter, "UseBox").GetAsInt() == 0 || IsEmpty(tools.facts().Samples))
+  {
+    return voxelcut::Nothing;
+  }
+  if (!IsEmpty(extent) || numbers("BoxLength").Norm() == 0)
+  {
+    return Shared(extent, tools.facts().Samples);
+  }
+  vtkNew<vtkTransform> box;
+  box->Translate(numbers("BoxPosition").GetData());
+  box->RotateZ(numbers("BoxRotation")[2]);
+  box->RotateX(numbers("BoxRotation")[0]);
+  box->RotateY(numbers("BoxRotation")[1]);
+  box->Scale(numbers("BoxLength").GetData());
+  voxelcut::Region voxels = { voxelcut::Everything.last, voxelcut::Everything.first };
+  voxelcut::ForVoxels(voxelcut::AllOf({ 2, 2, 2 }),
+    [&](const voxelcut::Index3& corner)
+    {
+      const pqVoxelCutPoint point =
+        tools.toPoint(vtkVector3d(box->TransformDoublePoint(corner[0], corner[1], corner[2])));
+      for (std::size_t axis = 0; axis < 3; ++axis)
+      {
+        const double index = std::clamp(point[axis], -1e9, 1e9);
+        voxels.first[axis] =
+          std::min(voxels.first[axis], static_cast<int>(std::ceil(index - 1e-6)));
+        voxels.last[axis] = std::max(voxels.last[axis], static_cast<int>(std::floor(index + 1e-6)));
+      }
+    });
+  return Shared(voxels, tools.facts().Samples);
+}
+
+void pqVoxelCutBoxWidget::place(const vtkVector3d& middle, Sides sides)
+{
   sides = nearestToWorldAxes(sides);
   const auto set = [&](const char* name, const vtkVector3d& values)
   {

@@ -3,15 +3,43 @@
 #include <pqCoreUtilities.h>
 #include <vtkCommand.h>
 #include <vtkNew.h>
+#include <vtkPVArrayInformation.h>
+#include <vtkPVDataInformation.h>
 #include <vtkSMProperty.h>
 #include <vtkSMProxy.h>
+#include <vtkSMSourceProxy.h>
 #include <vtkSMTransferFunctionManager.h>
+#include <vtkSMTransferFunctionProxy.h>
 #include <vtkSMUncheckedPropertyHelper.h>
 
 #include <QCheckBox>
 #include <QVBoxLayout>
 
 #include <utility>
+
+namespace
+{
+
+/// A map that no view has used yet runs from 0 to 1.
+void fitIfNew(vtkSMProxy* colors, vtkSMProxy* filter, const char* name)
+{
+  const vtkSMPropertyHelper input(filter, "Input");
+  vtkPVArrayInformation* array =
+    vtkSMSourceProxy::SafeDownCast(input.GetAsProxy())
+      ->GetDataInformation(input.GetOutputPort())
+      ->GetArrayInformation(
+        name, vtkSMUncheckedPropertyHelper(filter, "Scalars").GetInputArrayAssociation());
+  if (array && vtkSMPropertyHelper(colors, "ScalarRangeInitialized").GetAsInt() == 0)
+  {
+    for (vtkSMProxy* map :
+      { colors, vtkSMPropertyHelper(colors, "ScalarOpacityFunction").GetAsProxy() })
+    {
+      vtkSMTransferFunctionProxy::RescaleTransferFunction(map, array->GetComponentFiniteRange(0));
+    }
+  }
+}
+
+}
 
 pqVoxelCutColorMapWidget::pqVoxelCutColorMapWidget(
   vtkSMProxy* proxy, vtkSMProperty* /*property*/, QWidget* parent)
@@ -50,6 +78,7 @@ void pqVoxelCutColorMapWidget::apply()
     ? vtkNew<vtkSMTransferFunctionManager>()->GetColorTransferFunction(
         array, filter->GetSessionProxyManager())
     : nullptr;
+  colors ? fitIfNew(colors, filter, array) : void();
   vtkSMPropertyHelper(filter, "ColorFunction").Set(colors);
   vtkSMPropertyHelper(filter, "OpacityFunction")
     .Set(colors ? vtkSMPropertyHelper(colors, "ScalarOpacityFunction").GetAsProxy() : nullptr);

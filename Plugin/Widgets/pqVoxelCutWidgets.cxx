@@ -2,6 +2,7 @@
 
 #include "pqVoxelCutBoxWidget.h"
 #include "pqVoxelCutColorMapWidget.h"
+#include "pqVoxelCutEditorWidget.h"
 #include "pqVoxelCutIsovalueWidget.h"
 #include "pqVoxelCutSeedsWidget.h"
 #include "pqVoxelCutStatusWidget.h"
@@ -18,6 +19,16 @@
 
 namespace
 {
+
+/// For a property that nobody types. If it were hidden instead, Python states would leave it out.
+struct NoWidget : pqPropertyWidget
+{
+  NoWidget(vtkSMProxy* proxy, QWidget* parent)
+    : pqPropertyWidget(proxy, parent)
+  {
+    this->setShowLabel(false);
+  }
+};
 
 /// ParaView's own would make the panel as wide as its longest line.
 pqPropertyWidget* newNarrowList(vtkSMProxy* proxy, vtkSMProperty* property, QWidget* parent)
@@ -51,6 +62,14 @@ pqPropertyWidget* pqVoxelCutWidgets::createWidgetForProperty(
   if (name == "VoxelCutIsovalue")
   {
     return new pqVoxelCutIsovalueWidget(proxy, property, parent);
+  }
+  if (name == "VoxelCutEditor")
+  {
+    return new pqVoxelCutEditorWidget(proxy, parent);
+  }
+  if (name == "VoxelCutNone")
+  {
+    return new NoWidget(proxy, parent);
   }
   if (name == "VoxelCutSeeds")
   {

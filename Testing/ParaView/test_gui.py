@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import zipfile
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -20,6 +21,8 @@ from support import (
     write_phantom_slices,
 )
 
+import voxelcut
+
 SCENARIOS = Path(__file__).with_name("gui")
 
 
@@ -28,6 +31,7 @@ def play(name, *flags):
         f"import sys; sys.dont_write_bytecode = True; sys.path.insert(0, {str(SCENARIOS)!r})\n"
         f"import driver; driver.run({str(SCENARIOS / name)!r})"
     )
+    Path("finished").unlink(missing_ok=True)
     private = {"HOME": str(Path.cwd()), "XDG_CONFIG_HOME": "", "XDG_RUNTIME_DIR": str(Path.cwd())}
     result = subprocess.run(
         [*XVFB, "paraview", "--dr", *flags, "--script=start.py"],
@@ -36,7 +40,8 @@ def play(name, *flags):
         timeout=240,
         env=os.environ | private,
     )
-    if result.returncode != 0 or not Path("finished").exists() or "ERR|" in result.stderr:
+    complains = "ERR|" in result.stderr or "critical:" in result.stderr
+    if result.returncode != 0 or not Path("finished").exists() or complains:
         pytest.fail(result.stderr[:6000], pytrace=False)
 
 
@@ -46,19 +51,34 @@ def test_a_core_becomes_a_mesh_that_follows_the_slider():
 
 
 @pytest.mark.parametrize("remote", [False, True])
-def test_an_organ_is_cut_out_with_the_box_and_the_brush(remote):
+def test_several_organs_are_edited_saved_and_reopened(remote):
     shutil.copy(SAMPLES / "abdomen.nii.gz", ".")
     with pvserver() if remote else nullcontext() as port:
-        play("organ_from_strokes.py", *([f"--url=cs://localhost:{port}"] if remote else []))
+        play("several_organs.py", *([f"--url=cs://localhost:{port}"] if remote else []))
+    saved = voxelcut.read("organs.seg.nrrd")
+    assert saved.names == {1: "Kidney 'left' \\ é", 2: "Bone", 3: "Object 3"}
+    assert saved.array[23, 44, 28] == 1 and saved.array[23, 10, 66] == 3
+    assert b"Bone" in zipfile.ZipFile("organs.3mf").read("3D/3dmodel.model")
+    assert (read_picture("axial.png").std(1) > 10).mean() > 0.02
+    assert "tool&quot;" not in Path("organs.pvsm").read_text(), "a state has voxels, and no edits"
+    save = "SaveData('again.seg.nrrd', FindSource('GPUSegmentation1'))"
+    if remote:
+        run_script(Path("trace.py").read_text(), save, launcher=(*XVFB, "pvpython"))
+    else:
+        play("reopening.py")
+    assert Path("again.seg.nrrd").read_bytes() == Path("organs.seg.nrrd").read_bytes()
+
+
+def test_an_organ_is_cut_out_with_the_box_and_the_brush():
+    shutil.copy(SAMPLES / "abdomen.nii.gz", ".")
+    with pvserver() as port:
+        play("organ_from_strokes.py", f"--url=cs://localhost:{port}")
     voxels = int(Path("voxels").read_text())
     mask, scan = nibabel.load("mask.nii"), nibabel.load("abdomen.nii.gz")
     assert np.allclose(mask.affine, scan.affine) and mask.get_fdata().sum() == voxels
     assert mask.get_fdata()[28, 44, 23] == 1 and mask.get_fdata()[43, 63, 23] == 0
     red, _, blue = read_picture("slice.png").T
     assert (red > blue + 40).mean() > 0.01, "the mask, before the box is touched"
-    red, _, blue = read_picture("view.png").T
-    assert (red > blue + 40).mean() > 0.01, "the mask"
-    assert (blue > red + 150).mean() > 0.001, "the stroke"
 
     check = f"""
         cut = FindSource('GPUGrabCut1')

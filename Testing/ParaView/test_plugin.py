@@ -133,7 +133,7 @@ def test_a_separate_server_gives_what_the_built_in_one_does(ranks):
         cut.UpdatePropertyInformation()
         SaveData({str(Path("mask.nrrd").absolute())!r}, cut)
         assert surface.GetPropertyValue('LastBackend') and 50 < surface.Isosurfaces[0] < 110
-        print(cut.GetPropertyValue('ObjectVoxelCount'), section.GetPropertyValue('Frame'))
+        print(cut.GetPropertyValue('ObjectVoxelCount'), section.GetDataInformation().GetBounds())
         """
     expected = run_script(job).stdout
     mask = Path("mask.nrrd").read_bytes()

@@ -67,6 +67,13 @@ CASES = {
         """Input=Sphere(ThetaResolution=40, PhiResolution=30), Triangles=500, Tolerance=0.002,
         LongestEdge=0.15, ComputeReport=1, ComputeNormals=0""",
     ),
+    "GPUSegmentation": (
+        """Input=colour, Scalars=['POINTS', 'Colour'],
+        Edits='{"tool": "threshold", "label": 9, "least": 190}'""",
+        """Input=Calculator(Input=colour.Input, ResultArrayName='Colour', Function='2 * coordsY'),
+        Scalars=['POINTS', 'ImageScalars'], LabelMap=organs, Edits='', Objects='damaged',
+        Smoothing=0, ArrayComponent=1, ComputeSurface=0""",
+    ),
     "GPUMeasure": (
         "Input=labels, Scalars=['POINTS', 'Density']",
         f"""{SPECIMEN}, TableOf='Particles', MinimumVoxels=200, GreyArray='Three',
@@ -105,7 +112,7 @@ METHODS = dict(AccelerationStructure=6, Backend=2, Devices=(2, 1), MemoryLimit=7
 # These matter only beside other settings.
 SETTINGS = dict(AutomaticBox=dict(UseBox=0), FillCavities=dict(Isosurfaces=[25000]))
 SETTINGS['CylinderAxis'] = dict(Cylinder=[20, 20, 15])
-if 'Smoothing' in listed:
+if 'BoxExtent' in listed or 'Labels' in listed:
     SETTINGS['ImproveTriangles'] = dict(Smoothing=3)
 STARTS = dict(AsSlices=dict(FileName='steps.tif'))
 if 'Labels' in listed:
@@ -137,7 +144,12 @@ def test_every_proxy_is_covered_and_every_property_has_help():
     proxies = {
         proxy.get("name") for file in files for proxy in ElementTree.parse(file).findall("*/*")
     }
-    writers = ["ScanWriter", "CompressedScanWriter", "MaskMetaImageWriter"]
+    writers = [
+        "ScanWriter",
+        "CompressedScanWriter",
+        "MaskMetaImageWriter",
+        "SlicerSegmentationWriter",
+    ]
     writers += [f"{by}{kind}Writer" for by in ("GPUSurface", "VoxelCut") for kind in ("STL", "PLY")]
     writers += ["GPUSurfaceObjectsWriter", "GPUSurfaceOBJWriter", "VoxelCutMeshWriter"]
     assert proxies == {
@@ -145,6 +157,8 @@ def test_every_proxy_is_covered_and_every_property_has_help():
         *writers,
         "AllScansReader",
         "GPUSurfaceRepresentation",
+        "OutlineRepresentation",
+        "VoxelCutSliceView",
         "VoxelCutSurface",
     }
     for name in (file.stem for file in files):

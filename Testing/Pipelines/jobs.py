@@ -1,5 +1,7 @@
 """Every filter with its settings, and its results in a form that does not depend on the split."""
 
+import json
+
 import numpy as np
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
@@ -32,6 +34,14 @@ def label_surfaces(_scan):
     return with_settings(voxelcut.vtkGPULabelSurfaces(), {"SpeckVolume": 2})
 
 
+def segmentation(scan):
+    middle = (np.array(scan.samples.shape) // 2).tolist()
+    editor = voxelcut.vtkGPUSegmentation()
+    editor.AddEdit(json.dumps({"tool": "paint", "label": 2, "points": [middle], "radius": 3}))
+    editor.AddEdit(json.dumps({"tool": "threshold", "label": 300, "least": 100.5}))
+    return editor
+
+
 def measure(_scan):
     return with_settings(voxelcut.vtkGPUMeasure(), {"Threshold": 100.5, "Invert": 1})
 
@@ -61,6 +71,7 @@ JOBS = {
     "grabcut": grabcut(),
     "classic grabcut": grabcut(Model=voxelcut.vtkGPUGrabCut.MODEL_CLASSIC, SmoothnessFactor=0.1),
     "label surfaces": label_surfaces,
+    "segmentation": segmentation,
     "measure": measure,
     "thickness": thickness,
     "mask slice": mask_slice,
@@ -106,7 +117,7 @@ def _sample_rows(image, scan):
     columns = [index.ravel("F") for index in np.meshgrid(*axes, indexing="ij")]
     if not len(columns[0]):
         return np.empty((0, 5))
-    arrays = map(scan.attributes(image).GetArray, ("grey", "Mask", "Number", "Thickness"))
+    arrays = map(scan.attributes(image).GetArray, ("grey", "Mask", "Labels", "Number", "Thickness"))
     columns += [vtk_to_numpy(array) for array in filter(None, arrays)]
     return np.stack(columns, 1).astype(float)
 

@@ -121,6 +121,7 @@ def test_blanked_samples_take_no_part_in_a_median_or_a_surface():
         "GPUMarchingCubes",
         "GPUMeasure",
         "GPUMedian",
+        "GPUSegmentation",
         "GPUSimplify",
         "GPUThickness",
         "ScanReader",

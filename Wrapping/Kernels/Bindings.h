@@ -3,6 +3,7 @@
 
 #include "Job.h"
 
+#include "Formats/Provenance.h"
 #include "LabelSurfaces/LabelMesher.h"
 
 namespace voxelcut::python
@@ -13,6 +14,15 @@ void BindFiles(nb::module_& module);
 void BindLabels(nb::module_& module);
 void BindMeasures(nb::module_& module);
 void BindMeshes(nb::module_& module);
+void BindObjects(nb::module_& module);
+
+/// `stated` is what a scan's description gave, or empty.
+inline Provenance ProvenanceOf(const nb::bytes& stated)
+{
+  Provenance provenance;
+  std::memcpy(&provenance, stated.data(), stated.size() == sizeof(provenance) ? stated.size() : 0);
+  return provenance;
+}
 
 /// A row has the layer, the value, the name and the colour.
 using TableRows = std::vector<std::tuple<int, std::int64_t, std::string, std::optional<Colour>>>;

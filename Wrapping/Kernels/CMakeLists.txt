@@ -11,8 +11,8 @@ if(SKBUILD)
   set(linking BACKEND_MODULE nanobind_backend)
 endif()
 nanobind_add_module(_kernels ${linking} NB_SUPPRESS_WARNINGS NB_DOMAIN voxelcut
-  Algorithms.cxx Files.cxx Image.cxx Job.cxx Labels.cxx Measures.cxx Meshes.cxx Module.cxx Results.cxx
-  Unlocked.cxx)
+  Algorithms.cxx Files.cxx Image.cxx Job.cxx Labels.cxx Measures.cxx Meshes.cxx Module.cxx Objects.cxx
+  Results.cxx Unlocked.cxx)
 target_link_libraries(_kernels PRIVATE VoxelCut::Kernels)
 target_compile_definitions(_kernels PRIVATE "VOXELCUT_VERSION=\"${PROJECT_VERSION}\"")
 # The static CUDA runtime stays apart from PyTorch's or CuPy's.

@@ -173,14 +173,12 @@ nb::dict MeshToFile(nb::handle source, const std::optional<nb::bytes>& path,
   return result;
 }
 
-/// `stated` is the provenance that Describe gave, or empty.
-void WriteVolume(
-  const nb::bytes& path, const Image& image, const nb::bytes& stated, const nb::dict& given)
+void WriteVolume(const nb::bytes& path, const Image& image, const nb::bytes& stated,
+  const TableRows& names, const nb::dict& given)
 {
-  Provenance provenance;
-  std::memcpy(&provenance, stated.data(), stated.size() == sizeof(provenance) ? stated.size() : 0);
-  Job(given).Run([&, name = PathOf(path)](const Progress& progress)
-    { WriteScan(name, image.volume, image.geometry, provenance, progress); });
+  Job(given).Run(
+    [&, name = PathOf(path), provenance = ProvenanceOf(stated)](const Progress& progress)
+    { WriteScan(name, image.volume, image.geometry, provenance, progress, TablesOf(names)[0]); });
 }
 
 nb::list FilesWritten(const nb::bytes& path)

@@ -43,4 +43,5 @@ NB_MODULE(_kernels, module) // NOLINT(performance-unnecessary-value-param): the 
   BindMeasures(module);
   BindMeshes(module);
   BindFiles(module);
+  BindObjects(module);
 }

@@ -40,6 +40,7 @@ _CLASSES = (
     "vtkGPUMarchingCubes",
     "vtkGPUMeasure",
     "vtkGPUMedian",
+    "vtkGPUSegmentation",
     "vtkGPUSimplify",
     "vtkGPUThickness",
     "vtkGreyLevels",

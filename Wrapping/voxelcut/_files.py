@@ -113,7 +113,8 @@ def write(
         spacing, affine: An array's place, as for `isosurface`.
         like: The scan that the array lies on. The file then has its place, and states it in the
             scan's own forms and unit, so that every program lays the one on the other.
-        names, colors: For such a dict, by its keys. A colour is "#rrggbb", or three numbers to 255.
+        names, colors: For such a dict by its keys, or for a label map in a .seg.nrrd file by its
+            labels. A colour is "#rrggbb", or three numbers to 255.
         threads: The most CPU threads, or 0 for every core.
 
     Raises:
@@ -122,8 +123,8 @@ def write(
     path, job = Path(os.fsdecode(path)), function_job(threads=threads)
     is_placed = spacing is not None or affine is not None
     has_labels = isinstance(data, Mapping) and ends_in(path, *MESH_ENDINGS)
-    if (names or colors) and not has_labels:
-        raise ValueError("names and colors are for a dict of surfaces, written as a mesh.")
+    if (names or colors) and not has_labels and not ends_in(path, ".nrrd"):
+        raise ValueError("names and colors are for a dict of surfaces, or for a .seg.nrrd file.")
     if ends_in(path, *MESH_ENDINGS):
         if is_placed or like:
             raise ValueError("A mesh is written as it is. Give spacing or affine to isosurface.")
@@ -135,6 +136,7 @@ def write(
         endings = ", ".join(VOLUME_ENDINGS + MESH_ENDINGS)
         raise ValueError(f'"{path}" names no format. End it in one of {endings}.')
     if isinstance(data, Scan):
+        names, colors = names or data.names, colors or data.colors
         data, like = data.array, like or data
     volume = as_volume(to_numpy(data), components=True)
     if like and not is_placed:
@@ -148,4 +150,6 @@ def write(
     values = (values != 0).view(np.uint8) if volume.holds("bool") else values
     grid = Grid.of_affine(checked_affine(spacing, affine)).normalised()
     provenance = like._provenance if like else b""
-    _outputs.write_volume(path, Samples(SCALARS, values, grid, provenance=provenance), job)
+    described = sorted({*(names or ()), *(colors or ())})
+    labels = _walls.describe(described, names or {}, colors or {}) if described else []
+    _outputs.write_volume(path, Samples(SCALARS, values, grid, provenance=provenance), job, labels)

@@ -40,11 +40,14 @@ def fields_of_labels(labels: Sequence[Sequence[Any]]) -> dict[str, NDArray[Any]]
     }
 
 
-def write_volume(path: Path, samples: Samples, job: Job) -> None:
+def write_volume(
+    path: Path, samples: Samples, job: Job, labels: Sequence[tuple[int, str, Sequence[int]]] = ()
+) -> None:
     if ends_in(path, ".vti"):
         write_vti(path, samples, job)
     else:
-        _kernels.write_volume(os.fsencode(path), samples.image(job), samples.provenance, job)
+        names = [(0, *row) for row in labels]
+        _kernels.write_volume(os.fsencode(path), samples.image(job), samples.provenance, names, job)
 
 
 def write_mesh(

@@ -186,6 +186,7 @@ Stack MakeStack(const Series& series)
   layout.size = { file->form.width, file->form.height, static_cast<int>(stack.places.size()) };
   layout.components = file->form.samples;
   layout.timeSteps = static_cast<int>(stack.places[0].size());
+  layout.isPatient = true;
   layout.provenance.format = Provenance::Format::Dicom;
   const bool hasPixelSize = frame->pixelSize[0] > 0;
   const bool followsPositions = frame->position && stack.places.size() > 1;

@@ -27,9 +27,10 @@ from paraview.simple import (
 )
 from qt import QEvent, QLabel, QPoint, QSlider, QToolBar
 
-FILTERS = ["VoxelCutGPUMedian", "VoxelCutGPUMarchingCubes", "VoxelCutGPUGrabCut"]
+FILTERS = ["VoxelCutGPUMedian", "VoxelCutGPUMarchingCubes", "VoxelCutGPUSegmentation"]
 
-menu = next(entry.menu() for entry in WINDOW.menuBar().actions() if entry.text() == "VoxelCut")
+titles = WINDOW.menuBar().actions()  # PySide frees a menu with its action.
+menu = next(entry.menu() for entry in titles if entry.text() == "VoxelCut")
 for entries in menu.actions(), find("VoxelCutToolbar", QToolBar).actions():
     assert len(entries) == 10
     assert not any(entry.icon().pixmap(24).isNull() for entry in entries)

@@ -7,7 +7,6 @@ import sys
 import traceback
 from pathlib import Path
 
-from paraview.simple import GetActiveView, Render
 from qt import (
     QT_CORE,
     QAbstractButton,
@@ -92,38 +91,16 @@ def file_named(path):
     return answer
 
 
-def canvas():
-    return find("Viewport").findChild(QWidget)
-
-
-def on_screen(point):
-    Render()
-    renderer = GetActiveView().GetRenderer()
-    renderer.SetWorldPoint(*point, 1)
-    renderer.WorldToDisplay()
-    x, y, _ = renderer.GetDisplayPoint()
-    return QPoint(int(x), canvas().height() - 1 - int(y))
-
-
-def post_mouse(widget, kind, position):
-    button = Qt.NoButton if kind == QEvent.MouseMove else Qt.LeftButton
-    held = Qt.NoButton if kind == QEvent.MouseButtonRelease else Qt.LeftButton
+def post_mouse(widget, kind, position, button=Qt.LeftButton):
+    changed = Qt.NoButton if kind == QEvent.MouseMove else button
+    held = Qt.NoButton if kind == QEvent.MouseButtonRelease else button
     places = QPointF(position), QPointF(widget.mapToGlobal(position))
-    QApplication.postEvent(widget, QMouseEvent(kind, *places, button, held, Qt.NoModifier))
+    QApplication.postEvent(widget, QMouseEvent(kind, *places, changed, held, Qt.NoModifier))
 
 
-def mouse(widget, kind, position):
-    post_mouse(widget, kind, position)
+def mouse(widget, kind, position, button=Qt.LeftButton):
+    post_mouse(widget, kind, position, button)
     settle()
-
-
-def drag(*points):
-    """Through points of the world."""
-    positions = [on_screen(point) for point in points]
-    mouse(canvas(), QEvent.MouseButtonPress, positions[0])
-    for position in positions[1:]:
-        mouse(canvas(), QEvent.MouseMove, position)
-    mouse(canvas(), QEvent.MouseButtonRelease, positions[-1])
 
 
 def photograph(name):

@@ -1,8 +1,10 @@
-"""File > Open asks for no reader, a study offers its series, and a CT's padding takes no greys."""
+"""File > Open asks for no reader, a study offers its series, and a tilted CT shows soft tissue."""
 
-from driver import answering, apply, click, file_named, find, photograph, settle, trigger
-from paraview.simple import Delete, FindSource, GetActiveSource, GetDisplayProperties, ResetCamera
+import numpy as np
+from driver import answering, apply, file_named, find, photograph, settle, trigger
+from paraview.simple import Delete, GetActiveSource
 from qt import QComboBox
+from slices import AXIAL, picture
 
 
 def open_file(name):
@@ -31,9 +33,7 @@ photograph("study")
 Delete(study)
 
 open_file("head")
-trigger("VoxelCutGPUGrabCut")
-apply()
-click("ShowSlice")
-ResetCamera()
-assert -1100 < GetDisplayProperties(FindSource("MaskSlice1")).LookupTable.RGBPoints[0] < -1000
+trigger("VoxelCutGPUSegmentation")
+settle()
+assert 20 < np.median(picture(AXIAL)[picture(AXIAL) > 0]) < 200
 photograph("head")

@@ -7,7 +7,6 @@ from driver import (
     answering,
     apply,
     click,
-    drag,
     file_named,
     find,
     photograph,
@@ -16,19 +15,9 @@ from driver import (
     type_into,
 )
 from paraview import smtrace
-from paraview.simple import (
-    FindSource,
-    GetActiveSource,
-    GetActiveView,
-    GetDisplayProperties,
-    Hide,
-    OutputPort,
-    Render,
-    SaveScreenshot,
-    SaveState,
-    Show,
-)
+from paraview.simple import GetActiveSource, SaveScreenshot, SaveState
 from qt import QComboBox, QDoubleSpinBox, QLabel, QLineEdit
+from slices import AXIAL, CORONAL, drag, go_to, picture, views
 
 
 def voxels():
@@ -50,17 +39,11 @@ apply()
 assert np.allclose(list(cut.BoxLength), [71.25, 59.25, 58.75]), cut.BoxLength
 assert np.allclose(cut.BoxPosition[:], np.divide(cut.BoxLength[:], 2)) and voxels() > 0
 
-click("ShowSlice")
-assert GetActiveSource() == cut
-Hide(OutputPort(cut, 1))  # The surface lies in front of the mask's slice.
-Render()
-photograph("slice")
-Show(OutputPort(cut, 1))
-middle = np.add(cut.BoxPosition[:], np.divide(cut.BoxLength[:], 2))
-right = middle + np.array([cut.BoxLength[0] / 2, 0, 0])
-drag(right, right - (10, 0, 0), right - (20, 0, 0))
-apply()
-assert np.allclose(list(cut.BoxLength), [51.25, 59.25, 58.75], atol=2), cut.BoxLength
+click("Box")
+assert GetActiveSource() == cut and len(views()) == 3
+SaveScreenshot("slice.png", views()[AXIAL])
+drag(AXIAL, (71.5, 40, 24), (64, 40, 24), (58.5, 40, 24))
+assert np.allclose(list(cut.BoxLength), [52.5, 60, 60], atol=1.6), cut.BoxLength
 for name, values in ("translate", (21, 36, 12)), ("scale", (54, 63, 94)):
     for axis, value in zip("XYZ", values, strict=True):
         type_into(find(name + axis, QLineEdit), str(value))
@@ -72,35 +55,28 @@ assert f"{boxed}" in find("Status", QLabel).text().replace(",", "")
 photograph("box")
 
 click("PaintBackground")
-assert not GetDisplayProperties(OutputPort(cut, 1)).Visibility
 find("Radius", QDoubleSpinBox).setValue(3)
-height = 2.5 * FindSource("MaskSlice1").Slice
-camera = list(GetActiveView().CameraPosition)
-drag((54, 96, height), (62, 93, height), (68, 87, height))
+go_to((28, 44, 23))
+drag(AXIAL, (36, 64, 23), (41, 62, 23), (45, 58, 23))
 stroke = seeds()
-assert len(stroke) > 5 and np.allclose(stroke[0], [54, 96, height, 3, 0], atol=0.6), stroke
-assert np.allclose(stroke[-1, :3], [68, 87, height], atol=2)
-assert list(GetActiveView().CameraPosition) == camera
+assert len(stroke) > 5 and np.allclose(stroke[0], [54, 96, 57.5, 3, 0], atol=0.6), stroke
+assert np.allclose(stroke[-1, :3], [68, 87, 57.5], atol=2)
 mended = voxels()
 assert mended < boxed - 300
 photograph("brush")
-SaveScreenshot("view.png")
+assert (picture(AXIAL)[..., 2] > picture(AXIAL)[..., 0] + 150).mean() > 0.001, "the stroke"
 
 click("PaintObject")
-find("Plane", QComboBox).setCurrentText("XZ")
-settle()
-depth = 1.5 * FindSource("MaskSlice1").Slice
-drag((66, depth, 59), (70, depth, 59))
-assert np.allclose(seeds()[len(stroke)], [66, depth, 59, 3, 1], atol=0.6), seeds()
+drag(CORONAL, (44, 44, 24), (47, 44, 24))
+assert np.allclose(seeds()[len(stroke)], [66, 66, 60, 3, 1], atol=0.6), seeds()
 assert voxels() != mended
 click("UndoStroke")
 assert np.array_equal(seeds(), stroke) and voxels() == mended
-click("PaintObject")
-assert GetDisplayProperties(OutputPort(cut, 1)).Visibility
 
 click("UseColorMap")
 apply()
 assert cut.ColorFunction and cut.OpacityFunction and 0 < voxels() != mended
+assert cut.ColorFunction.RGBPoints[-4] > 200, "a new map is fitted to the scan"
 click("UseColorMap")
 apply()
 assert voxels() == mended
@@ -120,7 +96,5 @@ def as_nifti(dialog):
     file_named("mask")(dialog)
 
 
-click("PaintObject")
 answering(as_nifti, lambda dialog: dialog.accept())
 trigger("actionFileSaveData")
-assert GetDisplayProperties(OutputPort(cut, 1)).Visibility, "a dialog puts the brush down"

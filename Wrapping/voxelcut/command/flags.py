@@ -21,6 +21,7 @@ _EXAMPLES = {
     "segment": (
         "segment abdomen.nii.gz --box 14 50 24 66 5 42 -o mask.nrrd",
         "segment abdomen.nii.gz --box 14 50 24 66 5 42 --background 61 93 58 4 -o organ.stl",
+        "segment abdomen.nii.gz --box 14 50 24 66 5 42 --into found.seg.nrrd --name Kidney",
     ),
     "measure": (
         "measure slices/ -o report/",
@@ -162,10 +163,15 @@ def _describe_segment(segment: argparse.ArgumentParser) -> None:
         "-o",
         "--output",
         type=Path,
-        required=True,
         metavar="OUT",
         help="A mask (.nrrd, .nii, .nii.gz, .tif, .vti) or a mesh (.stl, .3mf and so on).",
     )
+    several = segment.add_argument_group("one of several objects")
+    text = "The label map to add the object to. Without -o it is changed, or made if it is missing."
+    several.add_argument("--into", type=Path, metavar="LABELS", help=text)
+    text = "The object's label. The default is the next one. An object that has it is replaced."
+    several.add_argument("--label", type=int, metavar="N", help=text)
+    several.add_argument("--name", help="The object's name, which a .seg.nrrd file keeps.")
     add_setting(segment, "Model")
     add_setting(segment, "Smoothing", metavar="S")
     add_setting(segment, "ImproveTriangles")
@@ -274,7 +280,10 @@ def _parser() -> argparse.ArgumentParser:
 
 def parse(words: Sequence[str]) -> argparse.Namespace:
     """`command` names the subcommand. Exits on a misuse, or after printing help."""
-    arguments = _parser().parse_args(words)
+    parser = _parser()
+    arguments = parser.parse_args(words)
+    if arguments.command == "segment" and not (arguments.output or arguments.into):
+        parser.error("segment needs -o OUT, or --into LABELS")
     vars(arguments).setdefault("given", set())
     arguments.words = words
     return arguments

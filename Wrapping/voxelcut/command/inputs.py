@@ -7,7 +7,7 @@ from pathlib import Path
 from voxelcut import _kernels
 from voxelcut._paths import check_writable
 from voxelcut._scans import OpenScan, check_choice
-from voxelcut._settings import Job
+from voxelcut._settings import Job, default
 from voxelcut.command.terminal import warn
 
 
@@ -16,6 +16,12 @@ def open_for(arguments: argparse.Namespace, outputs: list[Path], job: Job) -> Op
     scan = OpenScan(arguments.scan, job, warn)
     check_outputs(scan, outputs, job)
     return scan
+
+
+def open_beside(path: Path, job: Job) -> OpenScan:
+    """A mask or a label map. The flags for reading are the scan's alone."""
+    plain = {name: default(name) for name in ("RawDimensions", "Series", "AsSlices")}
+    return OpenScan(path, job | plain, lambda _: None)
 
 
 def check_outputs(scan: OpenScan, outputs: Iterable[Path], job: Job) -> None:

@@ -14,9 +14,9 @@ from typing import Any
 from voxelcut import __version__, _kernels
 from voxelcut._paths import VOLUME_ENDINGS, ends_in, is_vti
 from voxelcut._scans import OpenScan
-from voxelcut._settings import Job, changed, default
+from voxelcut._settings import Job, changed
 from voxelcut.command import labels
-from voxelcut.command.inputs import check_outputs, source_of
+from voxelcut.command.inputs import check_outputs, open_beside, source_of
 from voxelcut.command.terminal import json_text, say, warn
 
 _PAGE, _FIGURES, _CURVES = "report.html", "report.json", "curves.csv"
@@ -125,11 +125,7 @@ def _measure(arguments: argparse.Namespace, job: Job) -> None:
     scan = OpenScan(arguments.scan, job, note)
     labels.check_layer(scan, arguments.ArrayComponent)
     source = source_of(scan, arguments, job)
-    # The flags for reading are the scan's alone.
-    plain = job | {name: default(name) for name in ("RawDimensions", "Series", "AsSlices")}
-    others = [
-        path and OpenScan(path, plain, lambda _: None) for path in (arguments.mask, arguments.grey)
-    ]
+    others = [path and open_beside(path, job) for path in (arguments.mask, arguments.grey)]
     mask, grey = (_other_source(other, job) for other in others)
     maps, folder = _maps(arguments), arguments.output
     files = [folder / name for name in (_PAGE, _FIGURES, _CURVES, *_TABLES) if folder]

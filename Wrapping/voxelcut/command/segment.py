@@ -12,15 +12,17 @@ from voxelcut import _kernels, _outputs
 from voxelcut._images import Grid, adopted
 from voxelcut._paths import MESH_ENDINGS, VOLUME_ENDINGS, ends_in
 from voxelcut._settings import Job, changed
+from voxelcut.command import objects
 from voxelcut.command.inputs import check_component, open_for
 from voxelcut.command.report import next_command, say_next
 from voxelcut.command.terminal import say, say_json, say_shift, warn_all
 
 
-def _check_flags(arguments: argparse.Namespace, wants_mesh: bool) -> None:
-    if not wants_mesh and not ends_in(arguments.output, *VOLUME_ENDINGS):
+def _check_flags(arguments: argparse.Namespace, output: Path, wants_mesh: bool) -> None:
+    objects.check_flags(arguments, output)
+    if not wants_mesh and not ends_in(output, *VOLUME_ENDINGS):
         raise ValueError(
-            f'"{arguments.output}" names no format. End it in .nrrd, .nii, .nii.gz, .mha, .mhd, '
+            f'"{output}" names no format. End it in .nrrd, .nii, .nii.gz, .mha, .mhd, '
             ".tif or .vti for a mask, or in .stl, .ply or .vtp for a mesh."
         )
     for flag, given in (
@@ -45,11 +47,12 @@ def _counted_from_zero(grid: Grid) -> Grid:
 
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
-    output = arguments.output
+    output = arguments.output or arguments.into
     wants_mesh = ends_in(output, *MESH_ENDINGS)
-    _check_flags(arguments, wants_mesh)
+    _check_flags(arguments, output, wants_mesh)
     files = [Path(os.fsdecode(name)) for name in _kernels.files_written_for(os.fsencode(output))]
     scan = open_for(arguments, files, job)
+    former = objects.open_former(arguments, job)
     samples = scan.read(arguments.TimeStep, arguments.array)
     may_be_colour = samples.components in (3, 4) and scan.facts.get("may_be_colour", True)
     as_colour = arguments.ArrayComponent is None and may_be_colour
@@ -64,17 +67,23 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     if voxels == 0:
         raise ValueError("Nothing was written.")
 
+    added = {}
     if wants_mesh:
         _outputs.write_mesh(output, _outputs.arrays_of(result["mesh"]), job)
     else:
-        mask = adopted(result["mask"]).view(np.uint8)
-        _outputs.write_volume(output, replace(samples, name="Mask", values=mask), job)
+        mask = replace(samples, name="Mask", values=adopted(result["mask"]).view(np.uint8))
+        if arguments.into:
+            added["label"], free = objects.add(mask, former, arguments, output, job)
+            voxels, volume = free, volume / voxels * free
+        else:
+            _outputs.write_volume(output, mask, job)
     mesher = next_command(str(output))
     if arguments.json:
-        run = {"file": str(output), "shift": result["shift"], "backend": result["backend"]}
+        run = {"file": str(output), "shift": result["shift"], "backend": result["backend"]} | added
         say_json({"voxels": voxels, "volume": volume} | run | ({"next": mesher} if mesher else {}))
         return
     if arguments.Recenter:
         say_shift(result["shift"])
-    say(f"{output}: {voxels} voxels, volume {volume:.6g}\nSegmented on {result['summary']}")
+    label = f"label {added['label']}, " if added else ""
+    say(f"{output}: {label}{voxels} voxels, volume {volume:.6g}\nSegmented on {result['summary']}")
     say_next(mesher)

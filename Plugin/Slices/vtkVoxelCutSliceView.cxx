@@ -1,0 +1,10 @@
+#include "vtkVoxelCutSliceView.h"
+
+#include <vtkObjectFactory.h>
+
+vtkStandardNewMacro(vtkVoxelCutSliceView);
+
+vtkVoxelCutSliceView::vtkVoxelCutSliceView()
+  : Superclass(/*create_render_window=*/false)
+{
+}
