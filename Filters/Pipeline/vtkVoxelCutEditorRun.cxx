@@ -20,15 +20,15 @@ namespace
 
 constexpr const char* ArrayName = "Labels";
 
-/// GrabCut's mask, or else the active scalars.
+/// An editor's labels, GrabCut's mask, or else the active scalars.
 Samples LabelsOf(vtkAlgorithm* filter, vtkImageData* image)
 {
-  for (const bool byName : { true, false })
+  for (const char* name : { ArrayName, "Mask", "" })
   {
     for (const int place : { vtkDataObject::POINT, vtkDataObject::CELL })
     {
       vtkDataSetAttributes* arrays = image->GetAttributes(place);
-      if (vtkDataArray* array = byName ? arrays->GetArray("Mask") : arrays->GetScalars())
+      if (vtkDataArray* array = *name ? arrays->GetArray(name) : arrays->GetScalars())
       {
         return CheckedSamples(filter, 1, image, array, place);
       }

@@ -60,14 +60,8 @@ std::string vtkSMVoxelCutSegmentationProxy::ObjectsIn(const std::string& path, s
 
 void vtkSMVoxelCutSegmentationProxy::Settle()
 {
-  const bool followsAMap = this->Text("Objects").empty() &&
-    vtkSMPropertyHelper(this, "LabelMap").GetNumberOfElements() > 0;
-  if (!this->ObjectsCreated || (this->Text("Edits").empty() && !followsAMap))
-  {
-    return;
-  }
-  this->UpdateVTKObjects();
-  if (const std::string snapshot = this->Ask("GetSnapshot"); !snapshot.empty())
+  if (const std::string snapshot = this->Text("Edits").empty() ? "" : this->Ask("GetSnapshot");
+      !snapshot.empty())
   {
     this->SetState(snapshot, "");
   }
@@ -75,8 +69,26 @@ void vtkSMVoxelCutSegmentationProxy::Settle()
 
 vtkPVXMLElement* vtkSMVoxelCutSegmentationProxy::SaveXMLState(vtkPVXMLElement* root)
 {
-  this->Settle();
-  return this->Superclass::SaveXMLState(root);
+  const std::string objects = this->Text("Objects");
+  const std::string edits = this->Text("Edits");
+  const bool followsAMap =
+    objects.empty() && vtkSMPropertyHelper(this, "LabelMap").GetNumberOfElements() > 0;
+  if (!this->ObjectsCreated || (edits.empty() && !followsAMap))
+  {
+    return this->Superclass::SaveXMLState(root);
+  }
+  this->UpdateVTKObjects();
+  this->UpdatePipeline();
+  // Only the state gets the voxels, since a script may go on to use its edits on another scan.
+  if (const std::string snapshot = this->Ask("GetSnapshot"); !snapshot.empty())
+  {
+    vtkSMPropertyHelper(this, "Objects").Set(snapshot.c_str());
+    vtkSMPropertyHelper(this, "Edits").Set("");
+  }
+  vtkPVXMLElement* state = this->Superclass::SaveXMLState(root);
+  vtkSMPropertyHelper(this, "Objects").Set(objects.c_str());
+  vtkSMPropertyHelper(this, "Edits").Set(edits.c_str());
+  return state;
 }
 
 const vtkSMVoxelCutSegmentationProxy::Table& vtkSMVoxelCutSegmentationProxy::GetTable()

@@ -72,6 +72,29 @@ def test_the_outline_and_the_first_camera_heed_the_direction():
     run_script(script, launcher=(*XVFB, "pvpython", "--dr"))
 
 
+def test_a_state_has_the_voxels_of_the_present_scan_and_leaves_the_script_its_edits():
+    for name, values in ("a.nrrd", patient()), ("b.nrrd", patient()[::-1].copy()):
+        write_nrrd(name, values)
+    run_script(
+        """
+        scan = ScanReader(FileName="a.nrrd")
+        edits = '{"tool": "threshold", "label": 1, "least": 99}'
+        editor = GPUSegmentation(Input=scan, Edits=edits)
+        SaveState("a.pvsm")
+        scan.FileName = "b.nrrd"
+        SaveState("b.pvsm")
+        assert editor.Edits == edits and not editor.Objects
+        for name in "ab":
+            ResetSession()
+            LoadState(f"{name}.pvsm")
+            assert not FindSource("GPUSegmentation1").Edits
+            SaveData(f"{name}.tif", FindSource("GPUSegmentation1"))
+        """
+    )
+    assert np.array_equal(tifffile.imread("a.tif"), patient() >= 99)
+    assert np.array_equal(tifffile.imread("b.tif"), patient()[::-1] >= 99)
+
+
 @needs_mpi
 def test_ranks_give_the_serial_pictures():
     script = f"save_slices(ScanReader(FileName={str(SAMPLES / 'abdomen.nii.gz')!r}), name)"

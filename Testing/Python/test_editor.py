@@ -147,10 +147,12 @@ def test_a_locked_object_keeps_its_voxels_and_another_gives_way_to_the_brush_alo
 
 def test_a_box_cuts_as_grabcut_does_and_a_stroke_changes_only_what_it_touches():
     scan = voxelcut.read(ABDOMEN)
-    editor = Editor(reader_of(ABDOMEN).GetOutput()).use("box", extent=[50, 80, 10, 40, 5, 40])
+    editor = Editor(reader_of(ABDOMEN).GetOutput()).use("box", extent=[14, 80, 24, 66, 5, 42])
     editor.use("box", extent=KIDNEY)
     alone = voxelcut.grabcut(scan.array, (5, 42, 24, 66, 14, 50), affine=scan.affine).T
     assert np.array_equal(editor.labels(), alone)
+    assert (editor.use("box", extent=[46, 80, 8, 42, 5, 45]).labels() >= alone).all(), "a part"
+    editor.use("delete").use("box", extent=KIDNEY)
     painted = editor.use("paint", points=[[16, 26, 7]], radius=2).labels()
     mended = editor.use("exclude", points=[[36, 64, 23], [45, 58, 23]], radius=3).labels()
     assert mended[16, 26, 7] and mended[28, 44, 23] and (mended <= painted).all()
@@ -184,6 +186,7 @@ def test_stored_voxels_stay_whatever_the_scan_becomes_but_not_on_another_grid():
         "": (noise(1), snapshot),
         "30 x 26 x 14": (noise()[1:], snapshot),
         "mirrored": (image_of(noise(), np.diag([-1, 1, 1])), snapshot),
+        "elsewhere": (image_of(noise(), origin=(0, 4, 0)), snapshot),
         "damaged": (noise(), snapshot[:-40]),
         "are damaged": (noise(), "?"),
     }
@@ -295,3 +298,6 @@ def test_the_command_adds_objects_to_a_label_map():
     saved = nibabel.load("all.nii.gz")
     assert np.array_equal(saved.get_fdata().T, both.array)
     assert np.allclose(saved.affine, nibabel.load(ABDOMEN).affine)
+    saved.header.extensions.append(nibabel.nifti1.Nifti1Extension("comment", b"names"))
+    nibabel.save(saved, "named.nii.gz")
+    assert "be lost" in run("segment", ABDOMEN, "--box", *KIDNEY, "--into", "named.nii.gz").stderr

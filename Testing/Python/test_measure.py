@@ -238,6 +238,18 @@ def test_few_pores_are_found_in_a_noisy_scan():
     assert voxelcut.measure(-grey, level=-550, invert=True)["total_porosity"] == np.mean(~solid)
 
 
+def test_filler_beyond_the_field_of_view_does_not_move_the_threshold():
+    solid = porous(np.ones((30, 80, 80), bool))
+    grey = np.random.default_rng(0).normal(20000 + 9000 * solid, 900).astype("u2")
+    in_view = radii(solid.shape, (0, 39.5, 39.5), (0, 1, 1)) < 40
+    for kept in in_view, np.indices(solid.shape)[0] > 2:
+        result = voxelcut.measure(grey * kept, thickness=False)
+        assert 23500 < result["threshold"] < 25500
+        assert result["total_porosity"] == pytest.approx(0.08, abs=0.01)
+    whole = np.random.default_rng(0).normal(29000, 900, solid.shape).astype("u2")
+    assert voxelcut.measure(whole * in_view, thickness=False)["total_porosity"] == 0
+
+
 def test_no_pores_no_solid_and_one_slice():
     full = voxelcut.measure(np.ones((5, 6, 7), bool))
     assert (full["total_porosity"], full["pores"], full["bs_bv"]) == (0, 0, 0)

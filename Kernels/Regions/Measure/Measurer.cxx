@@ -189,6 +189,9 @@ Measurement Measurer::Measure(
       std::vector<double> values(rows.size());
       std::transform(rows.begin(), rows.end(), values.begin(),
         [&](std::uint32_t object) { return static_cast<double>(labels[object]); });
+      // A label map has no greys of its own.
+      std::vector<double>& greys = result.table[result.table.size() - 2].values;
+      std::fill_n(greys.begin(), input.grey == nullptr ? greys.size() : 0, NAN);
       result.table.push_back({ "Label", "label", ReportColumn::Kind::Count, 1, std::move(values) });
     }
     AddPorosity(specimen, census.tally, result);

@@ -114,6 +114,58 @@ Note DoubtAbout(const Values& sorted, double threshold)
         { { "look at the slices, and give one with ", Setting::Threshold } });
 }
 
+/// From the middle of its slice, where the inscribed ellipse is at 0.5.
+double OffCentre(const Index3& voxel, const Index3& size)
+{
+  return std::hypot((voxel[0] + 0.5) / size[0] - 0.5, (voxel[1] + 0.5) / size[1] - 0.5);
+}
+
+/// A scanner fills what lies beyond its field of view with one value: the corners of the slices, or
+/// whole slices. Air that is clipped to one value differs, in that it reaches well into that field.
+std::vector<Sample> WithoutFiller(const std::vector<Sample>& all, const Index3& size)
+{
+  std::vector<Sample> kept;
+  double onRim = 0;
+  double likeFiller = 0;
+  for (auto first = all.begin(), end = first; first != all.end(); first = end)
+  {
+    end = std::find_if(
+      first, all.end(), [&](const Sample& s) { return s.voxel[2] != first->voxel[2]; });
+    const auto off = [&](const Sample& s) { return OffCentre(s.voxel, size); };
+    const double filler = std::max_element(first, end,
+      [&](const Sample& a, const Sample& b) {
+        return off(a) < off(b);
+      })->value;
+    const auto isFiller = [=](const Sample& s) { return s.value == filler; };
+    if (std::all_of(first, end, isFiller))
+    {
+      continue;
+    }
+    const bool fillsCorners =
+      std::all_of(first, end, [&](const Sample& s) { return off(s) < 0.55 || isFiller(s); });
+    std::copy_if(first, end, std::back_inserter(kept),
+      [&](const Sample& s) { return !fillsCorners || off(s) < 0.47 || !isFiller(s); });
+    std::for_each(first, end,
+      [&](const Sample& s)
+      {
+        const bool isOnRim = off(s) > 0.4 && off(s) < 0.47;
+        onRim += isOnRim ? 1 : 0;
+        likeFiller += isOnRim && fillsCorners && isFiller(s) ? 1 : 0;
+      });
+  }
+  return 10 * likeFiller < onRim ? kept : all;
+}
+
+Values SortedValues(const std::vector<Sample>& samples, const Slices& source, double within = 1)
+{
+  Values values;
+  for (const auto& [voxel, value] : samples)
+  {
+    OffCentre(voxel, source.size) < within ? values.push_back(value) : void();
+  }
+  return MeasuredSamples(std::move(values), source.padding);
+}
+
 void ChooseThreshold(
   const Samples& samples, const Values& sorted, const Slices& source, Survey& survey)
 {
@@ -123,19 +175,24 @@ void ChooseThreshold(
     survey.threshold = sorted.empty() || sorted.front() <= 0 ? 0.5 : sorted.front() / 2;
     return;
   }
-  Values middle;
-  for (const auto& [voxel, value] : samples.all)
+  const Values middle = SortedValues(samples.all, source, 0.45);
+  const auto choose = [&](const Values& values)
   {
-    const auto off = [&, at = voxel](int axis)
-    { return (at[axis] + 0.5) / source.size[axis] - 0.5; };
-    if (off(0) * off(0) + off(1) * off(1) < 0.45 * 0.45)
+    const double plain = OtsuThreshold(values, Digits).value_or(sorted.back());
+    survey.threshold = BelowRarePores(middle, plain);
+    survey.doubt = DoubtAbout(values, survey.threshold);
+  };
+  // A specimen without pores has only the filler to be told from.
+  const Values measured = SortedValues(WithoutFiller(samples.all, source.size), source);
+  if (!measured.empty() && measured.front() < measured.back() && measured.size() < sorted.size())
+  {
+    choose(measured);
+    if (survey.doubt.IsEmpty())
     {
-      middle.push_back(value);
+      return;
     }
   }
-  survey.threshold = BelowRarePores(MeasuredSamples(std::move(middle), source.padding),
-    OtsuThreshold(sorted, Digits).value_or(sorted.back()));
-  survey.doubt = DoubtAbout(sorted, survey.threshold);
+  choose(sorted);
 }
 
 /// A scan from within the material has about as much solid on each face, and in the corners.
@@ -207,10 +264,7 @@ Survey SurveyScan(
     survey.hasWholeNumbers = slice.type < ScalarType::Float32;
     progress.Report(i + 1, slices);
   }
-  Values sorted(samples.all.size());
-  std::transform(samples.all.begin(), samples.all.end(), sorted.begin(),
-    [](const Sample& sample) { return sample.value; });
-  sorted = MeasuredSamples(std::move(sorted), source.padding);
+  const Values sorted = SortedValues(samples.all, source);
   if (const std::size_t rare = sorted.size() / 20000; !sorted.empty())
   {
     survey.greys = { sorted[rare], sorted[sorted.size() - 1 - rare] };

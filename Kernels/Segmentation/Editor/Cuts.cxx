@@ -2,6 +2,8 @@
 
 #include "Segmentation/Editor/Tools.h"
 
+#include <numeric>
+
 namespace voxelcut::editing
 {
 namespace
@@ -29,6 +31,20 @@ std::vector<Seed> SeedsOf(const ObjectMap& map, const std::vector<Correction>& c
     }
   }
   return seeds;
+}
+
+/// Whether an edge or a corner of the former box was moved, or much the same box drawn again.
+bool IsAdjusted(const Region& former, const Region& box)
+{
+  const Region shared = Shared(former, box);
+  if (IsEmpty(shared))
+  {
+    return false;
+  }
+  const std::array<int, 6> ends = ToExtent(box);
+  const int sameEnds = std::inner_product(
+    ends.begin(), ends.end(), ToExtent(former).begin(), 0, std::plus(), std::equal_to());
+  return sameEnds >= 4 || 3 * VoxelCount(shared.Size()) >= VoxelCount(Joined(former, box).Size());
 }
 
 /// For an object that has none: around its voxels, or else well around its first stroke.
@@ -96,7 +112,7 @@ Patch Cutter::Cut(const ObjectMap& map, const Object& object, const Progress& pr
 void Cutter::CutBox(ObjectMap& map, ObjectLabel label, const Region& box, const Progress& progress)
 {
   Object& object = map.objects.at(label);
-  const bool replaces = !IsEmpty(Shared(object.box, box));
+  const bool replaces = IsAdjusted(object.box, box);
   Object next = { {}, true, false, box };
   const auto staysInside = [&](const Correction& correction)
   { return !correction.includes || Holds(box, UnderStroke(map, correction.stroke).region); };

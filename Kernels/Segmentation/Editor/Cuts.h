@@ -14,7 +14,7 @@ class Cutter
 public:
   void SetOptions(const ExecutionOptions& options) { cutter_.SetOptions(options); }
 
-  /// A box that meets the object's former one takes its place. Any other adds a part.
+  /// A box that adjusts the object's former one takes its place. Any other adds a part.
   void CutBox(ObjectMap& map, ObjectLabel label, const Region& box, const Progress& progress);
 
   /// Of all that the cut would change, it takes only what hangs together with the stroke and goes

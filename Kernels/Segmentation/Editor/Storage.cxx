@@ -103,6 +103,16 @@ void CheckGrid(const json& stored, const ObjectMap& map)
                                 : "has " + SizeText(map.Scan().size),
         ". Connect their own scan again."));
   }
+  // Another spacing alone is a correction of the same scan.
+  const auto first = stored.at("first").get<std::array<double, 3>>();
+  const auto [x, y, z] = stored.at("origin").get<std::array<double, 3>>();
+  const WorldMap place = MakeWorldMap(map.Place());
+  const Vector3 moved = place.ToIndex() * (Vector3{ x, y, z } - place.origin);
+  if (first != map.Place().firstIndex || !(Dot(moved, moved) < 0.25))
+  {
+    throw InvalidInput("The objects were drawn on a scan that lies elsewhere than this one. "
+                       "Connect their own scan again.");
+  }
 }
 
 void AddObject(const json& stored, ObjectMap& map)
@@ -141,7 +151,8 @@ std::string Pack(const ObjectMap& map)
   }
   const std::vector<std::uint8_t> plain = json::to_cbor(
     { { "version", Version }, { "size", map.Scan().size }, { "direction", map.Place().direction },
-      { "objects", objects }, { "runs", json::binary(RunsOf(map)) } });
+      { "origin", map.Place().origin }, { "first", map.Place().firstIndex }, { "objects", objects },
+      { "runs", json::binary(RunsOf(map)) } });
   uLongf size = compressBound(plain.size());
   std::string packed(size, '\0');
   if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size, plain.data(), plain.size(), 2) !=

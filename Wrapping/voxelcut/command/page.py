@@ -58,6 +58,8 @@ def _definitions(figures: Iterable[Figure]) -> str:
 def _cell(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return ", ".join(f"{part:.4g}" for part in value)
+    if value != value:
+        return ""
     if isinstance(value, np.bool_):
         return "yes" if value else "no"
     return f"{value:{'.0f' if value >= 1e4 else '.4g'}}" if isinstance(value, float) else str(value)
