@@ -7,7 +7,7 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/setup.sh"
 install_packages build test
 build -DBUILD_TESTING=ON
 status=0
-ctest --test-dir "$root/build" --output-on-failure --no-tests=error --timeout 600 \
+ctest --test-dir "$root/build" --output-on-failure --no-tests=error --timeout 900 \
   --parallel "$(nproc)" "$@" || status=$?
 /usr/bin/python3 "$root/Utilities/skipped.py" "$root/build/Testing/Temporary/LastTest.log"
 exit "$status"

@@ -20,7 +20,9 @@ from voxelcut import vtkConcretePhantom
 SAMPLES = Path(__file__).resolve().parents[2] / "Data"
 # Without -noreset, the server refuses clients for a moment after each one has left.
 XVFB = ("xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset")
-MPIRUN = ("mpirun", "--allow-run-as-root", "--oversubscribe", "-n")
+# A rank that waits would otherwise spin, and take a core from the other tests.
+YIELDING = ("--mca", "mpi_yield_when_idle", "1")
+MPIRUN = ("mpirun", "--allow-run-as-root", "--oversubscribe", *YIELDING, "-n")
 needs_mpi = pytest.mark.skipif(
     not find_spec("vtkmodules.vtkParallelMPI"), reason="This ParaView was built without MPI."
 )
