@@ -15,7 +15,7 @@ fi
 
 git ls-files -z --cached --others --exclude-standard '*.h' '*.cxx' '*.cu' '*.cuh' |
   xargs -0 clang-format --dry-run --Werror
-shellcheck .ci/run Utilities/*.sh
+shellcheck .ci/run Utilities/*.sh Testing/Install/*.sh
 $tools/ruff format --check .
 $tools/ruff check .
 $tools/mypy

@@ -18,6 +18,8 @@ def clang_flags(command: str, is_cuda: bool) -> list[str]:
     flags = ["-std=c++17", *(word for word in words if word.startswith(("-D", "-I", "-isystem")))]
     # One instruction set shows all of a SIMD pass.
     flags.append("-DHWY_COMPILE_ONLY_STATIC")
+    # Spares the libraries' templates that a source does not use.
+    flags.append("-fdelayed-template-parsing")
     if is_cuda:
         nvcc = next(Path(word) for word in words if Path(word).name == "nvcc")
         toolkit = nvcc.resolve().parents[1]

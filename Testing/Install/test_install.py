@@ -122,7 +122,11 @@ def test_pip_gives_the_functions_the_command_and_the_plugin(tmp_path):
     """Without CUDA and the optimiser, which the other tests' build has been through already."""
     call(sys.executable, "-m", "venv", "--system-site-packages", tmp_path / "venv")
     python = tmp_path / "venv/bin/python"
-    quick = "VOXELCUT_CUDA=OFF", "CMAKE_CXX_FLAGS_RELEASE=-O0 -DHWY_COMPILE_ONLY_STATIC"
+    quick = (
+        "VOXELCUT_CUDA=OFF",
+        "CMAKE_CXX_FLAGS_RELEASE=-O0 -DNDEBUG",
+        f"CMAKE_CXX_COMPILER_LAUNCHER={Path(__file__).with_name('reuse_objects.sh')}",
+    )
     settings = (f"--config-settings=cmake.define.{setting}" for setting in quick)
     call(python, "-m", "pip", "install", *settings, ROOT)
     tests = (ROOT / f"Testing/Python/test_{name}.py" for name in ("arrays", "files"))
