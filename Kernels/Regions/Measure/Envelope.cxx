@@ -1,6 +1,7 @@
 #include "Regions/Measure/Envelope.h"
 
 #include "Core/Boxes.h"
+#include "Regions/Measure/Shape.h"
 #include "Regions/Phases.h"
 
 #include <cmath>
@@ -16,11 +17,6 @@ constexpr double UsualRadius = 0.15;
 /// Depths count this many to a voxel while the probe rolls.
 constexpr std::int64_t Fine = std::int64_t{ 1 } << 24;
 constexpr std::int64_t Bottomless = std::int64_t{ 1 } << 58;
-
-std::array<std::size_t, 2> OtherAxes(std::size_t axis)
-{
-  return { axis == 0 ? 1U : 0U, axis == 2 ? 1U : 2U };
-}
 
 /// The least of given[j] + bend * (i - j)^2 for each i, over the j within `reach` of it.
 struct Sinking

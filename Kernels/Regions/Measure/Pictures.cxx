@@ -104,8 +104,7 @@ Sections::Sections(const Specimen& specimen)
   }
   for (std::size_t axis = 0; axis < 3; ++axis)
   {
-    const std::size_t across = axis == 0 ? 1 : 0;
-    const std::size_t down = axis == 2 ? 1 : 2;
+    const auto [across, down] = OtherAxes(axis);
     const Index3 pixels = { thinned[across], thinned[down], 1 };
     sections_.push_back({ specimen.Confines().Box().first[axis] + middle_[axis], pixels,
       { size[across] * spacing[across], size[down] * spacing[down] },

@@ -65,12 +65,12 @@ void Shape::PlaceCylinder(const SpecimenRequest& request)
       { { "give a centre and a radius over 0, in voxels, in ", Setting::Cylinder } });
   }
   const std::array<double, 3> steps = VoxelSteps(input_.geometry);
-  const int across[2] = { request.cylinderAxis == 0 ? 1 : 0, request.cylinderAxis == 2 ? 1 : 2 };
+  const std::array<std::size_t, 2> across = OtherAxes(request.cylinderAxis);
   const double finer = std::min(steps[across[0]], steps[across[1]]);
   offCentre_[request.cylinderAxis].assign(box_.Size()[request.cylinderAxis], 0);
   for (int i = 0; i < 2; ++i)
   {
-    const int axis = across[i];
+    const std::size_t axis = across[i];
     const double centre = request.cylinder[i] - std::floor(input_.geometry.firstIndex[axis]);
     for (int at = box_.first[axis], last = box_.last[axis]; at <= last; ++at)
     {

@@ -6,6 +6,11 @@
 namespace voxelcut::regions
 {
 
+inline std::array<std::size_t, 2> OtherAxes(std::size_t axis)
+{
+  return { axis == 0 ? 1U : 0U, axis == 2 ? 1U : 2U };
+}
+
 class Shape
 {
 public:
