@@ -150,18 +150,22 @@ add_library(VoxelCutKernels STATIC
   Segmentation/Editor/Tools.cxx
   Segmentation/Energy.cxx
   Segmentation/GrabCut.cxx
+  Segmentation/Ground.cxx
+  Segmentation/Guide.cxx
   Segmentation/Hints.cxx
   Segmentation/Islands.cxx
-  Segmentation/Lattice.cxx
   Segmentation/Matte.cxx
   Segmentation/Mixture.cxx
   Segmentation/Paste.cxx
   Segmentation/Placement.cxx
-  Segmentation/Plausibility.cxx
-  Segmentation/SeedPull.cxx
+  Segmentation/Prior/Convolution.cxx
+  Segmentation/Prior/Distances.cxx
+  Segmentation/Prior/Features.cxx
+  Segmentation/Prior/Network.cxx
+  Segmentation/Prior/Prior.cxx
+  Segmentation/Prior/Sampling.cxx
   Segmentation/Segmenter.cxx
   Segmentation/Stages.cxx
-  Segmentation/Starts.cxx
   Segmentation/Window.cxx
   Streaming/Budget.cxx
   Streaming/LabelScan.cxx
@@ -187,6 +191,10 @@ target_compile_options(VoxelCutKernels PRIVATE
 target_compile_definitions(VoxelCutKernels PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
 target_precompile_headers(VoxelCutKernels PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/Core/Common.h>")
 voxelcut_enable_warnings(VoxelCutKernels)
+
+set(weights "${CMAKE_CURRENT_SOURCE_DIR}/Segmentation/Prior/weights.bin")
+set_source_files_properties(Segmentation/Prior/Network.cxx PROPERTIES
+  COMPILE_DEFINITIONS "VOXELCUT_PRIOR_WEIGHTS=\"${weights}\"" OBJECT_DEPENDS "${weights}" SKIP_PRECOMPILE_HEADERS ON)
 
 # The search for the label surfaces' cell cases takes a second, which no user should wait for.
 add_executable(voxelcut_make_cases LabelSurfaces/Cases/Junction.cxx LabelSurfaces/Cases/Main.cxx

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <random>
 
 namespace
@@ -24,6 +25,20 @@ vtkSmartPointer<vtkImageData> Read(const std::string& stem)
   reader = std::filesystem::exists(stem + ".nrrd") ? nrrd : reader;
   reader->Update();
   return reader->GetOutput();
+}
+
+template <class IsObject>
+SegmentationCase Load(const std::string& name, const std::filesystem::path& folder,
+  const char* labelFile, const IsObject& isObject)
+{
+  SegmentationCase scan = { name, Read(folder / "image"), {} };
+  const vtkSmartPointer<vtkDataArray> labels =
+    Read(folder / labelFile)->GetPointData()->GetScalars();
+  for (vtkIdType i = 0; i < labels->GetNumberOfTuples(); ++i)
+  {
+    scan.Truth.push_back(isObject(labels->GetTuple1(i)));
+  }
+  return scan;
 }
 
 std::array<int, 3> VoxelAt(std::size_t offset, const int* size)
@@ -189,15 +204,22 @@ std::vector<SegmentationCase> LoadSegmentationCases(const std::filesystem::path&
     {
       return {};
     }
-    SegmentationCase& next =
-      cases.emplace_back(SegmentationCase{ name, Read(folder / "image"), {} });
-    const vtkSmartPointer<vtkDataArray> labels =
-      Read(folder / "mask")->GetPointData()->GetScalars();
-    for (vtkIdType i = 0; i < labels->GetNumberOfTuples(); ++i)
-    {
-      const double label = labels->GetTuple1(i);
-      next.Truth.push_back(name == "lungs_ct" ? label == 5 || label == 6 : label > 0);
-    }
+    cases.push_back(Load(name, folder, "mask",
+      [&](double label) { return name == "lungs_ct" ? label == 5 || label == 6 : label > 0; }));
+  }
+  return cases;
+}
+
+std::vector<SegmentationCase> LoadValidationCases(const std::filesystem::path& data)
+{
+  std::ifstream table(data / "validation" / "cases.tsv");
+  std::vector<SegmentationCase> cases;
+  std::string folder;
+  std::getline(table, folder);
+  for (int wanted = 0; table >> folder >> wanted;)
+  {
+    cases.push_back(Load(folder + " " + std::to_string(wanted), data / "validation" / folder,
+      "labels", [=](double label) { return label == wanted; }));
   }
   return cases;
 }

@@ -38,3 +38,6 @@ std::vector<SegmentationCase> LoadSegmentationCases(const std::filesystem::path&
 
 /// Of the filter's last update.
 Labels MaskOf(vtkGPUGrabCut* filter);
+
+/// The 33 structures that the network's settings are chosen on, or none if they are missing.
+std::vector<SegmentationCase> LoadValidationCases(const std::filesystem::path& data);

@@ -1,7 +1,6 @@
 #include "Segmentation/CodedImage.h"
 
 #include "Core/HostMemory.h"
-#include "Segmentation/Window.h"
 
 #include <cmath>
 #include <mutex>
@@ -94,6 +93,19 @@ void ReadScaledRow(const GrabCutImage& image, int channel, double low, double hi
   }
 }
 
+/// Makes NaN the least value, unless it stands alone: then its neighbours can still take it in.
+void FillWithAir(std::vector<float>& row)
+{
+  const auto isMissing = [](float value) { return std::isnan(value); };
+  for (auto first = row.begin(); first != row.end();)
+  {
+    first = std::find_if(first, row.end(), isMissing);
+    const auto end = std::find_if_not(first, row.end(), isMissing);
+    std::fill(first, end - first > 1 ? end : first, 0);
+    first = end;
+  }
+}
+
 /// Appends one channel, smoothed, as the lowest digit of the codes.
 void CodeChannel(const GrabCutImage& image, int channel, const Window& window,
   const Region& context, const std::array<float, 3>& weights, Code missing, Code* codes,
@@ -116,6 +128,7 @@ void CodeChannel(const GrabCutImage& image, int channel, const Window& window,
         { context.first[0], context.first[1] + y, context.first[2] + z }, width, &row[1]);
       row.front() = row[1];
       row.back() = row[width];
+      window.startsWithAir ? FillWithAir(row) : void();
       Blend(&row[0], &row[1], &row[2], weights[0], width, rowAt(y, z));
     },
     progress.Part(0, 0.5));
@@ -173,9 +186,10 @@ Histogram CountRows(const Threads& threads, const Index3& size, std::size_t bins
 }
 
 CodedImage::CodedImage(const GrabCutImage& image, const Region& box, const Region& context,
-  bool smooth, const Threads& threads, const Progress& progress)
+  const Window& window, float blur, const Threads& threads, const Progress& progress)
   : palette_(MakePalette(image))
   , codes_(PooledArray<Code>(VoxelCount(context.Size())))
+  , context_(Within(box, context))
 {
   const Index3 size = context.Size();
   box_.size = box.Size();
@@ -188,16 +202,12 @@ CodedImage::CodedImage(const GrabCutImage& image, const Region& box, const Regio
   {
     start[axis] = box.first[axis] - context.first[axis];
     box_.open[axis] = { box.first[axis] == 0, box.last[axis] + 1 == image.volume.size[axis] };
-    // A blur of 0.7 of the finest step along every axis.
-    weights[axis] = smooth
-      ? static_cast<float>(0.25 * std::pow(std::min(finest / box_.spacing[axis], 1.0), 2))
-      : 0;
+    // The same width in the world along every axis.
+    weights[axis] =
+      static_cast<float>(0.25 * blur * std::pow(std::min(finest / box_.spacing[axis], 1.0), 2));
   }
   box_.origin = codes_.Data() + OffsetIn(size, start);
 
-  const Window window = image.transfer.rgba.empty() || image.channels > 1
-    ? FindWindow(image, box)
-    : Window{ image.transfer.range[0], image.transfer.range[1] };
   const int channels = std::min(image.channels, 3);
   for (int channel = 0; channel < channels; ++channel)
   {

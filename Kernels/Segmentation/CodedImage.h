@@ -3,7 +3,7 @@
 
 #include "Core/Buffer.h"
 #include "Core/Grid.h"
-#include "Segmentation/GrabCut.h"
+#include "Segmentation/Window.h"
 
 namespace voxelcut
 {
@@ -46,17 +46,23 @@ struct CodedBox
   }
 };
 
+/// A row of values for a box's voxels has room for so many more, so that loops can run in blocks.
+constexpr int RowPadding = 8;
+
 using Histogram = std::vector<double>;
 
 class CodedImage
 {
 public:
-  /// Codes `context`, which holds `box` and any voxel next to it.
-  CodedImage(const GrabCutImage& image, const Region& box, const Region& context, bool smooth,
-    const Threads& threads, const Progress& progress);
+  /// Codes `context`, which holds `box` and any voxel next to it. A `blur` of 1 is 0.7 voxels.
+  CodedImage(const GrabCutImage& image, const Region& box, const Region& context,
+    const Window& window, float blur, const Threads& threads, const Progress& progress);
 
   const Palette& Colours() const { return palette_; }
   const CodedBox& Box() const { return box_; }
+
+  /// Counted from the box's first voxel.
+  const Region& Context() const { return context_; }
 
   /// Of the context around the box.
   const Histogram& Surroundings() const { return surroundings_; }
@@ -65,6 +71,7 @@ private:
   Palette palette_;
   Buffer<Code> codes_;
   CodedBox box_;
+  Region context_;
   Histogram surroundings_;
 };
 

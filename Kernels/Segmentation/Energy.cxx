@@ -176,7 +176,7 @@ double Energy::Minimise(const LogRatios& ratios, const PriorRows& prior, const M
   const auto terminalsOf = [&](int y, int z, std::int32_t* terminals)
   {
     const int width = box_.size[0];
-    std::vector<float> places(width + Lattice::RowPadding);
+    std::vector<float> places(width + RowPadding);
     if (prior)
     {
       prior(y, z, places.data());
@@ -184,7 +184,8 @@ double Energy::Minimise(const LogRatios& ratios, const PriorRows& prior, const M
     const Code* row = box_.At(0, y, z);
     for (int x = 0; x < width; ++x)
     {
-      terminals[x] = static_cast<std::int32_t>(UnitsPerNat * (ratios[row[x]] + places[x]));
+      const float place = row[x] + 1U == codeCount_ ? 0 : places[x]; // No prior takes NaN in.
+      terminals[x] = static_cast<std::int32_t>(UnitsPerNat * (ratios[row[x]] + place));
     }
     ChargeFaces(y, z, terminals);
     if (!hints.empty())

@@ -2,8 +2,8 @@
 // for each pair of neighbours on different sides a cost that falls with their contrast.
 #pragma once
 
+#include "Segmentation/CodedImage.h"
 #include "Segmentation/Cut/GridCut.h"
-#include "Segmentation/Lattice.h"
 
 namespace voxelcut
 {
@@ -74,7 +74,7 @@ public:
     const Threads& threads, const Progress& progress = {});
 
   /// Writes the nats in favour of the object for one row's places. `row` has room for
-  /// Lattice::RowPadding more values.
+  /// RowPadding more values.
   using PriorRows = std::function<void(int y, int z, float* row)>;
 
   /// Finds the best mask, and returns the cut's value in nats. `hints` has a Hint for each voxel,

@@ -34,6 +34,7 @@ public:
     }
     Segmentation result = stages->Finish(seeds, clock, progress.Part(seeds.empty() ? 1 : 0.7, 1));
     stages_ = std::move(stages);
+    AddOverhangs(image, seeds, threads_, result);
     return result;
   }
 
@@ -120,7 +121,7 @@ Region SamplesNeeded(const GrabCutImage& image, const GrabCutRequest& request)
     Grown(region, { AlphaReach, AlphaReach, AlphaReach }, size));
   for (const PlacedSeed& seed : seeds)
   {
-    needed = Joined(needed, seed.bounds);
+    needed = Joined(needed, Grown(seed.bounds, { AlphaReach, AlphaReach, AlphaReach }, size));
   }
   return needed;
 }
@@ -147,7 +148,7 @@ Segmentation GrabCut::Segment(
   const Region region = ChooseRegion(image, request, seeds);
   Segmentation result;
   const auto voxels = static_cast<double>(VoxelCount(region.Size()));
-  Forecast forecast = { 0, voxels * (request.model == GrabCutModel::Guided ? 300e-9 : 10e-6),
+  Forecast forecast = { 0, voxels * (request.model == GrabCutModel::Guided ? 150e-9 : 10e-6),
     2e-3 };
   // Moving to the GPU would lose stage one, which a new seed is waiting for.
   if (image.volume == lastVolume_ && region == lastRegion_ && !seeds.empty())

@@ -179,7 +179,7 @@ Region ChooseRegion(
   };
   for (const PlacedSeed& seed : seeds)
   {
-    if (seed.hint == Hint::Object)
+    if (seed.hint == Hint::Object && !Contains(drawn, seed.voxel))
     {
       growAround(seed.voxel, seed.bounds);
     }
@@ -190,6 +190,27 @@ Region ChooseRegion(
     growAround(trimapObject->last, *trimapObject);
   }
   return region.value_or(drawn);
+}
+
+void AddOverhangs(const GrabCutImage& image, const std::vector<PlacedSeed>& seeds,
+  const Threads& threads, Segmentation& result)
+{
+  Region region = result.region;
+  for (const PlacedSeed& seed : seeds)
+  {
+    region = seed.hint == Hint::Object ? Joined(region, seed.bounds) : region;
+  }
+  if (region == result.region)
+  {
+    return;
+  }
+  Mask mask(VoxelCount(region.Size()), 0);
+  StampSeeds(image, seeds, region, mask, threads);
+  RuleOutBlanks(image.volume, region, mask, threads);
+  CopyShared(result.mask.data(), result.region, mask.data(), region, 1);
+  result.objectVoxels = std::count(mask.begin(), mask.end(), 1);
+  result.region = region;
+  result.mask = std::move(mask);
 }
 
 Mask ReadTrimap(const Volume& trimap, const Region& region)

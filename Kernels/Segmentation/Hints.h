@@ -24,6 +24,10 @@ std::vector<PlacedSeed> PlaceSeeds(const GrabCutImage& image, const std::vector<
 Region ChooseRegion(
   const GrabCutImage& image, const GrabCutRequest& request, const std::vector<PlacedSeed>& seeds);
 
+/// Adds what object seeds cover beyond the region. Growing that for them would redo the whole cut.
+void AddOverhangs(const GrabCutImage& image, const std::vector<PlacedSeed>& seeds,
+  const Threads& threads, Segmentation& result);
+
 /// A Hint for each voxel of the region. Throws InvalidInput for a value that is none.
 Mask ReadTrimap(const Volume& trimap, const Region& region);
 

@@ -10,60 +10,121 @@ namespace voxelcut
 namespace
 {
 
-/// For each part, how much of the box's faces it covers. The volume's own border does not count.
-std::vector<double> AreasOnFaces(const CodedBox& box, const Components& parts)
+struct Part
 {
-  std::vector<double> onFaces(parts.sizes.size());
-  const auto faces = [&](int axis, std::size_t first, std::size_t last)
+  double voxels = 0;
+  double onFaces = 0;  ///< Of the box. The volume's own border does not count.
+  double expected = 0; ///< By the network.
+
+  /// Whether it looks like the end of something else, which lies outside the box.
+  bool ReachesIn() const
   {
-    return (first == 0 && !box.open[axis][0] ? 1 : 0) +
-      (static_cast<int>(last) + 1 == box.size[axis] && !box.open[axis][1] ? 1 : 0);
+    return onFaces >= 1.5 * std::cbrt(voxels * voxels) && expected < 0.3 * voxels;
+  }
+};
+
+std::vector<Part> Describe(const CodedBox& box, const Components& components, const Guide& guide)
+{
+  std::vector<Part> parts(components.sizes.size());
+  const auto faces = [&](int axis, const Region& run)
+  {
+    return (run.first[axis] == 0 && !box.open[axis][0] ? 1 : 0) +
+      (run.last[axis] + 1 == box.size[axis] && !box.open[axis][1] ? 1 : 0);
   };
   ForVoxels(AllOf({ 1, box.size[1], box.size[2] }),
     [&](const Index3& first)
     {
       const std::size_t row = OffsetIn({ 1, box.size[1], box.size[2] }, first);
-      const std::size_t start = row * box.size[0];
-      const int alongRow = faces(1, first[1], first[1]) + faces(2, first[2], first[2]);
-      for (std::size_t i = parts.rowStarts[row]; i < parts.rowStarts[row + 1]; ++i)
+      for (std::size_t i = components.rowStarts[row]; i < components.rowStarts[row + 1]; ++i)
       {
-        const auto [begin, end, part] = parts.runs[i];
-        if (const std::size_t count =
-              faces(0, begin - start, end - 1 - start) + (end - begin) * alongRow)
-        {
-          onFaces[part] += static_cast<double>(count);
-        }
+        const auto [begin, end, number] = components.runs[i];
+        const auto at = [&](std::size_t voxel) -> Index3 {
+          return { static_cast<int>(voxel - row * box.size[0]), first[1], first[2] };
+        };
+        const Region run = { at(begin), at(end - 1) };
+        const double length = run.Size()[0];
+        Part& part = parts[number];
+        part.voxels += length;
+        part.onFaces += faces(0, run) + length * (faces(1, run) + faces(2, run));
+        part.expected += guide.OddsAt(at((begin + end) / 2)) > 0 ? length : 0;
       }
     });
-  return onFaces;
+  return parts;
 }
 
-}
-
-std::size_t DropIslands(
-  const CodedBox& box, const Mask& hints, bool keepLarge, const Threads& threads, Mask& mask)
+bool HasObjectHint(const Mask& hints, std::size_t begin, std::size_t end)
 {
-  const Components parts(mask, box.size, threads);
-  const std::vector<double> onFaces = AreasOnFaces(box, parts);
-  std::vector<std::uint8_t> keep(parts.sizes.size());
-  std::vector<double> merits;
-  for (std::size_t part = 0; part < keep.size(); ++part)
+  return !hints.empty() &&
+    std::memchr(&hints[begin], static_cast<int>(Hint::Object), end - begin) != nullptr;
+}
+
+std::vector<std::uint8_t> Wanted(const std::vector<Part>& parts, bool isPlain)
+{
+  double largest = 0;
+  double totals[2] = {}; // By whether they reach in.
+  for (const Part& part : parts)
   {
-    const auto size = static_cast<double>(parts.sizes[part]);
-    merits.push_back(onFaces[part] < 1.5 * std::cbrt(size * size) ? size : size / 100);
+    largest = std::max(largest, part.voxels);
+    totals[part.ReachesIn() ? 1 : 0] += part.voxels;
   }
-  const double best = merits.empty() ? 0 : *std::max_element(merits.begin(), merits.end());
-  for (std::size_t part = 0; keepLarge && part < keep.size(); ++part)
+  // On a plain ground, even a small part is no accident.
+  constexpr double Speck = 8;
+  const double least = std::min(0.05 * largest, isPlain ? Speck : HUGE_VAL);
+  // If much reaches in, the box was more likely drawn through the object.
+  const bool isCut = totals[1] > 0.2 * totals[0];
+  std::vector<std::uint8_t> keep(parts.size());
+  std::transform(parts.begin(), parts.end(), keep.begin(),
+    [&](const Part& part) { return part.voxels >= least && (isCut || !part.ReachesIn()); });
+  return keep;
+}
+
+}
+
+void RuleOutSeededParts(const Index3& size, const Mask& mask, const std::vector<PlacedSeed>& seeds,
+  const Guide& guide, const Threads& threads, Mask& hints)
+{
+  std::vector<std::size_t> seeded;
+  for (const PlacedSeed& seed : seeds)
   {
-    keep[part] = merits[part] >= 0.05 * best;
+    if (guide.IsPlain() && guide.Corrects(seed, hints, mask) &&
+      mask[OffsetIn(size, seed.voxel)] != 0)
+    {
+      seeded.push_back(OffsetIn(size, seed.voxel));
+    }
+  }
+  if (seeded.empty())
+  {
+    return;
+  }
+  const Components parts(mask, size, threads);
+  const std::size_t total = std::accumulate(parts.sizes.begin(), parts.sizes.end(), std::size_t{});
+  std::vector<std::uint8_t> isOut(parts.sizes.size());
+  for (const std::size_t voxel : seeded)
+  {
+    const auto run = std::partition_point(
+      parts.runs.begin(), parts.runs.end(), [=](const auto& next) { return next.end <= voxel; });
+    isOut[run->part] = 4 * parts.sizes[run->part] < 3 * total;
   }
   for (const auto& [begin, end, part] : parts.runs)
   {
-    if (keep[part] == 0 && !hints.empty())
-    {
-      keep[part] =
-        std::memchr(&hints[begin], static_cast<int>(Hint::Object), end - begin) != nullptr;
-    }
+    isOut[part] = isOut[part] != 0 && !HasObjectHint(hints, begin, end);
+  }
+  for (const auto& [begin, end, part] : parts.runs)
+  {
+    std::fill_n(&hints[begin], isOut[part] != 0 ? end - begin : 0, 0);
+  }
+}
+
+std::size_t DropIslands(
+  const CodedBox& box, const Mask& hints, const Guide* guide, const Threads& threads, Mask& mask)
+{
+  const Components parts(mask, box.size, threads);
+  std::vector<std::uint8_t> keep = guide != nullptr
+    ? Wanted(Describe(box, parts, *guide), guide->IsPlain())
+    : std::vector<std::uint8_t>(parts.sizes.size());
+  for (const auto& [begin, end, part] : parts.runs)
+  {
+    keep[part] = keep[part] != 0 || HasObjectHint(hints, begin, end);
   }
   parts.ClearOthers(keep, mask);
   return std::inner_product(keep.begin(), keep.end(), parts.sizes.begin(), std::size_t{});

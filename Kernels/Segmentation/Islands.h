@@ -1,14 +1,19 @@
 // Takes the parts that nobody asked for out of a full-size mask.
 #pragma once
 
-#include "Segmentation/CodedImage.h"
+#include "Segmentation/Guide.h"
 
 namespace voxelcut
 {
 
-/// Keeps the parts that have an object hint. With `keepLarge`, also all others but specks and what
+/// On a plain ground, a background seed on one of several parts of the mask means all of that part,
+/// unless it has an object hint too. The seeds are counted from the box's first voxel.
+void RuleOutSeededParts(const Index3& size, const Mask& mask, const std::vector<PlacedSeed>& seeds,
+  const Guide& guide, const Threads& threads, Mask& hints);
+
+/// Keeps the parts that have an object hint. With a guide, also all others but specks and what
 /// reaches in from outside the box. Returns how many voxels are left.
 std::size_t DropIslands(
-  const CodedBox& box, const Mask& hints, bool keepLarge, const Threads& threads, Mask& mask);
+  const CodedBox& box, const Mask& hints, const Guide* guide, const Threads& threads, Mask& mask);
 
 }

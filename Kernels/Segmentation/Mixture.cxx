@@ -188,8 +188,6 @@ Mixture::Mixture(const Palette& palette, const Histogram& counts, double minWidt
       }
     }
   }
-  std::sort(components_.begin(), components_.end(),
-    [](const Component& a, const Component& b) { return a.mean[0] < b.mean[0]; });
 }
 
 double Mixture::Exponent(const Component& component, const Feature& feature) const
@@ -220,13 +218,14 @@ double Mixture::Density(const Feature& feature) const
   return density;
 }
 
-int Mixture::Nearest(const Feature& feature) const
+Vector WidestAxis(const Palette& palette, const Histogram& counts)
 {
-  const auto score = [&](const Component& c) { return std::log(c.peak) + Exponent(c, feature); };
-  return static_cast<int>(
-    std::max_element(components_.begin(), components_.end(),
-      [&](const Component& a, const Component& b) { return score(a) < score(b); }) -
-    components_.begin());
+  Moments moments = { palette.dimensions };
+  for (Code code = 0; code < palette.Missing(); ++code)
+  {
+    moments.Add(palette.features[code], counts[code]);
+  }
+  return moments.WidestAxis().first;
 }
 
 }

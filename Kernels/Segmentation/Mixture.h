@@ -19,10 +19,6 @@ public:
   /// Never zero. An empty histogram gives the uniform density.
   double Density(const Feature& feature) const;
 
-  /// The component that explains the feature best, in the order of their means' first dimension.
-  int Nearest(const Feature& feature) const;
-  int ComponentCount() const { return static_cast<int>(components_.size()); }
-
   using Vector = std::array<double, 4>;
   using Matrix = std::array<Vector, 4>;
 
@@ -39,5 +35,8 @@ private:
   int dimensions_;
   std::vector<Component> components_;
 };
+
+/// The direction in which the counted colours differ most, or none if they are all the same.
+Mixture::Vector WidestAxis(const Palette& palette, const Histogram& counts);
 
 }

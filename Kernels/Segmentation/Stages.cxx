@@ -2,8 +2,6 @@
 
 #include "Segmentation/Appearance.h"
 #include "Segmentation/Islands.h"
-#include "Segmentation/SeedPull.h"
-#include "Segmentation/Starts.h"
 
 #include <cmath>
 #include <cstring>
@@ -14,8 +12,6 @@ namespace voxelcut
 namespace
 {
 
-constexpr int LatticePoints = 32;
-constexpr int GuidedRounds = 3;
 constexpr float ClassicSmoothness = 50;
 constexpr float ClassicLimit = 300;
 constexpr int MaxClassicRounds = 30;
@@ -29,14 +25,21 @@ Segmentation Copy(const Segmentation& from, const Threads& threads)
   return copy;
 }
 
-}
-
-Region ContextOf(const Region& region, const Index3& volumeSize, GrabCutModel model)
+/// What is coded for the cut. Classic learns the background's look from all of it.
+Region ShellOf(const Region& region, const Index3& volumeSize, GrabCutModel model)
 {
   const Index3 size = region.Size();
   return model == GrabCutModel::Classic
     ? AllOf(volumeSize)
     : Grown(region, { 1 + size[0] / 40, 1 + size[1] / 40, 1 + size[2] / 40 }, volumeSize);
+}
+
+}
+
+Region ContextOf(const Region& region, const Index3& volumeSize, GrabCutModel model)
+{
+  return Joined(
+    ShellOf(region, volumeSize, model), Grown(region, prior::ReachPast(region.Size()), volumeSize));
 }
 
 Stages::Stages(const GrabCutImage& image, const GrabCutRequest& request, const Region& region,
@@ -45,31 +48,38 @@ Stages::Stages(const GrabCutImage& image, const GrabCutRequest& request, const R
   , request_(request)
   , region_(region)
   , threads_(threads)
-  , coded_(image, region, ContextOf(region, image.volume.size, request.model), IsGuided(), threads,
-      progress.Part(0, 0.1))
-  , lattice_(coded_.Box(), LatticePoints)
+  , window_(FindWindow(image, region, IsGuided()))
+  , trimap_(request.trimap ? ReadTrimap(*request.trimap, region) : Mask())
+  , guide_(IsGuided() && HasStageOne() ? MakeGuide(progress.Part(0, 0.3)) : nullptr)
+  , coded_(image, region, ShellOf(region, image.volume.size, request.model), window_, Blur(),
+      threads, progress.Part(0.3, 0.4))
   , energy_(coded_.Colours(), coded_.Box(),
       { static_cast<float>(request.smoothness) *
           (IsGuided() ? GuidedSmoothness : ClassicSmoothness),
         IsGuided() },
-      cut, threads, progress.Part(0.1, 0.2))
-  , trimap_(request.trimap ? ReadTrimap(*request.trimap, region) : Mask())
+      cut, threads, progress.Part(0.4, 0.5))
 {
-  first_.result.region = region;
+  first_.region = region;
   RuleOutBlanks(image.volume, region, trimap_, threads);
   clock.Lap("prepare");
   if (HasStageOne())
   {
-    StartFromBox(progress.Part(0.2, 0.3));
-    clock.Lap("start");
-    Iterate(first_, trimap_, IsGuided() ? GuidedRounds : MaxClassicRounds, progress.Part(0.3, 1));
-    if (IsGuided())
-    {
-      // Every change of the seeds starts from these.
-      first_.ratios = FitLogRatios(coded_.Colours(), first_.classes, GuidedLimit, threads_);
-    }
+    CutFromBox(progress.Part(0.5, 1));
     clock.Lap("cut");
   }
+}
+
+std::unique_ptr<Guide> Stages::MakeGuide(const Progress& progress) const
+{
+  const CodedImage sharp(image_, region_, ContextOf(region_, image_.volume.size, request_.model),
+    window_, 0, threads_, progress.Part(0, 0.4));
+  return std::make_unique<Guide>(sharp, trimap_, threads_, progress.Part(0.4, 1));
+}
+
+/// Noise needs it, and the corners of an object on a plain ground are better without.
+float Stages::Blur() const
+{
+  return guide_ ? 1 - guide_->Plainness() : IsGuided() ? 1 : 0;
 }
 
 bool Stages::Serves(
@@ -81,83 +91,61 @@ bool Stages::Serves(
     request.box.has_value() == request_.box.has_value() && request.trimap == request_.trimap;
 }
 
-void Stages::StartFromBox(const Progress& progress)
+void Stages::CutFromBox(const Progress& progress)
 {
-  if (!IsGuided())
+  if (guide_)
   {
-    Mask start(VoxelCount(region_.Size()), 1);
-    std::transform(
-      trimap_.begin(), trimap_.end(), start.begin(), [](std::uint8_t hint) { return hint != 0; });
-    first_.classes = energy_.Count(start);
-    Accumulate(first_.classes.background, coded_.Surroundings());
+    guide_->Adopt(coded_, trimap_);
+    CutGuided(first_, guide_->FromBox(), trimap_, progress);
     return;
   }
-  Mask hints;
-  if (!trimap_.empty())
-  {
-    ForVoxels(AllOf(lattice_.Box().size),
-      [&](const Index3& point)
-      { hints.push_back(trimap_[OffsetIn(region_.Size(), lattice_.Voxel(point))]); });
-  }
-  Guess guess = GuessObject(coded_, lattice_, hints, threads_, progress);
-  first_.classes = std::move(guess.classes);
-  distinctness_ = guess.distinctness;
-  first_.prior = std::move(guess.prior);
+  Mask start(VoxelCount(region_.Size()), 1);
+  std::transform(
+    trimap_.begin(), trimap_.end(), start.begin(), [](std::uint8_t hint) { return hint != 0; });
+  firstClasses_ = energy_.Count(start);
+  Accumulate(firstClasses_.background, coded_.Surroundings());
+  Iterate(first_, firstClasses_, trimap_, MaxClassicRounds, progress);
 }
 
-void Stages::Iterate(State& state, const Mask& hints, int rounds, const Progress& progress)
+void Stages::CutGuided(
+  Segmentation& result, const Guide::Terms& terms, const Mask& hints, const Progress& progress)
 {
-  Segmentation& result = state.result;
-  Energy::PriorRows prior;
-  if (!state.prior.empty())
-  {
-    prior = [&](int y, int z, float* row) { lattice_.InterpolateRow(state.prior, y, z, row); };
-  }
+  result.energy = energy_.Minimise(terms.ratios, guide_->Rows(terms), hints, result.mask, progress);
+  ++result.iterations;
+  result.objectVoxels = DropIslands(coded_.Box(), hints, guide_.get(), threads_, result.mask);
+}
+
+void Stages::Iterate(Segmentation& result, ClassHistograms& classes, const Mask& hints, int rounds,
+  const Progress& progress)
+{
   for (int round = 0; round < rounds; ++round)
   {
-    ClassHistograms taught = state.classes;
-    LogRatios ratios = std::exchange(state.ratios, {});
-    if (const double count = Total(state.seeded.object) + Total(state.seeded.background); count > 0)
-    {
-      // Together, the seeds weigh more than half as much as the object.
-      const double weight = 0.6 * Total(state.classes.object) / count;
-      Accumulate(taught.object, state.seeded.object, weight);
-      Accumulate(taught.background, state.seeded.background, weight);
-      ratios.clear();
-    }
-    if (ratios.empty())
-    {
-      ratios =
-        FitLogRatios(coded_.Colours(), taught, IsGuided() ? GuidedLimit : ClassicLimit, threads_);
-    }
-    result.energy = energy_.Minimise(ratios, prior, hints, result.mask,
+    const LogRatios ratios =
+      FitLogRatios(coded_.Colours(), classes, IsGuided() ? GuidedLimit : ClassicLimit, threads_);
+    result.energy = energy_.Minimise(ratios, {}, hints, result.mask,
       progress.Part(round / static_cast<double>(rounds), (round + 1.0) / rounds));
     ++result.iterations;
     if (IsGuided() && round + 1 == rounds)
     {
-      result.objectVoxels = DropIslands(coded_.Box(), hints, HasStageOne(), threads_, result.mask);
-      if (&state != &first_)
-      {
-        return; // Only stage one's last model is used again.
-      }
+      result.objectVoxels = DropIslands(coded_.Box(), hints, guide_.get(), threads_, result.mask);
+      return;
     }
-    const bool isSharp = IsGuided() && distinctness_ > 0;
     ClassHistograms border;
-    ClassHistograms classes = energy_.Count(result.mask, isSharp ? &border : nullptr);
-    result.objectVoxels = static_cast<std::size_t>(Total(classes.object));
-    if (isSharp)
+    ClassHistograms next = energy_.Count(result.mask, IsGuided() ? &border : nullptr);
+    result.objectVoxels = static_cast<std::size_t>(Total(next.object));
+    if (IsGuided())
     {
-      DiscountBorder(border, classes);
+      DiscountBorder(border, next);
     }
-    Accumulate(classes.background, coded_.Surroundings());
+    Accumulate(next.background, coded_.Surroundings());
     if (result.objectVoxels == 0)
     {
       return;
     }
     const double change =
-      std::inner_product(classes.object.begin(), classes.object.end(), state.classes.object.begin(),
-        0.0, std::plus<>(), [](double a, double b) { return std::abs(a - b); });
-    state.classes = std::move(classes);
+      std::inner_product(next.object.begin(), next.object.end(), classes.object.begin(), 0.0,
+        std::plus<>(), [](double a, double b) { return std::abs(a - b); });
+    classes = std::move(next);
     if (!IsGuided() && change <= 1e-4 * static_cast<double>(result.objectVoxels))
     {
       return;
@@ -169,18 +157,18 @@ void Stages::Iterate(State& state, const Mask& hints, int rounds, const Progress
 void Stages::DiscountBorder(const ClassHistograms& border, ClassHistograms& classes) const
 {
   // Gaussians as wide as the step across the border meet in the middle of it.
-  classes.blur = 0.4 * distinctness_ * Contrast(coded_.Colours(), border);
+  classes.blur = 0.4 * Contrast(coded_.Colours(), border);
   // A thin object is all border.
   if (Total(border.object) > 0.7 * Total(classes.object))
   {
     return;
   }
-  Accumulate(classes.object, border.object, -distinctness_);
-  Accumulate(classes.background, border.background, -distinctness_);
+  Accumulate(classes.object, border.object, -1);
+  Accumulate(classes.background, border.background, -1);
 }
 
 /// The object starts as the neighbourhoods of its seeds, and the background as everything.
-void Stages::StartFromSeeds(State& state, const std::vector<PlacedSeed>& seeds) const
+ClassHistograms Stages::ClassesOfSeeds(const std::vector<PlacedSeed>& seeds) const
 {
   Mask start(VoxelCount(region_.Size()), 0);
   for (const PlacedSeed& seed : seeds)
@@ -191,45 +179,9 @@ void Stages::StartFromSeeds(State& state, const std::vector<PlacedSeed>& seeds) 
       ForVoxels(bounds, [&](const Index3& voxel) { start[OffsetIn(region_.Size(), voxel)] = 1; });
     }
   }
-  state.classes = energy_.Count(start);
-  Accumulate(state.classes.background, coded_.Surroundings());
-}
-
-void Stages::LearnFromSeeds(
-  State& state, const std::vector<PlacedSeed>& seeds, const Mask& hints) const
-{
-  const Index3 size = region_.Size();
-  const LogRatios& ratios = state.ratios = first_.ratios;
-  state.seeded = { Histogram(ratios.size()), Histogram(ratios.size()) };
-  std::vector<Pull> pulls;
-  for (const PlacedSeed& seed : seeds)
-  {
-    const Index3 centre = Within(region_, seed.voxel);
-    const auto holds = [&](const Index3& voxel)
-    { return hints[OffsetIn(size, voxel)] == static_cast<int>(seed.hint); };
-    // A seed that later ones have painted over says no more.
-    if (!Contains(region_, seed.voxel) || !holds(centre))
-    {
-      continue;
-    }
-    const bool object = seed.hint == Hint::Object;
-    const bool corrects = (first_.result.mask[OffsetIn(size, centre)] != 0) != object;
-    // Background put on what is plainly the object's material cuts a piece off, and no more.
-    const auto cutsOff = [&](const Index3& voxel)
-    { return !object && ratios[*coded_.Box().At(voxel)] > 0.7F * GuidedLimit; };
-    pulls.push_back({ centre, object, corrects && !cutsOff(centre) });
-    if (pulls.back().reachesFar)
-    {
-      Histogram& counts = object ? state.seeded.object : state.seeded.background;
-      ForVoxels(Grown(Within(region_, seed.bounds), {}, size),
-        [&](const Index3& voxel)
-        {
-          counts[*coded_.Box().At(voxel)] +=
-            holds(voxel) && !(distinctness_ > 0 && cutsOff(voxel)) ? 1 : 0;
-        });
-    }
-  }
-  AddSeedPull(lattice_, pulls, threads_, state.prior);
+  ClassHistograms classes = energy_.Count(start);
+  Accumulate(classes.background, coded_.Surroundings());
+  return classes;
 }
 
 Segmentation Stages::Finish(
@@ -237,7 +189,7 @@ Segmentation Stages::Finish(
 {
   if (seeds.empty())
   {
-    return Copy(first_.result, threads_);
+    return Copy(first_, threads_);
   }
   Mask hints = trimap_;
   if (hints.empty())
@@ -249,24 +201,27 @@ Segmentation Stages::Finish(
   }
   StampSeeds(image_, seeds, region_, hints, threads_);
   RuleOutBlanks(image_.volume, region_, hints, threads_);
-  State state;
-  state.result.region = region_;
-  state.result.iterations = first_.result.iterations;
-  state.classes = first_.classes;
-  state.prior = first_.prior;
-  const bool hasGuess = first_.result.objectVoxels > 0;
-  if (!hasGuess)
+  Segmentation result = { region_, {}, 0, first_.iterations };
+  if (guide_ && first_.objectVoxels > 0)
   {
-    StartFromSeeds(state, seeds);
-    state.prior.clear();
+    std::vector<PlacedSeed> within = seeds;
+    for (PlacedSeed& seed : within)
+    {
+      seed.voxel = Within(region_, seed.voxel);
+      seed.bounds = Within(region_, seed.bounds);
+    }
+    const Guide::Terms terms = guide_->FromSeeds(within, hints, first_.mask, progress.Part(0, 0.3));
+    RuleOutSeededParts(region_.Size(), first_.mask, within, *guide_, threads_, hints);
+    CutGuided(result, terms, hints, progress.Part(0.3, 1));
   }
-  else if (IsGuided())
+  else
   {
-    LearnFromSeeds(state, seeds, hints);
+    const bool hasGuess = first_.objectVoxels > 0;
+    ClassHistograms classes = hasGuess ? firstClasses_ : ClassesOfSeeds(seeds);
+    Iterate(result, classes, hints, hasGuess ? 2 : 5, progress);
   }
-  Iterate(state, hints, hasGuess ? 2 : 5, progress);
   clock.Lap("seeds");
-  return std::move(state.result);
+  return result;
 }
 
 }

@@ -1,16 +1,15 @@
 // The two stages of a GrabCut.
 //
-// Each cut is unique, but a loop of refitting and cutting depends on where it starts. So stage one
-// sees no seeds and is kept, and stage two always starts from it and runs a fixed number of times.
+// Each cut is unique, but the model that it is made with depends on earlier masks. So stage one
+// sees no seeds and is kept, and stage two always starts from it, with all the seeds.
 #pragma once
 
-#include "Segmentation/Energy.h"
-#include "Segmentation/Hints.h"
+#include "Segmentation/Guide.h"
 
 namespace voxelcut
 {
 
-/// What the background is learnt from: for Classic the whole volume, for Guided a thin shell.
+/// All that a model looks at: for Classic the whole volume, and for Guided what its network sees.
 Region ContextOf(const Region& region, const Index3& volumeSize, GrabCutModel model);
 
 class Stages
@@ -28,36 +27,31 @@ public:
     const std::vector<PlacedSeed>& seeds, StageClock& clock, const Progress& progress);
 
 private:
-  /// A mask, and the model that gave it.
-  struct State
-  {
-    Segmentation result;
-    ClassHistograms classes;
-    LogRatios ratios;       ///< Of `classes`, or empty if they are yet to be fitted.
-    Field prior;            ///< Empty for none.
-    ClassHistograms seeded; ///< What the seeds cover.
-  };
-
   bool IsGuided() const { return request_.model == GrabCutModel::Guided; }
   bool HasStageOne() const { return request_.box || request_.trimap; }
 
+  std::unique_ptr<Guide> MakeGuide(const Progress& progress) const;
+  float Blur() const;
+  void CutFromBox(const Progress& progress);
+  void CutGuided(
+    Segmentation& result, const Guide::Terms& terms, const Mask& hints, const Progress& progress);
+  ClassHistograms ClassesOfSeeds(const std::vector<PlacedSeed>& seeds) const;
   /// Cuts and refits, `rounds` times or until the mask settles.
-  void Iterate(State& state, const Mask& hints, int rounds, const Progress& progress);
-  void StartFromBox(const Progress& progress);
-  void StartFromSeeds(State& state, const std::vector<PlacedSeed>& seeds) const;
-  void LearnFromSeeds(State& state, const std::vector<PlacedSeed>& seeds, const Mask& hints) const;
+  void Iterate(Segmentation& result, ClassHistograms& classes, const Mask& hints, int rounds,
+    const Progress& progress);
   void DiscountBorder(const ClassHistograms& border, ClassHistograms& classes) const;
 
   GrabCutImage image_;
   GrabCutRequest request_;
   Region region_;
   const Threads& threads_;
+  Window window_;
+  Mask trimap_;                  // Empty for none.
+  std::unique_ptr<Guide> guide_; // Null for Classic, and for seeds alone.
   CodedImage coded_;
-  Lattice lattice_;
   Energy energy_;
-  Mask trimap_; // Empty for none.
-  State first_;
-  double distinctness_ = 1; // See Guess.
+  Segmentation first_;
+  ClassHistograms firstClasses_; // Classic's.
 };
 
 }

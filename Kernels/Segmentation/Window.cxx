@@ -10,7 +10,7 @@ namespace voxelcut
 namespace
 {
 
-/// Finite values on a lattice over the box, sorted.
+/// The values on a lattice over the box, with NaN for blanked ones.
 std::vector<double> SampleBox(const GrabCutImage& image, const Region& box, bool withCorners)
 {
   constexpr int PerAxis = 40;
@@ -31,19 +31,26 @@ std::vector<double> SampleBox(const GrabCutImage& image, const Region& box, bool
             const double offset = (2.0 * point[axis] + 1 - size[axis]) / size[axis];
             radiusSquared += offset * offset;
           }
-          const std::size_t sample = OffsetIn(image.volume.size, voxel);
-          const std::size_t first = sample * image.volume.stride;
-          const int channels = image.volume.IsBlanked(sample) ? 0 : std::min(image.channels, 3);
-          for (int channel = 0; channel < channels; ++channel)
+          if (!withCorners && radiusSquared > 0.8)
           {
-            const auto value = static_cast<double>(samples[first + channel]);
-            if ((withCorners || radiusSquared <= 0.8) && std::isfinite(value))
-            {
-              values.push_back(value);
-            }
+            return;
+          }
+          const std::size_t sample = OffsetIn(image.volume.size, voxel);
+          for (int channel = 0; channel < std::min(image.channels, 3); ++channel)
+          {
+            const auto value = static_cast<double>(samples[sample * image.volume.stride + channel]);
+            values.push_back(image.volume.IsBlanked(sample) ? std::nan("") : value);
           }
         });
     });
+  return values;
+}
+
+std::vector<double> FiniteAndSorted(std::vector<double> values)
+{
+  values.erase(
+    std::remove_if(values.begin(), values.end(), [](double v) { return !std::isfinite(v); }),
+    values.end());
   std::sort(values.begin(), values.end());
   return values;
 }
@@ -71,31 +78,63 @@ void DropFiller(std::vector<double>& values)
   }
 }
 
+Window RobustRange(const std::vector<double>& sorted)
+{
+  const std::size_t outliers = sorted.size() / 500;
+  const Window robust = { sorted[outliers], sorted[sorted.size() - 1 - outliers] };
+  if (robust.low < robust.high)
+  {
+    return robust;
+  }
+  // All but flat. Whatever differs, even between the lattice's points, should show.
+  const double reach = std::max(sorted.back() - robust.high, robust.low - sorted.front());
+  const double margin = reach > 0 ? reach : std::max(std::abs(robust.low) * 1e-9, 1e-30);
+  return { robust.low - margin, robust.high + margin };
 }
 
-Window FindWindow(const GrabCutImage& image, const Region& box)
+Window WindowOf(const GrabCutImage& image, const Region& box, bool withCorners)
 {
-  std::vector<double> values = SampleBox(image, box, false);
-  if (values.empty() || values.front() == values.back())
+  const std::vector<double> all = SampleBox(image, box, withCorners);
+  std::vector<double> values = FiniteAndSorted(all);
+  if (!withCorners && (values.empty() || values.front() == values.back()))
   {
-    values = SampleBox(image, box, true);
+    return WindowOf(image, box, true);
   }
   if (values.empty())
   {
     return {};
   }
   DropFillerBelowAir(values);
-  DropFiller(values);
-  const std::size_t outliers = values.size() / 500;
-  const Window robust = { values[outliers], values[values.size() - 1 - outliers] };
-  if (robust.low < robust.high)
+  // In a CT, which has fat or air below zero, NaN and filler get the window that air would.
+  constexpr double Air = -1000;
+  const bool isCt = values.front() > 1.1 * Air && values.front() < -20;
+  if (isCt)
   {
-    return robust;
+    values.insert(
+      std::lower_bound(values.begin(), values.end(), Air), all.size() - values.size(), Air);
   }
-  // All but flat. Whatever differs, even between the lattice's points, should show.
-  const double reach = std::max(values.back() - robust.high, robust.low - values.front());
-  const double margin = reach > 0 ? reach : std::max(std::abs(robust.low) * 1e-9, 1e-30);
-  return { robust.low - margin, robust.high + margin };
+  DropFiller(values);
+  const Window window = RobustRange(values);
+  // What lies in NaN or dark filler alone must stand out from it.
+  const std::size_t absent =
+    std::count_if(all.begin(), all.end(), [&](double value) { return !(value >= values.front()); });
+  const bool hasAir = isCt && values.front() <= Air;
+  return 3 * absent > all.size() && !hasAir
+    ? Window{ window.low - 3 * (window.high - window.low), window.high, true }
+    : Window{ window.low, window.high, isCt };
+}
+
+}
+
+Window FindWindow(const GrabCutImage& image, const Region& box, bool heedsCorners)
+{
+  if (image.channels == 1 && !image.transfer.rgba.empty())
+  {
+    return { image.transfer.range[0], image.transfer.range[1] };
+  }
+  const Window middle = WindowOf(image, box, false);
+  const Window all = heedsCorners ? WindowOf(image, box, true) : middle;
+  return all.high - all.low > 2.5 * (middle.high - middle.low) ? all : middle;
 }
 
 }

@@ -10,10 +10,13 @@ struct Window
 {
   double low = 0;
   double high = 1;
+  bool startsWithAir = false; ///< If so, a stretch of NaN is air too.
 };
 
-/// Follows the data through any linear rescaling. It ignores rare outliers, the filler that
-/// scanners put outside their field of view, and the corners of the box.
-Window FindWindow(const GrabCutImage& image, const Region& box);
+/// The transfer function's range if there is one. Otherwise it follows the data through any linear
+/// rescaling, and ignores rare outliers and the filler that scanners put outside their field of
+/// view. The box's corners count only with `heedsCorners`, and if they hold far more than its
+/// middle does.
+Window FindWindow(const GrabCutImage& image, const Region& box, bool heedsCorners);
 
 }

@@ -87,20 +87,11 @@ std::vector<double> ScoresOf(const SegmentationCase& scan, int backend)
   return scores;
 }
 
-}
-
-nlohmann::ordered_json RunQualityReport(
-  const std::filesystem::path& data, const BenchmarkSettings& settings)
+nlohmann::ordered_json Table(const std::vector<SegmentationCase>& cases, int backend)
 {
-  const std::vector<SegmentationCase> cases = LoadSegmentationCases(data);
-  if (cases.empty())
-  {
-    throw std::runtime_error(
-      "The sample scans are not in " + data.string() + ". Set VOXELCUT_DATA.");
-  }
   const std::vector<std::string> columns = { "Guided 5%", "Guided 10%", "Guided 20%", "by hand",
     "5 seeds", "Classic", "Otsu", "ellipsoid" };
-  std::printf("\n%-15s", "Dice");
+  std::printf("\n%-23s", "Dice");
   for (const std::string& column : columns)
   {
     std::printf("%11s", column.c_str());
@@ -110,9 +101,8 @@ nlohmann::ordered_json RunQualityReport(
   for (std::size_t row = 0; row <= cases.size(); ++row)
   {
     const std::string name = row < cases.size() ? cases[row].Name : "mean";
-    const std::vector<double> scores =
-      row < cases.size() ? ScoresOf(cases[row], settings.Backends.at(0)) : means;
-    std::printf("\n%-15s", name.c_str());
+    const std::vector<double> scores = row < cases.size() ? ScoresOf(cases[row], backend) : means;
+    std::printf("\n%-23s", name.c_str());
     for (std::size_t i = 0; i < scores.size(); ++i)
     {
       std::printf("%11.3f", scores[i]);
@@ -122,4 +112,23 @@ nlohmann::ordered_json RunQualityReport(
   }
   std::printf("\n");
   return rows;
+}
+
+}
+
+nlohmann::ordered_json RunQualityReport(
+  const std::filesystem::path& data, const BenchmarkSettings& settings)
+{
+  nlohmann::ordered_json tables;
+  for (const auto& [name, cases] : { std::pair("segmentation", LoadSegmentationCases(data)),
+         { "validation", LoadValidationCases(data) } })
+  {
+    if (cases.empty())
+    {
+      throw std::runtime_error(
+        "The sample scans are not in " + data.string() + ". Set VOXELCUT_DATA.");
+    }
+    tables[name] = Table(cases, settings.Backends.at(0));
+  }
+  return tables;
 }

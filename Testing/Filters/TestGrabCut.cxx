@@ -215,10 +215,10 @@ TEST_P(GrabCut, SeesColourAndTransferFunctions)
   this->Cutter->SetColorFunction(colours);
   this->Cutter->SetOpacityFunction(opacities);
   EXPECT_GT(ring.Dice(ring.Segment(this->Cutter, ring.BoxWithMargin(0.1))), 0.95);
-  const double energy = this->Cutter->GetEnergy();
-  opacities->AddPoint(0.5, 0);
+  Complaints warnings(this->Cutter, vtkCommand::WarningEvent);
+  opacities->AddPoint(1, 0);
   this->Cutter->Update();
-  EXPECT_NE(this->Cutter->GetEnergy(), energy);
+  EXPECT_EQ(this->Cutter->GetObjectVoxelCount(), 0);
 }
 
 TEST_P(GrabCut, CopesWithOddBoxesAndImages)

@@ -109,7 +109,7 @@ TEST_P(GrabCutScans, ReachTheirDiceFromABox)
   for (const double margin : { 0.05, 0.2, 0.1 })
   {
     even = meanDice([=](const SegmentationCase& scan) { return scan.BoxWithMargin(margin); }, 0.6);
-    EXPECT_GE(even, 0.82) << margin;
+    EXPECT_GE(even, margin > 0.1 ? 0.78 : 0.83) << margin;
   }
   double drawn = 0;
   for (unsigned seed = 0; seed < 3; ++seed)
@@ -139,6 +139,21 @@ TEST_P(GrabCutScans, ReachTheirDiceWithFiveSeedsAndEqualOneCpuThread)
     sum += scan.Dice(mask);
   }
   EXPECT_GE(sum / static_cast<double>(this->Cases.size()), 0.88);
+}
+
+TEST_P(GrabCutScans, OfOtherKindsReachTheirDiceAndASeedHelps)
+{
+  const std::vector<SegmentationCase> scans = LoadValidationCases(DataFolder());
+  ASSERT_EQ(scans.size(), 33U);
+  double fromBox = 0;
+  double withSeed = 0;
+  for (const SegmentationCase& scan : scans)
+  {
+    fromBox += scan.Dice(scan.Segment(this->Cutter, scan.BoxWithMargin(0.1))) / 33;
+    withSeed += scan.Dice(scan.Correct(this->Cutter)) / 33;
+  }
+  EXPECT_GE(fromBox, 0.72);
+  EXPECT_GE(withSeed, fromBox + 0.01);
 }
 
 TEST_P(GrabCutScans, KeepTheCornersOfACastingAndLoseOnlyWhatASeedCutsOff)

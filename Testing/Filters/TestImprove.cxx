@@ -344,8 +344,9 @@ TEST_P(Improve, BlocksOfAVolumeShareOutTheSerialTriangles)
 
 TEST_P(Improve, ReachesGrabCutsSurface)
 {
-  const SegmentationCase ball = MakeBall(0.6);
+  const SegmentationCase ball = MakeBall(1.5);
   vtkNew<vtkGPUGrabCut> cutter;
+  cutter->SetSmoothnessFactor(0); // Only a ragged mask has poor triangles.
   cutter->SetBackend(GetParam());
   ball.Segment(cutter, ball.BoxWithMargin(0.1));
   EXPECT_GT(PoorShare(SortedRatios(cutter->GetSurfaceOutput())), 0);

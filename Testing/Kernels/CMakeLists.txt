@@ -15,13 +15,13 @@ voxelcut_add_gtest(voxelcut_kernel_tests
   TestGridCut.cxx
   TestIsosurface.cxx
   TestLabels.cxx
-  TestLattice.cxx
   TestMachine.cxx
   TestMedian.cxx
   TestMesh.cxx
   TestNote.cxx
   TestNrrd.cxx
   TestPhantom.cxx
+  TestPrior.cxx
   TestSlabs.cxx
   TestStructures.cxx
   TestTopology.cxx)

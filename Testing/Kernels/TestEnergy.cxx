@@ -23,8 +23,8 @@ struct Noise
     GrabCutImage image;
     image.volume = { samples.data(), ScalarType::Float32, Size, channels };
     image.channels = channels;
-    coded =
-      std::make_unique<CodedImage>(image, AllOf(Size), AllOf(Size), false, threads, Progress());
+    coded = std::make_unique<CodedImage>(
+      image, AllOf(Size), AllOf(Size), Window{ 0, 1000 }, 0, threads, Progress());
   }
 
   std::mt19937 random{ 3 };

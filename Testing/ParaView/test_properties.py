@@ -45,10 +45,10 @@ CASES = {
     ),
     "GPUGrabCut": (
         "Input=colour, Scalars=['POINTS', 'Colour'], "
-        "BoxPosition=[21, 36, 12], BoxLength=[54, 63, 94]",
+        "BoxPosition=[21, 36, 12], BoxLength=[54, 63, 94], SmoothnessFactor=0",
         """Input=Calculator(Input=colour.Input, ResultArrayName='Colour', Function='coordsY'),
         Trimap=Calculator(Input=colour, Function='2 * (coordsY < 60)'),
-        Scalars=['POINTS', 'ImageScalars'], Seeds=[46, 66, 59, 9, 0], SmoothnessFactor=0,
+        Scalars=['POINTS', 'ImageScalars'], Seeds=[46, 66, 59, 9, 0], SmoothnessFactor=1,
         ColorFunction=CreateLookupTable(RGBPoints=[0, 0, 0, 0, 90, 1, 1, 1]),
         OpacityFunction=CreatePiecewiseFunction(Points=[0, 0, 0.5, 0, 90, 1, 0.5, 0]),
         ImproveTriangles=1, UseBox=0, BoxPosition=[40, 36, 12], BoxRotation=[0, 0, 20],

@@ -9,6 +9,7 @@ import pytest
 torch = pytest.importorskip("torch", reason="PyTorch is not installed.")
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "Utilities"))
 
+from prior.export import exported  # noqa: E402
 from prior.features import features  # noqa: E402
 from prior.grid import INSIDE, Dice  # noqa: E402
 from prior.scans import Library, Scan  # noqa: E402
@@ -42,12 +43,12 @@ def test_features_ignore_a_linear_rescaling():
 
 def test_seeds_are_right_and_mostly_on_the_errors():
     torch.manual_seed(0)
-    mask = torch.zeros(8, 1, 64, 64, 64)
-    mask[..., 16:48, 16:48, 16:48] = 1
-    seeds = place_seeds(Dice(8, CPU), mask, mask.roll(8, 2) > 0)
+    mask = torch.zeros(8, 1, 32, 32, 32)
+    mask[..., 8:24, 8:24, 8:24] = 1
+    seeds = place_seeds(Dice(8, CPU), mask, mask.roll(4, 2) > 0)
     inside, outside = seeds.split(1, 1)
     assert mask[inside].all() and not mask[outside].any()
-    assert inside[:, :, :24].sum() + outside[:, :, 48:].sum() > 0.5 * seeds.sum() > 0
+    assert inside[:, :, :12].sum() + outside[:, :, 24:].sum() > 0.5 * seeds.sum() > 0
 
 
 def test_a_threshold_in_the_networks_place_scores_nearly_one():
@@ -59,8 +60,9 @@ def test_a_threshold_in_the_networks_place_scores_nearly_one():
 def test_a_resumed_run_equals_an_unbroken_one():
     scenes = SceneMaker([ball((20, 30, 40), 7)], CPU)
     unbroken, resumed = Trainer(Plan(seed=3, batch=6), CPU), Trainer(Plan(), CPU)
-    unbroken.advance(scenes)
+    unbroken.advance(*next(iter(unbroken.batches(scenes))))
     unbroken.save(Path("a.pt"))
     resumed.plan = resumed.resume(Path("a.pt"))
-    assert unbroken.advance(scenes) == resumed.advance(scenes)
-    assert all(map(torch.equal, unbroken.network.parameters(), resumed.network.parameters()))
+    scores = [each.advance(*next(iter(each.batches(scenes)))) for each in (unbroken, resumed)]
+    assert scores[0] == scores[1]
+    assert exported(unbroken.network) == exported(resumed.network)

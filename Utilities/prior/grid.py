@@ -9,8 +9,8 @@ from functools import cache
 import torch
 from torch import Tensor
 
-SIDE = 64
-MARGIN = 8
+SIDE = 32
+MARGIN = SIDE // 8
 """The samples on each side of the box."""
 REACH = SIDE / (SIDE - 2 * MARGIN)
 INSIDE = (..., *(slice(MARGIN, -MARGIN),) * 3)

@@ -27,7 +27,10 @@ def surroundings(dice: Dice, depth: Tensor, material: Tensor) -> Tensor:
     gap = dice.each(-0.02, 0.05) * (1 + 1.5 * coarse[:, :1]).clamp(min=0)
     gap = torch.where(dice.chance(0.2), dice.each(0, 0.5), gap)
     is_between = (best - second < dice.each(-0.15, 0.25)) | (depth > -gap)
-    return torch.where(material, 0, torch.where(is_between, 1, winner + 2))
+    labels = torch.where(is_between, 1, winner + 2)
+    # A cavity is empty, or has a filling of its own.
+    labels = torch.where((depth > 0) & dice.chance(0.6), _LABELS - 1, labels)
+    return torch.where(material, 0, labels)
 
 
 def paint(dice: Dice, labels: Tensor) -> Tensor:
@@ -37,18 +40,20 @@ def paint(dice: Dice, labels: Tensor) -> Tensor:
     means = tissues.gather(1, dice.whole(5, _LABELS))
     means = means + dice.uniform(0.02, 0.2, 1) * dice.normal(_LABELS)
     grain = _look_up(dice.uniform(0, 1, _LABELS) ** 2, labels) * dice.each(0, 0.13)
-    spots = (dice.field(1, 22) > dice.each(1, 3)) * _look_up(
+    spots = (dice.field(1, 16) > dice.each(1, 3)) * _look_up(
         dice.uniform(-0.5, 0.5, _LABELS), labels
     )
     patches = (dice.field(1, 8) > dice.each(0.5, 3)) * (labels == 0) * dice.each(-0.3, 0.3)
     shading = dice.each(0, 0.06) * dice.field(1, 4)
-    return _look_up(means, labels) + grain * dice.field(1, 44) + spots + patches + shading
+    return (
+        _look_up(means, labels) + grain * dice.field(1, SIDE * 3 // 4) + spots + patches + shading
+    )
 
 
 def scanned(dice: Dice, image: Tensor, noise: Tensor) -> Tensor:
     """As a scanner gives it: blurred, in fewer voxels, perhaps in thick slices, and noisy."""
     line = centres(SIDE, dice.device)
-    voxels = 20 * 5 ** dice.uniform(0, 1, 1, 1) * dice.uniform(0.7, 1.3, 3, 1)
+    voxels = 16 * 5 ** dice.uniform(0, 1, 1, 1) * dice.uniform(0.7, 1.3, 3, 1)
     is_thick = dice.whole(10, 1, 1) == torch.arange(3, device=dice.device)[:, None]
     step = 2 / torch.where(is_thick, dice.uniform(6, 24, 3, 1), voxels).clamp(max=SIDE)
     knots = line * step * SIDE / 2

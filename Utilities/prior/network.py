@@ -8,12 +8,12 @@ from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import interpolate, pad, relu6
+from torch.nn.functional import interpolate, relu6
 
 from prior.features import CHANNELS
 from prior.grid import SIDE
 
-_WIDTHS = (32, 64, 96, 160)
+_WIDTHS = (32, 64, 128)
 
 
 def _normed(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
@@ -41,18 +41,18 @@ class Network(nn.Module):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         pairs = list(pairwise(_WIDTHS))
-        self.first = nn.Sequential(_layer(8, _WIDTHS[0], 2, 2), _Residual(_WIDTHS[0]))
+        self.first = nn.Sequential(
+            _layer(CHANNELS, _WIDTHS[0], 2, 2), _layer(_WIDTHS[0], _WIDTHS[0])
+        )
         self.down = nn.ModuleList(nn.Sequential(_layer(a, b, 3, 2), _Residual(b)) for a, b in pairs)
         self.bottom = _Residual(_WIDTHS[-1])
         self.narrow = nn.ModuleList(_layer(b, a, 1) for a, b in pairs)
-        self.up = nn.ModuleList(_Residual(a) for a, _ in pairs)
+        self.up = nn.ModuleList(_layer(a, a) for a, _ in pairs)
         self.last = nn.Conv3d(_WIDTHS[0], 8, 3, padding=1)
 
     def forward(self, seen: Tensor) -> Tensor:
-        with torch.autocast("cuda", torch.bfloat16, enabled=seen.is_cuda):
-            # Tensor cores want channels in eights.
-            x = pad(seen, (0, 0) * 3 + (0, 8 - CHANNELS))
-            levels = [self.first(x.contiguous(memory_format=torch.channels_last_3d))]
+        with torch.autocast(seen.device.type, torch.bfloat16, enabled=self.training):
+            levels = [self.first(seen.contiguous(memory_format=torch.channels_last_3d))]
             for down in self.down:
                 levels.append(down(levels[-1]))
             x = self.bottom(levels.pop())

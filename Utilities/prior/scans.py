@@ -56,7 +56,9 @@ class Library:
                 points.append((voxels + 0.5) * scan.spacing[:, None] - half[:, None])
                 rows.append((start, label, *scan.labels.shape, *scan.spacing))
                 # A map of many structures counts for more than a map of one, but not for all.
-                weights.append(len(structures) ** -0.6)
+                # What hardly fills its box is mostly too thin for the samples.
+                fill = counts[label] / np.prod(np.ptp(voxels, axis=1) + 1)
+                weights.append(len(structures) ** -0.6 * min(1, fill / 0.2))
             image = np.zeros(len(flat)) if scan.image is None else scan.image.ravel().astype(float)
             images.append(((image - image.mean()) / (image.std() or 1)).astype(np.float32))
             labels.append(flat)

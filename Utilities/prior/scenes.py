@@ -22,8 +22,8 @@ class SceneMaker:
     def _real(self, dice: Dice) -> Scenes:
         crop = self._pictured.crop(dice)
         image = restyled(dice, crop.image, numbered(crop.labels, crop.mask))
-        rescanned = scanned(dice, image, 0.1 * dice.each(0, 1) ** 2)
-        return torch.where(dice.chance(0.4), rescanned, image), crop.mask, crop.valid
+        rescanned = scanned(dice, image, 0.08 * dice.each(0, 1) ** 2)
+        return torch.where(dice.chance(0.25), rescanned, image), crop.mask, crop.valid
 
     def _painted(self, dice: Dice) -> Scenes:
         crop = self._labelled.crop(dice)
@@ -47,9 +47,8 @@ class SceneMaker:
 
     def batch(self, size: int) -> tuple[Tensor, Tensor]:
         """What the network sees, and the object's share of each sample in the box."""
-        real, painted = size * 3 // 8, size // 6
+        real, painted = size * 7 // 16, size // 5
         parts = (self._real, real), (self._painted, painted), (self._made_up, size - real - painted)
         made = (make(Dice(count, self._device)) for make, count in parts)
         image, mask, valid = map(torch.cat, zip(*made, strict=True))
-        image = image * (2 * Dice(size, self._device).chance(0.5) - 1)
         return features(image, valid), mask * valid * box_mask(self._device)

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import avg_pool3d, interpolate
 
-from prior.features import features, with_seeds
+from prior.features import features, first_input, second_input
 from prior.grid import INSIDE, REACH, SIDE, along_axes, box_mask, centres, tents
 from prior.network import Network
 from prior.scans import read_scan
@@ -43,7 +43,7 @@ def _sampled(volumes: Tensor, box: list[slice]) -> tuple[Tensor, Tensor]:
 def _corrected(seeds: Tensor, mask: Tensor, found: Tensor) -> Tensor:
     """With one more click, at the deepest place of the errors."""
     errors = torch.cat([(mask > 0.5) & ~found, (mask <= 0.5) & found], 1) * box_mask(mask.device)
-    depth = avg_pool3d(avg_pool3d(errors, 5, 1, 2), 5, 1, 2) * errors * ~seeds
+    depth = avg_pool3d(avg_pool3d(errors, 3, 1, 1), 3, 1, 1) * errors * ~seeds
     click = torch.zeros_like(depth, dtype=torch.bool).flatten()
     click[depth.argmax()] = depth.max() > 0
     return seeds | click.view_as(seeds)
@@ -55,9 +55,9 @@ def dice_scores(network: Network, image: Tensor, truth: Tensor, clicks: int = 5)
     sampled, valid = _sampled(torch.stack([image, truth.float()])[None], box)
     seen, mask = features(sampled[:, :1], valid), sampled[:, 1:]
     seeds, inside, scores = no_seeds(mask), truth[tuple(box)], []
+    first = network(first_input(seen))
     for _ in range(clicks + 1):
-        with torch.no_grad():
-            odds = network(with_seeds(seen, seeds))
+        odds = network(second_input(seen, first, seeds))
         found = interpolate(odds[INSIDE], inside.shape, mode="trilinear")[0, 0] > 0
         scores.append(float(2 * (found & inside).sum() / (found.sum() + inside.sum())))
         seeds = _corrected(seeds, mask, odds > 0)

@@ -6,11 +6,12 @@ from torch import Tensor
 from prior.grid import SIDE, Dice, along_axes, box_mask, centres, spread, tents
 
 _MOST = 6
+_CELLS = 16
 
 
 def _coarse(volume: Tensor) -> Tensor:
-    """Blurred, at a quarter of the size."""
-    weights = tents(centres(SIDE // 4, volume.device), centres(SIDE, volume.device), 8 / SIDE)[None]
+    """Blurred, and with fewer samples."""
+    weights = tents(centres(_CELLS, volume.device), centres(SIDE, volume.device), 2 / _CELLS)[None]
     return along_axes(volume, weights, weights, weights)
 
 
@@ -26,17 +27,15 @@ def place_seeds(dice: Dice, mask: Tensor, found: Tensor) -> Tensor:
     areas = _coarse(sides.float()).flatten(2) ** 2
     anywhere = (areas / (areas.sum(2, keepdim=True) + 1e-6)).flatten(1)
     odds = torch.where(dice.uniform(0, 1, _MOST, 1) < 0.2, anywhere[:, None], errors[:, None] ** 4)
-    # The largest quotient of the odds and an exponential variable is a draw by those odds.
-    cell = (odds / torch.empty_like(odds).exponential_()).argmax(2)
-    quarter = SIDE // 4
-    side = cell // quarter**3
-    centre = torch.stack([cell // quarter**power % quarter for power in (2, 1, 0)], 2) * 4
-    centre = centre + dice.uniform(0.5, 2.5, _MOST, 3)
+    cell = torch.multinomial(odds.flatten(0, 1) + 1e-20, 1, replacement=True).view(-1, _MOST)
+    side = cell // _CELLS**3
+    centre = torch.stack([cell // _CELLS**power % _CELLS for power in (2, 1, 0)], 2)
+    centre = (centre + dice.uniform(0.25, 0.75, _MOST, 3)) * SIDE / _CELLS - 0.5
 
     in_plane = dice.whole(3, _MOST, 1) != torch.arange(3, device=dice.device)
     is_stroke = dice.uniform(0, 1, _MOST, 1) < 0.35
-    reach = dice.normal(_MOST, 3) * dice.uniform(2, 9, _MOST, 1) * in_plane * is_stroke
-    radius = 0.9 + 3.5 * dice.uniform(0, 1, _MOST) ** 3
+    reach = dice.normal(_MOST, 3) * dice.uniform(0.03, 0.14, _MOST, 1) * SIDE * in_plane * is_stroke
+    radius = 0.9 + 0.06 * SIDE * dice.uniform(0, 1, _MOST) ** 3
     is_used = torch.arange(_MOST, device=dice.device) <= dice.whole(_MOST, 1)
     offsets = torch.arange(SIDE, device=dice.device) - centre[..., None]
 

@@ -8,7 +8,7 @@ from prior.boxes import draw_box
 from prior.grid import Dice, applied, centres, lattice, spread
 
 _PARTS = 12
-_SIDE = 36
+_SIDE = 24
 
 
 def _layout(dice: Dice, kind: Tensor) -> tuple[Tensor, Tensor]:
@@ -64,8 +64,8 @@ def made_up_object(dice: Dice) -> tuple[Tensor, Tensor, Tensor]:
     at = draw_box(dice, low, high, torch.ones_like(low))
     depth = grid_sample(field, at.flip(1).movedim(1, -1), "bilinear", "border", False)
     depth = depth / spread((high - low).amax(1, keepdim=True))
-    is_hollow = dice.chance(0.12) & (depth > dice.each(0.025, 0.1) * (1 + 0.25 * dice.field(1, 5)))
-    cells = dice.field(1, 18)
+    is_hollow = dice.chance(0.17) & (depth > dice.each(0.04, 0.15) * (1 + 0.25 * dice.field(1, 5)))
+    cells = dice.field(1, 14)
     is_pore = dice.chance(0.08) & (
         torch.where(dice.chance(0.5), cells.abs(), cells) > dice.each(0.4, 1.3)
     )

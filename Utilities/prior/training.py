@@ -1,17 +1,22 @@
 """The loop. A step's scenes depend only on the seed and on its number, so a run can be resumed."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.utils.data import DataLoader
 
-from prior.features import with_seeds
+from prior.features import first_input, second_input
 from prior.grid import INSIDE, Dice
+from prior.muon import Muon
 from prior.network import Network
 from prior.scenes import SceneMaker
-from prior.seeds import no_seeds, place_seeds
+from prior.seeds import place_seeds
+
+Batch = tuple[Tensor, Tensor]
 
 
 @dataclass(frozen=True)
@@ -20,9 +25,9 @@ class Plan:
     steps: int = 100_000
     batch: int = 32
 
-    def rate(self, step: int) -> float:
-        """It is level for most of the run, so `steps` can be changed until the last third."""
-        return 2e-3 * min(1, (step + 1) / 100, 3 * (1 - step / self.steps))
+    def pace(self, step: int) -> float:
+        """The share of the full learning rate."""
+        return min((step + 1) / 50, 1 - step / self.steps)
 
 
 class Trainer:
@@ -30,45 +35,65 @@ class Trainer:
         torch.manual_seed(plan.seed)
         self.plan, self.step, self._device = plan, 0, device
         self.network = Network().to(device, memory_format=torch.channels_last_3d)
+        self._again: list[Batch] = []
         weights = list(self.network.parameters())
-        groups = [
-            {"params": [w for w in weights if w.ndim > 1], "weight_decay": 0.05},
-            {"params": [w for w in weights if w.ndim == 1], "weight_decay": 0},
-        ]
-        self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=device.type == "cuda")
+        _, *hidden, _ = kernels = [w for w in weights if w.ndim > 1]
+        others = [kernels[0], kernels[-1], *(w for w in weights if w.ndim == 1)]
+        self._optimisers = (
+            Muon(hidden),
+            torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0.01, fused=True),
+        )
+
+    def batches(self, scenes: SceneMaker) -> Iterable[Batch]:
+        """For the steps that are left. Without a GPU, another process makes them meanwhile."""
+
+        def make(step: int) -> Batch:
+            torch.manual_seed(self.plan.seed << 24 | 2 * step)
+            return scenes.batch(self.plan.batch)
+
+        steps, workers = range(self.step, self.plan.steps), int(self._device.type == "cpu")
+        loader: Iterable[Batch] = DataLoader(steps, None, num_workers=workers, collate_fn=make)
+        return loader
 
     def _learn(self, seen: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the log odds, and their mean soft Dice."""
+        """Return the log odds, and each scene's soft Dice."""
         odds = self.network(seen)
         inside, truth = odds[INSIDE].flatten(1), mask[INSIDE].flatten(1)
         share = inside.sigmoid()
-        dice = ((2 * (share * truth).sum(1) + 1) / ((share + truth).sum(1) + 1)).mean()
-        self._optimiser.zero_grad()
-        (binary_cross_entropy_with_logits(inside, truth) + 1 - dice).backward()
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1)
-        self._optimiser.step()
+        dice = (2 * (share * truth).sum(1) + 1) / ((share + truth).sum(1) + 1)
+        # The Dice of a small object has a steep gradient, which would drown the others.
+        missed = (1 - dice) * (truth.mean(1) / 0.1).clamp(max=1)
+        self.network.zero_grad()
+        (binary_cross_entropy_with_logits(inside, truth) + missed.mean()).backward()
+        for optimiser, rate in zip(self._optimisers, (0.02, 3e-3), strict=True):
+            optimiser.param_groups[0]["lr"] = rate * self.plan.pace(self.step)
+            optimiser.step()
         return odds.detach(), dice.detach()
 
-    def advance(self, scenes: SceneMaker) -> Tensor:
-        """Learn from a new batch, and again with seeds on most of it. Return the first Dice."""
-        torch.manual_seed(self.plan.seed << 32 | self.step)
-        for group in self._optimiser.param_groups:
-            group["lr"] = self.plan.rate(self.step)
-        seen, mask = scenes.batch(self.plan.batch)
-        odds, score = self._learn(with_seeds(seen, no_seeds(mask)), mask)
-        dice = Dice(self.plan.batch, self._device)
-        seeds = place_seeds(dice, mask, odds > 0) & dice.chance(0.75)
-        self._learn(with_seeds(seen, seeds).flip(2).transpose(3, 4), mask.flip(2).transpose(3, 4))
+    def advance(self, seen: Tensor, mask: Tensor) -> Tensor:
+        """Learn from new boxes, and return their mean soft Dice.
+
+        The last step's scenes come again with their answers and seeds. Both looks share a batch,
+        because they must share the batch norms.
+        """
+        torch.manual_seed(self.plan.seed << 24 | 2 * self.step + 1)
+        looks = [(first_input(seen), mask), *self._again]
+        odds, scores = self._learn(*map(torch.cat, zip(*looks, strict=True)))
+        dice, odds = Dice(len(seen), self._device), odds[: len(seen)]
+        seeds = place_seeds(dice, mask, odds > 0) & dice.chance(0.8)
+        again = second_input(seen, odds, seeds)
+        self._again = [(again.flip(2).transpose(3, 4), mask.flip(2).transpose(3, 4))]
         self.step += 1
-        return score
+        return scores[: len(seen)].mean()
 
     def save(self, path: Path) -> None:
         """A run that is killed meanwhile leaves the old checkpoint."""
         state = {
             "plan": asdict(self.plan),
             "step": self.step,
+            "again": self._again,
             "network": self.network.state_dict(),
-            "optimiser": self._optimiser.state_dict(),
+            "optimisers": [optimiser.state_dict() for optimiser in self._optimisers],
         }
         torch.save(state, unfinished := path.with_name(f"{path.name}.part"))
         unfinished.replace(path)
@@ -76,7 +101,8 @@ class Trainer:
     def resume(self, path: Path) -> Plan:
         """Return the plan that the checkpoint was made with."""
         state = torch.load(path, self._device, weights_only=True)
-        self.step = state["step"]
+        self.step, self._again = state["step"], state["again"]
         self.network.load_state_dict(state["network"])
-        self._optimiser.load_state_dict(state["optimiser"])
+        for optimiser, saved in zip(self._optimisers, state["optimisers"], strict=True):
+            optimiser.load_state_dict(saved)
         return Plan(**state["plan"])

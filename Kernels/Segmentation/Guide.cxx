@@ -1,0 +1,172 @@
+#include "Segmentation/Guide.h"
+
+#include "Segmentation/Appearance.h"
+#include "Segmentation/Prior/Distances.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace voxelcut
+{
+namespace
+{
+
+// In nats: the most that the network can say, and the grey on a plain ground.
+constexpr float PlaceLimit = 6;
+constexpr float PlainLimit = 4;
+/// A seed's effect fades over this share of the box.
+constexpr float SeedReach = 0.45F;
+
+}
+
+Guide::Guide(
+  const CodedImage& sharp, const Mask& trimap, const Threads& threads, const Progress& progress)
+  : threads_(threads)
+  , sampling_(sharp.Box().size, sharp.Context())
+  , prior_(sharp, sampling_, threads, progress.Part(0, 0.5))
+{
+  if (!trimap.empty())
+  {
+    trimap_.Add(sampling_, sharp.Box().size, trimap, AllOf(sharp.Box().size));
+  }
+  odds_ = prior_.Odds(trimap_, progress.Part(0.5, 1));
+  ground_ = FindGround(sharp, Tally(sharp, odds_, trimap));
+}
+
+void Guide::Adopt(const CodedImage& image, const Mask& hints)
+{
+  image_ = &image;
+  // A noisy ground may be plain once it is blurred.
+  if (Plainness() < 1)
+  {
+    Ground blurred = FindGround(image, Tally(image, odds_, hints));
+    ground_ = blurred.plainness > Plainness() ? blurred : ground_;
+  }
+  fromBox_ = TermsOf(odds_, hints);
+}
+
+bool Guide::Corrects(const PlacedSeed& seed, const Mask& hints, const Mask& first) const
+{
+  const CodedBox& box = image_->Box();
+  if (!Contains(AllOf(box.size), seed.voxel))
+  {
+    return false;
+  }
+  const std::uint8_t hint = hints[OffsetIn(box.size, seed.voxel)];
+  const float contrary = hint == 0 ? 1 : -1;
+  return hint != first[OffsetIn(box.size, seed.voxel)] &&
+    (!IsPlain() || ground_.sides[*box.At(seed.voxel)] == contrary);
+}
+
+/// Each voxel counts for both sides, by its odds. A lattice of them is enough.
+ClassHistograms Guide::Tally(
+  const CodedImage& image, const prior::Field& odds, const Mask& hints) const
+{
+  constexpr int PerAxis = 40;
+  const CodedBox& box = image.Box();
+  const double weight = std::accumulate(box.size.begin(), box.size.end(), 1.0,
+    [](double product, int length) { return product * std::max(1.0, 1.0 * length / PerAxis); });
+  const Histogram none(image.Colours().features.size());
+  ClassHistograms classes = { none, none };
+  ForEvenVoxels(box.size, PerAxis,
+    [&](const Index3& voxel)
+    {
+      const std::uint8_t hint = hints.empty() ? UnknownHint : hints[OffsetIn(box.size, voxel)];
+      const float share = hint != UnknownHint
+        ? static_cast<float>(hint)
+        : 1 / (1 + std::exp(-sampling_.Interpolate(odds, voxel)));
+      classes.object[*box.At(voxel)] += weight * share;
+      classes.background[*box.At(voxel)] += weight * (1 - share);
+    });
+  return classes;
+}
+
+Guide::Terms Guide::TermsOf(const prior::Field& odds, const Mask& hints) const
+{
+  Terms terms = {
+    FitLogRatios(image_->Colours(), Tally(*image_, odds, hints), GuidedLimit, threads_), odds
+  };
+  const float plain = Plainness();
+  // The network has seen the greys too. Counted twice, they would favour the rarer side.
+  constexpr float Surplus = 0.25F;
+  // The last code is that of NaN, which has a ratio of its own.
+  std::transform(terms.ratios.begin(), terms.ratios.end() - 1, ground_.sides.begin(),
+    terms.ratios.begin(),
+    [=](float ratio, float side)
+    { return (1 - plain) * (ratio - Surplus) + plain * PlainLimit * side; });
+  for (float& place : terms.places)
+  {
+    place = (1 - plain) * std::clamp(place, -PlaceLimit, PlaceLimit);
+  }
+  return terms;
+}
+
+Guide::Terms Guide::FromSeeds(const std::vector<PlacedSeed>& seeds, const Mask& hints,
+  const Mask& first, const Progress& progress) const
+{
+  const Index3& size = image_->Box().size;
+  prior::Marks all = trimap_;
+  prior::Marks correcting;
+  bool anyCorrects = false;
+  for (const PlacedSeed& seed : seeds)
+  {
+    const Region covered = Shared(seed.bounds, AllOf(size));
+    all.Add(sampling_, size, hints, covered);
+    if (Corrects(seed, hints, first))
+    {
+      anyCorrects = true;
+      correcting.Add(sampling_, size, hints, covered);
+    }
+  }
+  const float trust = Plainness() * (1 - ground_.intricacy);
+  if (!anyCorrects || (Plainness() == 1 && trust == 0))
+  {
+    return fromBox_;
+  }
+
+  // Only near a seed that asks for it may the object grow, or shrink.
+  const std::array<prior::Field, 2> distances = { prior::Distances(correcting.sides[0]),
+    prior::Distances(correcting.sides[1]) };
+  const auto nearness = [&](bool object, std::size_t sample)
+  {
+    const float far = distances[object ? 1 : 0][sample] / SeedReach;
+    return std::exp(-far * far);
+  };
+  prior::Field odds = prior_.Odds(all, progress);
+  for (std::size_t i = 0; i < odds.size(); ++i)
+  {
+    odds[i] = odds_[i] + (odds[i] - odds_[i]) * nearness(odds[i] > odds_[i], i);
+  }
+  Terms terms = TermsOf(odds, hints);
+  if (trust > 0)
+  {
+    Overrule(odds, trust, terms.places);
+  }
+  return terms;
+}
+
+/// On a plain ground the network counts only where the seeds changed its mind, and a little around
+/// that, so that no skin is left of what they took out.
+void Guide::Overrule(const prior::Field& odds, float trust, prior::Field& places) const
+{
+  constexpr float Around = 0.13F; // Three samples.
+  for (const bool object : { false, true })
+  {
+    Mask changed(odds.size());
+    std::transform(odds.begin(), odds.end(), odds_.begin(), changed.begin(),
+      [=](float now, float first) { return (now > 0) == object && (first > 0) != object; });
+    const prior::Field distances = prior::Distances(changed);
+    for (std::size_t i = 0; i < odds.size(); ++i)
+    {
+      const bool counts = distances[i] < Around && (odds[i] > 0) == object;
+      places[i] += counts ? trust * std::clamp(8 * odds[i], -PlaceLimit, PlaceLimit) : 0;
+    }
+  }
+}
+
+Energy::PriorRows Guide::Rows(const Terms& terms) const
+{
+  return [&](int y, int z, float* row) { sampling_.InterpolateRow(terms.places, y, z, row); };
+}
+
+}

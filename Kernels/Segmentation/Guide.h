@@ -1,0 +1,66 @@
+// What the Guided model expects of a box: the network says where the object is, and the greys
+// there say what it looks like.
+#pragma once
+
+#include "Segmentation/Ground.h"
+#include "Segmentation/Hints.h"
+#include "Segmentation/Prior/Prior.h"
+
+namespace voxelcut
+{
+
+/// In nats: the most that a voxel's colour can say, and the cost of a link without contrast.
+constexpr float GuidedLimit = 3;
+constexpr float GuidedSmoothness = 2;
+
+class Guide
+{
+public:
+  /// What speaks for the object, in nats.
+  struct Terms
+  {
+    LogRatios ratios;
+    prior::Field places;
+  };
+
+  /// `sharp` is not blurred, and has all that the network sees. Hints may be empty, here and below.
+  Guide(
+    const CodedImage& sharp, const Mask& trimap, const Threads& threads, const Progress& progress);
+
+  /// Takes the image that is to be cut, which must outlive this. Call it once, before the rest.
+  void Adopt(const CodedImage& image, const Mask& hints);
+
+  /// See Ground.
+  float Plainness() const { return ground_.plainness; }
+  bool IsPlain() const { return Plainness() > 0.5F; }
+
+  /// The network's log odds, from the box alone.
+  float OddsAt(const Index3& voxel) const { return sampling_.Interpolate(odds_, voxel); }
+
+  const Terms& FromBox() const { return fromBox_; }
+
+  /// Whether a seed's centre is at odds with `first`, the mask from the box, and on a plain ground
+  /// with its grey too. Seeds are counted from the box's first voxel, and stamped in `hints`.
+  bool Corrects(const PlacedSeed& seed, const Mask& hints, const Mask& first) const;
+
+  Terms FromSeeds(const std::vector<PlacedSeed>& seeds, const Mask& hints, const Mask& first,
+    const Progress& progress) const;
+
+  Energy::PriorRows Rows(const Terms& terms) const;
+
+private:
+  ClassHistograms Tally(const CodedImage& image, const prior::Field& odds, const Mask& hints) const;
+  Terms TermsOf(const prior::Field& odds, const Mask& hints) const;
+  void Overrule(const prior::Field& odds, float trust, prior::Field& places) const;
+
+  const Threads& threads_;
+  const CodedImage* image_ = nullptr;
+  prior::Sampling sampling_;
+  prior::Prior prior_;
+  prior::Marks trimap_;
+  prior::Field odds_;
+  Ground ground_;
+  Terms fromBox_;
+};
+
+}

@@ -1,0 +1,21 @@
+// What the network sees of an image. Utilities/prior/features.py makes the same for training.
+#pragma once
+
+#include "Segmentation/Prior/Sampling.h"
+
+namespace voxelcut::prior
+{
+
+/// The channels of each sample.
+using Inputs = std::vector<std::array<std::int16_t, ChannelCount>>;
+
+/// Sets the channels of the greys and the place. No linear rescaling of the image changes them.
+Inputs Features(const CodedImage& image, const Sampling& sampling, const Threads& threads);
+
+/// Sets the channels of the seeds, from the samples that the background's and the object's touch.
+void AddSeeds(const std::array<Mask, 2>& sides, Inputs& inputs);
+
+/// From -1 to 1.
+std::int16_t ToInput(float value);
+
+}

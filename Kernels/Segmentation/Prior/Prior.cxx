@@ -1,0 +1,109 @@
+#include "Segmentation/Prior/Prior.h"
+
+#include <cmath>
+#include <mutex>
+
+namespace voxelcut::prior
+{
+namespace
+{
+
+/// A network that is unsure everywhere would leave next to nothing above even odds.
+void RaiseToExpectedVolume(Field& odds)
+{
+  constexpr float MostNats = 2;
+  std::vector<float> inBox;
+  double expected = 0;
+  ForVoxels(InBox,
+    [&](const Index3& at)
+    {
+      inBox.push_back(odds[OffsetIn(Samples, at)]);
+      expected += 1 / (1 + std::exp(-inBox.back()));
+    });
+  const auto last = std::min(inBox.begin() + static_cast<int>(expected), inBox.end() - 1);
+  std::nth_element(inBox.begin(), last, inBox.end(), std::greater<>());
+  const float rise = std::clamp(-*last, 0.0F, MostNats);
+  std::transform(odds.begin(), odds.end(), odds.begin(), [=](float value) { return value + rise; });
+}
+
+}
+
+void Marks::Add(
+  const Sampling& sampling, const Index3& boxSize, const Mask& hints, const Region& part)
+{
+  ForVoxels(part,
+    [&](const Index3& voxel)
+    {
+      if (const std::uint8_t hint = hints[OffsetIn(boxSize, voxel)]; hint != UnknownHint)
+      {
+        ForVoxels(sampling.SamplesOf(voxel),
+          [&](const Index3& sample) { sides[hint][OffsetIn(Samples, sample)] = 1; });
+      }
+    });
+}
+
+Prior::Prior(const CodedImage& image, const Sampling& sampling, const Threads& threads,
+  const Progress& progress)
+  : threads_(threads)
+  , inputs_(Features(image, sampling, threads))
+{
+  // By their lengths, so that the order in which a file stores them changes nothing.
+  const CodedBox& box = image.Box();
+  std::stable_sort(axes_.begin(), axes_.end(),
+    [&](int a, int b) { return box.size[a] * box.spacing[a] < box.size[b] * box.spacing[b]; });
+  const Field first = Look(inputs_, progress);
+  ForVoxels(InBox,
+    [&](const Index3& at)
+    {
+      const std::size_t sample = OffsetIn(Samples, at);
+      inputs_[sample][FirstAnswer] = ToInput(std::tanh(first[sample] / 2));
+    });
+}
+
+Field Prior::Odds(const Marks& marks, const Progress& progress) const
+{
+  Inputs inputs = inputs_;
+  AddSeeds(marks.sides, inputs);
+  Field odds = Look(inputs, progress);
+  RaiseToExpectedVolume(odds);
+  return odds;
+}
+
+/// The mean over all eight mirror images, which is better than any one, and mirrors with the scan.
+Field Prior::Look(const Inputs& inputs, const Progress& progress) const
+{
+  constexpr int Mirrors = 8;
+  std::vector<int> sums(inputs.size());
+  std::mutex mutex;
+  const auto lookAt = [&](std::size_t mirror)
+  {
+    const auto sampleAt = [&](const Index3& seen)
+    {
+      Index3 sample{};
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        sample[axes_[axis]] = (mirror >> axis) % 2 == 0 ? seen[axis] : Side - 1 - seen[axis];
+      }
+      return OffsetIn(Samples, sample);
+    };
+    Activations input(Side, ChannelCount);
+    ForVoxels(AllOf(Samples),
+      [&](const Index3& at)
+      { std::copy_n(inputs[sampleAt(at)].begin(), ChannelCount, input.At(at[0], at[1], at[2])); });
+    const Activations odds = RunNetwork(input);
+    const std::lock_guard lock(mutex);
+    ForVoxels(InBox,
+      [&](const Index3& at)
+      {
+        const auto [x, y, z] = at;
+        sums[sampleAt(at)] += odds.At(x / 2, y / 2, z / 2)[z % 2 * 4 + y % 2 * 2 + x % 2];
+      });
+  };
+  threads_.ForEach(Mirrors, 1, lookAt, progress);
+  Field odds(sums.size());
+  std::transform(sums.begin(), sums.end(), odds.begin(),
+    [](int sum) { return static_cast<float>(sum) * NatsPerOutput / Mirrors; });
+  return odds;
+}
+
+}

@@ -1,0 +1,36 @@
+// Where the network expects the object in a box, before and after seeds.
+#pragma once
+
+#include "Segmentation/Prior/Features.h"
+
+namespace voxelcut::prior
+{
+
+/// The samples that the background's hints touch, and those that the object's do.
+struct Marks
+{
+  /// Adds a part of the box's hints.
+  void Add(const Sampling& sampling, const Index3& boxSize, const Mask& hints, const Region& part);
+
+  std::array<Mask, 2> sides = { Mask(VoxelCount(Samples), 0), Mask(VoxelCount(Samples), 0) };
+};
+
+class Prior
+{
+public:
+  /// Takes the first look, at the image alone.
+  Prior(const CodedImage& image, const Sampling& sampling, const Threads& threads,
+    const Progress& progress);
+
+  /// The log odds of the object in nats, from a second look that knows the first and the marks.
+  Field Odds(const Marks& marks, const Progress& progress) const;
+
+private:
+  Field Look(const Inputs& inputs, const Progress& progress) const;
+
+  const Threads& threads_;
+  Index3 axes_ = { 0, 1, 2 }; // Of the box, as the network sees them.
+  Inputs inputs_;
+};
+
+}

@@ -1,0 +1,172 @@
+#include "Segmentation/Prior/Sampling.h"
+
+#include <cmath>
+
+namespace voxelcut::prior
+{
+namespace
+{
+
+constexpr int AcrossBox = Side - 2 * Margin;
+
+float Mix(float below, float above, float weight)
+{
+  return below + weight * (above - below);
+}
+
+}
+
+Index3 ReachPast(const Index3& boxSize)
+{
+  const auto reach = [&](int axis) { return 1 + boxSize[axis] / (AcrossBox / Margin); };
+  return { reach(0), reach(1), reach(2) };
+}
+
+Sampling::Sampling(const Index3& boxSize, const Region& context)
+  : context_(context)
+  , present_(InBox)
+{
+  for (int a = 0; a < 3; ++a)
+  {
+    Axis& axis = axes_[a];
+    const double step = static_cast<double>(boxSize[a]) / AcrossBox;
+    const double half = std::max(step, 1.0) / 2;
+    const double start = context.first[a];
+    const double end = context.last[a] + 1;
+    for (int sample = 0; sample < Side; ++sample)
+    {
+      const double wanted = (sample - Margin + 0.5) * boxSize[a] / AcrossBox;
+      // A single slice is taken to go on for ever.
+      if ((wanted >= start && wanted <= end) || end == start + 1)
+      {
+        present_.first[a] = std::min(present_.first[a], sample);
+        present_.last[a] = std::max(present_.last[a], sample);
+      }
+      const double centre = std::clamp(wanted, start + 0.5, end - 0.5);
+      const double low = std::max(centre - half, start);
+      const double high = std::min(centre + half, end);
+      Footprint& footprint = axis.footprints.emplace_back();
+      footprint.first = static_cast<int>(std::floor(low));
+      for (int voxel = footprint.first; voxel < high; ++voxel)
+      {
+        const double covered = std::min<double>(voxel + 1, high) - std::max<double>(voxel, low);
+        footprint.shares.push_back(static_cast<float>(covered / (high - low)));
+      }
+    }
+    for (int voxel = 0; voxel < boxSize[a]; ++voxel)
+    {
+      // The network says nothing of what lies past the box.
+      const auto placeOf = [&](double at)
+      { return Margin + std::clamp(at * AcrossBox / boxSize[a] - 0.5, 0.0, AcrossBox - 1.0); };
+      const double place = placeOf(voxel + 0.5);
+      axis.below.push_back(static_cast<int>(place));
+      axis.weights.push_back(static_cast<float>(place - axis.below.back()));
+      const auto first = static_cast<int>(std::ceil(placeOf(voxel)));
+      const auto last = static_cast<int>(placeOf(voxel + 1));
+      const auto nearest = static_cast<int>(std::lround(place));
+      axis.own.push_back({ std::min(first, nearest), std::max(last, nearest) });
+    }
+  }
+  const std::vector<int>& below = axes_[0].below;
+  for (int sample = 0; sample < Side; ++sample)
+  {
+    rowEnds_[sample] =
+      static_cast<int>(std::upper_bound(below.begin(), below.end(), sample) - below.begin());
+  }
+  axes_[0].weights.resize(boxSize[0] + RowPadding);
+}
+
+Field Sampling::Average(
+  const CodedBox& box, const std::vector<float>& greys, const Threads& threads) const
+{
+  // A grey, and whether it is known.
+  using Pair = std::array<float, 2>;
+  std::vector<Pair> pairs(greys.size());
+  std::transform(greys.begin(), greys.end(), pairs.begin(),
+    [](float grey) {
+      return std::isnan(grey) ? Pair{} : Pair{ grey, 1 };
+    });
+  const auto add = [](Pair& sum, const Pair& pair, float share) {
+    sum = { sum[0] + share * pair[0], sum[1] + share * pair[1] };
+  };
+  Field means(VoxelCount(Samples));
+  const auto averageRow = [&](std::size_t row)
+  {
+    const Footprint& alongY = axes_[1].footprints[row % Side];
+    const Footprint& alongZ = axes_[2].footprints[row / Side];
+    std::vector<Pair> line(context_.Size()[0]);
+    ForVoxels(
+      AllOf({ 1, static_cast<int>(alongY.shares.size()), static_cast<int>(alongZ.shares.size()) }),
+      [&](const Index3& at)
+      {
+        const Code* codes = box.At(context_.first[0], alongY.first + at[1], alongZ.first + at[2]);
+        const float share = alongY.shares[at[1]] * alongZ.shares[at[2]];
+        for (Pair& sum : line)
+        {
+          add(sum, pairs[*codes++], share);
+        }
+      });
+    for (int sample = 0; sample < Side; ++sample)
+    {
+      const Footprint& alongX = axes_[0].footprints[sample];
+      const Pair* next = &line[alongX.first - context_.first[0]];
+      Pair sum{};
+      for (const float share : alongX.shares)
+      {
+        add(sum, *next++, share);
+      }
+      means[row * Side + sample] = sum[1] > 0.5F ? sum[0] / sum[1] : std::nanf("");
+    }
+  };
+  threads.ForEach(Side * Side, 4, averageRow);
+  return means;
+}
+
+Region Sampling::SamplesOf(const Index3& voxel) const
+{
+  Region samples;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    samples.first[axis] = axes_[axis].own[voxel[axis]][0];
+    samples.last[axis] = axes_[axis].own[voxel[axis]][1];
+  }
+  return samples;
+}
+
+/// Interpolates along y and z.
+float Sampling::Across(const Field& field, int sample, int y, int z) const
+{
+  const float* first = &field[OffsetIn(Samples, sample, axes_[1].below[y], axes_[2].below[z])];
+  const auto alongY = [&](const float* at) { return Mix(at[0], at[Side], axes_[1].weights[y]); };
+  return Mix(alongY(first), alongY(first + Side * Side), axes_[2].weights[z]);
+}
+
+float Sampling::Interpolate(const Field& field, const Index3& voxel) const
+{
+  const auto [x, y, z] = voxel;
+  const int below = axes_[0].below[x];
+  return Mix(Across(field, below, y, z), Across(field, below + 1, y, z), axes_[0].weights[x]);
+}
+
+void Sampling::InterpolateRow(const Field& field, int y, int z, float* __restrict row) const
+{
+  std::array<float, Side> points{};
+  for (int sample = 0; sample < Side; ++sample)
+  {
+    points[sample] = Across(field, sample, y, z);
+  }
+  // In whole blocks, which vectorise. The next sample's voxels overwrite what is too much.
+  const float* __restrict weights = axes_[0].weights.data();
+  for (int sample = Margin, x = 0; sample < Side - Margin; x = rowEnds_[sample++])
+  {
+    for (; x < rowEnds_[sample]; x += RowPadding)
+    {
+      for (int lane = 0; lane < RowPadding; ++lane)
+      {
+        row[x + lane] = Mix(points[sample], points[sample + 1], weights[x + lane]);
+      }
+    }
+  }
+}
+
+}
