@@ -140,16 +140,19 @@ Guide::Terms Guide::FromSeeds(const std::vector<PlacedSeed>& seeds, const Mask& 
   Terms terms = TermsOf(odds, hints);
   if (trust > 0)
   {
-    Overrule(odds, trust, terms.places);
+    Overrule(odds, distances, trust, terms.places);
   }
   return terms;
 }
 
-/// On a plain ground the network counts only where the seeds changed its mind, and a little around
-/// that, so that no skin is left of what they took out.
-void Guide::Overrule(const prior::Field& odds, float trust, prior::Field& places) const
+/// On a plain ground the network counts only near the seeds and where they changed its mind. The
+/// margins leave no skin of what they took out.
+void Guide::Overrule(const prior::Field& odds, const std::array<prior::Field, 2>& toSeeds,
+  float trust, prior::Field& places) const
 {
-  constexpr float Around = 0.13F; // Three samples.
+  // In widths of the box.
+  constexpr float AroundChange = 0.13F;
+  constexpr float AroundSeed = 0.33F;
   for (const bool object : { false, true })
   {
     Mask changed(odds.size());
@@ -158,7 +161,8 @@ void Guide::Overrule(const prior::Field& odds, float trust, prior::Field& places
     const prior::Field distances = prior::Distances(changed);
     for (std::size_t i = 0; i < odds.size(); ++i)
     {
-      const bool counts = distances[i] < Around && (odds[i] > 0) == object;
+      const bool isNear = distances[i] < AroundChange || toSeeds[object ? 1 : 0][i] < AroundSeed;
+      const bool counts = isNear && (odds[i] > 0) == object;
       places[i] += counts ? trust * std::clamp(8 * odds[i], -PlaceLimit, PlaceLimit) : 0;
     }
   }

@@ -51,7 +51,8 @@ public:
 private:
   ClassHistograms Tally(const CodedImage& image, const prior::Field& odds, const Mask& hints) const;
   Terms TermsOf(const prior::Field& odds, const Mask& hints) const;
-  void Overrule(const prior::Field& odds, float trust, prior::Field& places) const;
+  void Overrule(const prior::Field& odds, const std::array<prior::Field, 2>& toSeeds, float trust,
+    prior::Field& places) const;
 
   const Threads& threads_;
   const CodedImage* image_ = nullptr;

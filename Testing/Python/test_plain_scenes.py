@@ -97,12 +97,11 @@ def test_parts_in_the_corners_of_the_box_are_found():
     assert np.array_equal(voxelcut.grabcut(scan, np.s_[3:45, 3:45, 3:67]), first | second)
 
 
-def test_one_seed_takes_much_of_the_muscle_off_the_tutorials_kidney():
+def test_one_seed_takes_the_muscle_off_the_tutorials_kidney():
     scan, kidney = voxelcut.read(DATA / "abdomen.nii.gz"), voxelcut.read(DATA / "organs.seg.nrrd")
     box, muscle = (5, 42, 24, 66, 14, 50), [(23, 62, 41, 4)]
     mask = voxelcut.grabcut(scan.array, box, background_seeds=muscle, affine=scan.affine)
-    boxed = voxelcut.grabcut(scan.array, box, affine=scan.affine)
-    assert dice(mask, kidney.array == 4) > max(0.95, dice(boxed, kidney.array == 4) + 0.015)
+    assert dice(mask, kidney.array == 4) > 0.97
 
 
 def test_a_neighbour_that_reaches_into_the_box_is_left_out():
