@@ -108,6 +108,21 @@ public:
       frame.From(origin_, corners[2]) } };
   }
 
+  /// Local, after moving the origin to a triangle that lies too far away for single precision.
+  VOXELCUT_HD Piece Approach(const Vector3* corners)
+  {
+    const Piece piece = Local(corners);
+    if (Length(piece.corners[0]) <= 256 * Length(piece.Side(piece.LongestSide())))
+    {
+      return piece;
+    }
+    origin_ = corners[0];
+    hasWitness_ = false;
+    return Local(corners);
+  }
+
+  VOXELCUT_HD const Vector3& Origin() const { return origin_; }
+
   VOXELCUT_COLD Nearest Find(const Float3& p, float reach) const
   {
     Nearest best = { UINT32_MAX, { reach * reach, 0, 0 }, {} };
@@ -261,12 +276,13 @@ private:
     float share = 0.5F;
     const float size = Length(piece.Side(side));
     const float witnessSize = Length(witness_.Side(witness_.LongestSide()));
-    if (size < witnessSize / 256)
+    const float rounding = Length(piece.corners[0]) * 1e-6F;
+    if (size < witnessSize / 256 || size <= rounding)
     {
       return false;
     }
     const Float3 normal = Cross(witness_.Side(0), witness_.Side(1));
-    float deepest = size * 1e-4F + Length(piece.corners[0]) * 1e-6F; // Less is rounding.
+    float deepest = size * 1e-4F + rounding;
     for (int i = 0; alongWitness && size < 2 * witnessSize && i < 9; ++i)
     {
       const Float3 out = Unit(Cross(witness_.Side(i / 3), normal));

@@ -2,16 +2,21 @@
 
 import csv
 import json
+import os
 import re
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.ndimage import binary_fill_holes, generate_binary_structure
 from support import is_watertight, mesh, read_triangles, refusal, run, volume_of, write_nrrd
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
+import voxelcut
 from voxelcut import vtkConcretePhantom
+
+IS_LONG = os.environ.get("VOXELCUT_LONG_TESTS") == "1"
 
 
 def call(*words):
@@ -75,8 +80,17 @@ def test_real_volumes_have_no_intersections(real_data, name, isovalue):
     assert_no_intersection(str(real_data / "volumes" / f"{name}.nrrd"), isovalue)
 
 
-def test_tetgen_fills_the_material_alone(porous):
-    surface = report(porous, 25000, "part.smesh", "--improve")
+@pytest.fixture(params=["core", "engine"])
+def scan(request):
+    if request.param == "core":
+        return write_core(*((90, 70) if IS_LONG else (56, 40))), 25000
+    if not IS_LONG:
+        pytest.skip("The meshers take long over the whole engine. Set VOXELCUT_LONG_TESTS=1.")
+    return str(request.getfixturevalue("real_data") / "volumes" / "engine.nrrd"), 155
+
+
+def test_tetgen_fills_the_material_alone(scan):
+    surface = report(*scan, "part.smesh", "--improve")
     call("tetgen", "-pY", "part.smesh")
     points = np.loadtxt("part.1.node", skiprows=1)[:, 1:]
     ids = np.loadtxt("part.1.ele", int, skiprows=1)[:, 1:]
@@ -84,8 +98,8 @@ def test_tetgen_fills_the_material_alone(porous):
     assert surface["cavities"] > 0
 
 
-def test_gmsh_fills_the_material_of_an_stl_file_alone():
-    surface = report(write_core(56, 40), 25000, "part.stl", "--improve", "--keep-largest", "1")
+def test_gmsh_fills_the_material_of_an_stl_file_alone(scan):
+    surface = report(*scan, "part.stl", "--improve", "--keep-largest", "1")
     assert surface["components"] > 1
     Path("part.geo").write_text(
         'Merge "part.stl"; CreateTopology; Surface Loop(1) = Surface{:}; Volume(1) = {1};\n'
@@ -119,7 +133,10 @@ def test_the_report_and_the_table_describe_the_file(porous):
     assert len(pores) == figures["cavities"] > 3
     filled = volume_of(mesh(porous, 25000, "b.stl", "--fill-cavities"))
     assert sum(pores) == pytest.approx(filled - figures["volume"], rel=1e-6)
-    assert figures["closed_porosity"] == pytest.approx(sum(pores) / filled, rel=0.1)
+    solid = voxelcut.read(porous).array >= 25000
+    closed = binary_fill_holes(solid, generate_binary_structure(3, 2)) & ~solid
+    specimen = voxelcut.measure(solid, thickness=False)["specimen_voxels"]
+    assert figures["closed_porosity"] == pytest.approx(closed.sum() / specimen)
     assert report(porous, 25000, "c.ply", "--open")["volume"] is None
     words = ("mesh", porous, "--iso", "25000", "-o", "m.stl", "--keep-largest", "1")
     assert "Leave out --open" in refusal(*words, "--open")

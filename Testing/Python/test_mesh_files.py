@@ -237,3 +237,15 @@ def test_labels_and_names_that_a_mesher_cannot_hold_stay_apart(surfaces):
     assert [*volumes_of(*fill("tetgen -pYA a.smesh"))] == [1, 2, 3]
     voxelcut.write("a.msh", odd, names={-7: "left lung", 1: "Left_lung", 3_000_000_000: "a, b"})
     assert {*volumes_of(*fill("gmsh -3 a.msh -o a.inp"))} == {"left_lung", "Left_lung_1", "a_b"}
+
+
+def test_tetgen_is_given_no_surface_that_faces_inwards():
+    points, faces, _ = voxelcut.label_surfaces(np.ones((4, 4, 4), bool))[1]
+    with pytest.raises(ValueError, match="faces inwards"):
+        voxelcut.write("a.smesh", (points, faces[:, ::-1]))
+
+
+def test_no_label_takes_the_name_of_one_of_gmshs_own_sets():
+    labels = np.repeat([1, 2], 32).reshape(4, 4, 4)
+    voxelcut.write("a.msh", voxelcut.label_surfaces(labels), names={1: "Volume2", 2: "Volume"})
+    assert b'"Volume2_1"\n3 2 "Volume"' in Path("a.msh").read_bytes()

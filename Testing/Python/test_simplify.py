@@ -21,6 +21,7 @@ from meshes import (
 )
 from scipy import ndimage
 from scipy.spatial.transform import Rotation
+from skimage.measure import marching_cubes
 
 import voxelcut
 
@@ -340,3 +341,23 @@ def test_the_report_counts_crossings():
     assert counts == [1, 0, 1] and not voxelcut.report(*flat)["closed"]
     folded = np.float32([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0.2, 0.2, 0]]), [[0, 1, 2], [1, 0, 3]]
     assert voxelcut.report(*folded)["crossings"] == 1
+
+
+@pytest.mark.parametrize("limit", [{}, {"tolerance": 0.3}], ids=str)
+def test_parts_that_lie_far_apart(limit):
+    points, faces = ball()
+    near = voxelcut.simplify(points.astype(float), faces, **limit)
+    mesh = together((points.astype(float), faces), (points + np.array([1e6, 0, 0]), faces))
+    light = voxelcut.simplify(*mesh, **limit)
+    assert topology(light.faces) == topology(mesh[1])
+    assert len(light.faces) == pytest.approx(2 * len(near.faces), rel=0.3)
+
+
+def test_edges_without_length_go():
+    squares = np.square(np.indices((29, 29, 29)) - 14).sum(0)
+    points, faces, *_ = marching_cubes(squares.astype("f4"), 125)
+    assert np.sum(points[faces[:, 0]] == points[faces[:, 1]], axis=1).max() == 3
+    light = voxelcut.simplify(points, faces)
+    assert len(light.faces) <= len(faces) / 10 + 1
+    assert radii_ratios(light.vertices[light.faces]).min() > 0.3
+    assert_valid((points, faces), light)

@@ -119,6 +119,12 @@ std::string PhysicalNames(const Model& model)
     std::replace(name.begin(), name.end(), '"', '\'');
     std::replace(name.begin(), name.end(), '\\', '/');
     name.erase(std::remove(name.begin(), name.end(), ','), name.end());
+    // Gmsh names sets of its own after each volume and surface.
+    const std::string stem = Lowered(name.substr(0, name.find_last_not_of("0123456789") + 1));
+    if (stem.size() < name.size() && IsOneOf(stem, "volume surface"))
+    {
+      name += Message("_", labels[i].value);
+    }
     while (name.empty() || !taken.insert(Squeezed(name)).second)
     {
       name += Message("_", labels[i].value);

@@ -88,7 +88,13 @@ Interior InteriorOf(const Model& model)
 {
   const Threads threads;
   const bool hasSides = model.whole.Has(Attribute::Sides);
-  Interior all = ExamineMesh(hasSides ? OuterSurface(model.whole) : model.whole, threads).interior;
+  MeshReport report = ExamineMesh(hasSides ? OuterSurface(model.whole) : model.whole, threads);
+  if (report.closed && report.interior.regions.empty() && !report.interior.holes.empty())
+  {
+    throw InvalidInput("The surface faces inwards, so TetGen would take it for a cavity. Reverse "
+                       "the order of each triangle's points.");
+  }
+  Interior all = std::move(report.interior);
   all.regions.resize(model.hasColours ? 0 : all.regions.size());
   for (std::size_t i = 0; model.hasColours && i < model.parts.size(); ++i)
   {

@@ -38,6 +38,10 @@ public:
 
   VOXELCUT_HD bool Holds() const
   {
+    if (star_.HasNoLength())
+    {
+      return true;
+    }
     return (isDisc_ || HoldsWithin()) &&
       draft_.tree.Search(draft_.frame.Box(origin_, Grown(swept_, wide_)),
         [&](std::uint32_t item) { return HoldsAgainst(draft_.faces[draft_.live.items[item]]); });

@@ -27,6 +27,11 @@ public:
     {
       return Obstacle::Topology;
     }
+    if (HasNoLength())
+    {
+      to = surface_.points[a].position;
+      return Obstacle::Nothing;
+    }
     if (surface_.hubs[a].kind == Kind::Fixed || surface_.hubs[b].kind == Kind::Fixed)
     {
       return TryEnd(surface_.hubs[b].kind == Kind::Fixed, 0.01F, 0, to);

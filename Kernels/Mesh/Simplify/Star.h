@@ -80,6 +80,10 @@ struct Star
     add(ofA, countA, false, true);
   }
 
+  /// Other contouring programs make such edges where a sample equals the isovalue. Their collapse
+  /// moves nothing.
+  VOXELCUT_HD bool HasNoLength() const { return edge.x == 0 && edge.y == 0 && edge.z == 0; }
+
   VOXELCUT_HD Float3 Tip(int i) const { return wings[i].atB ? edge : Float3{}; }
 
   VOXELCUT_HD Facet<Float3> Before(int i) const

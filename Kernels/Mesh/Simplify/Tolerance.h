@@ -70,8 +70,8 @@ VOXELCUT_COLD inline void KeepNear(
 {
   Vector3 corners[3];
   original.Corners(first, corners);
-  const Vector3 origin = corners[0];
-  Gauge<Draft> gauge(draft, origin);
+  Gauge<Draft> gauge(draft, corners[0]);
+  const Vector3& origin = gauge.Origin();
   const auto object = [&](const Piece& piece, const Float3* beyond)
   {
     const Float3 spot = beyond ? *beyond : piece.Centre();
@@ -111,7 +111,7 @@ VOXELCUT_COLD inline void KeepNear(
     original.Corners(first + LowestBit(marks), corners);
     gauge.Follow(original.WallOf(first + LowestBit(marks)));
     // It was within the tolerance before, so it still is unless a face near it changes.
-    const Piece triangle = gauge.Local(corners);
+    const Piece triangle = gauge.Approach(corners);
     const bool isUntouched =
       draft.tree.Search(draft.frame.Box(origin, Grown(triangle.Box(), draft.tolerance)),
         [&](std::uint32_t item)
@@ -151,7 +151,7 @@ float Farthest(Executor& executor, const From& from, std::size_t count, const To
       {
         from.Corners(static_cast<std::uint32_t>(i), corners);
         gauge.Follow(from.WallOf(i));
-        farthest = gauge.Farthest(gauge.Local(corners), farthest);
+        farthest = gauge.Farthest(gauge.Approach(corners), farthest);
       }
       if (farthest > bound)
       {
