@@ -122,12 +122,14 @@ add_library(VoxelCutKernels STATIC
   Regions/Measure/Census.cxx
   Regions/Measure/Envelope.cxx
   Regions/Measure/Figures.cxx
+  Regions/Measure/Greys.cxx
   Regions/Measure/Measurement.cxx
   Regions/Measure/Measurer.cxx
   Regions/Measure/Objects.cxx
   Regions/Measure/Painting.cxx
   Regions/Measure/Pictures.cxx
   Regions/Measure/RunCoder.cxx
+  Regions/Measure/Samples.cxx
   Regions/Measure/Shape.cxx
   Regions/Measure/Slices.cxx
   Regions/Measure/Specimen.cxx

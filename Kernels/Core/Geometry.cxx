@@ -89,6 +89,21 @@ double VoxelVolume(const Geometry& geometry)
   return std::abs(Dot(x, Cross(y, z)));
 }
 
+double Misalignment(const std::array<int, 3>& size, const Geometry& a, const Geometry& b)
+{
+  const WorldMap mapA = MakeWorldMap(a);
+  const WorldMap mapB = MakeWorldMap(b);
+  double worst = 0;
+  for (int corner = 0; corner < 8; ++corner)
+  {
+    const auto at = [&](int axis) { return (corner >> axis & 1) * (size[axis] - 1.0); };
+    const Vector3 own = { at(0), at(1), at(2) };
+    const Vector3 gap = mapA.SampleIndex(mapB.Position(mapB.firstIndex + own)) - own;
+    worst = std::max(worst, std::hypot(gap.x, gap.y, gap.z));
+  }
+  return worst;
+}
+
 std::array<double, 3> Recenter(Geometry& geometry, const std::array<int, 3>& size)
 {
   const WorldMap map = MakeWorldMap(geometry);

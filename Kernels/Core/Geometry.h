@@ -104,6 +104,9 @@ std::array<double, 3> VoxelSteps(const Geometry& geometry);
 
 double VoxelVolume(const Geometry& geometry);
 
+/// The farthest that a corner of one grid lies from the same corner of the other, in voxels.
+double Misalignment(const std::array<int, 3>& size, const Geometry& a, const Geometry& b);
+
 /// Moves the centre of a volume of this size to the origin, and returns the shift.
 std::array<double, 3> Recenter(Geometry& geometry, const std::array<int, 3>& size);
 

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <mutex>
 #include <numeric>
-#include <random>
 
 namespace voxelcut
 {
@@ -26,11 +25,11 @@ double Shortened(double value, double scale)
 
 }
 
-std::vector<std::size_t> SamplePositions(std::size_t total, std::size_t count)
+std::vector<std::size_t> SamplePositions(std::size_t total, std::size_t count, std::uint64_t seed)
 {
   const std::size_t step = std::max<std::size_t>(1, total / count);
   // At an even step, the samples could fall in line with the rows.
-  std::mt19937_64 jitter;
+  std::mt19937_64 jitter(seed);
   std::vector<std::size_t> positions;
   for (std::size_t first = 0; first + step <= total; first += step)
   {

@@ -4,6 +4,7 @@
 #include "Core/Volume.h"
 
 #include <optional>
+#include <random>
 #include <vector>
 
 namespace voxelcut
@@ -11,8 +12,9 @@ namespace voxelcut
 
 constexpr std::size_t SamplesForAHistogram = 100000;
 
-/// Positions from all over an array, always the same ones: all, or `count` to twice as many.
-std::vector<std::size_t> SamplePositions(std::size_t total, std::size_t count);
+/// Positions from all over an array, the same for one seed: all, or `count` to twice as many.
+std::vector<std::size_t> SamplePositions(
+  std::size_t total, std::size_t count, std::uint64_t seed = std::mt19937_64::default_seed);
 
 /// The least and the greatest value that a file declares to be no part of its picture.
 using Padding = std::optional<std::array<double, 2>>;

@@ -31,22 +31,6 @@ std::array<double, 3> Corner(const WorldBox& box, int number)
   return { corner[0] + box.position[0], corner[1] + box.position[1], corner[2] + box.position[2] };
 }
 
-/// The farthest that a corner of one grid lies from the same corner of the other, in voxels.
-double Misalignment(const Index3& size, const Geometry& a, const Geometry& b)
-{
-  const WorldMap mapA = MakeWorldMap(a);
-  const WorldMap mapB = MakeWorldMap(b);
-  double worst = 0;
-  for (int corner = 0; corner < 8; ++corner)
-  {
-    const auto at = [&](int axis) { return (corner >> axis & 1) * (size[axis] - 1.0); };
-    const Vector3 own = { at(0), at(1), at(2) };
-    const Vector3 gap = mapA.SampleIndex(mapB.Position(mapB.firstIndex + own)) - own;
-    worst = std::max(worst, std::hypot(gap.x, gap.y, gap.z));
-  }
-  return worst;
-}
-
 }
 
 Region RegionAround(const WorldBox& box, const Geometry& geometry)

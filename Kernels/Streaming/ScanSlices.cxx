@@ -73,18 +73,29 @@ std::unique_ptr<regions::Slices> SlicesOf(Scan& scan, int time, int component)
 
 void CheckSameGrid(const ScanLayout& scan, const ScanLayout& other)
 {
-  const Matrix3 ours = MakeWorldMap(scan.geometry).toWorld;
-  const Matrix3 theirs = MakeWorldMap(other.geometry).toWorld;
-  const Vector3 steps[3] = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } };
-  for (const Vector3& step : steps)
+  if (!scan.HasUnit() || !other.HasUnit() || scan.size != other.size)
   {
-    const Vector3 a = ours * step;
-    const Vector3 b = theirs * step;
-    if (scan.HasUnit() && other.HasUnit() && Dot(a, b) < 0.999 * std::sqrt(Dot(a, a) * Dot(b, b)))
-    {
-      throw InvalidInput("The mask or the grey scan is turned or mirrored against the scan. "
-                         "Resample it to the scan's grid.");
-    }
+    return;
+  }
+  // What either file does not state cannot disagree.
+  Geometry stated = other.geometry;
+  if (!scan.hasSpacing[2] || !other.hasSpacing[2])
+  {
+    stated.spacing[2] = scan.geometry.spacing[2];
+  }
+  const auto hasPlace = [](const ScanLayout& layout)
+  { return layout.isPatient || layout.geometry.origin != Geometry().origin; };
+  if (!hasPlace(scan) || !hasPlace(other))
+  {
+    stated.origin = scan.geometry.origin;
+  }
+  // A file may round its spacing, which adds up along a row.
+  const double slack = 0.5 + 0.002 * *std::max_element(scan.size.begin(), scan.size.end());
+  if (const double voxels = Misalignment(scan.size, scan.geometry, stated); voxels > slack)
+  {
+    throw InvalidInput(Message("The mask or the grey scan is moved, scaled, turned or mirrored "
+                               "against the scan, by up to ",
+      std::round(10 * voxels) / 10, " voxels. Resample it to the scan's grid."));
   }
 }
 

@@ -10,8 +10,8 @@ namespace voxelcut
 /// Throws InvalidInput. Slices that were just read are not decoded again.
 std::unique_ptr<regions::Slices> SlicesOf(Scan& scan, int time, int component);
 
-/// Throws InvalidInput if a mask or a second scan has other axes than the scan, where both state
-/// theirs.
+/// Throws InvalidInput if a mask or a second scan lies elsewhere than the scan, as far as both
+/// state their place.
 void CheckSameGrid(const ScanLayout& scan, const ScanLayout& other);
 
 /// One bit for each voxel, which is read as 1 for solid and 0 for pore.

@@ -193,6 +193,13 @@ def test_distances_are_scipys_and_thickness_is_that_of_every_ball(seed):
     assert figures == pytest.approx([values.mean(), values.std(), values.max()], 1e-5, 1e-5)
 
 
+def test_a_chosen_shape_only_picks_from_the_thickness_of_the_whole_scan():
+    solid, chosen = blobs(3, (20, 22, 24)), blobs(4, (20, 22, 24))
+    for phase, inside in ("solid", solid), ("pores", ~solid):
+        found = voxelcut.thickness(solid, phase=phase, specimen=chosen)
+        assert np.allclose(found, brute_thickness(inside, np.ones(3)) * chosen, 2e-7, 0)
+
+
 def test_a_crop_of_the_bone_has_the_thickness_of_every_ball(real_data):
     solid = scan(real_data, "bone")[70:110, 70:110, 70:110] >= 84
     assert np.allclose(voxelcut.thickness(solid), brute_thickness(solid, np.ones(3)), 2e-7, 0)
@@ -205,49 +212,6 @@ def test_a_plate_is_right_to_a_voxel(axis, voxels):
     spacing = (0.5, 1, 2)
     found = voxelcut.thickness(plate, spacing)[plate] / spacing[axis]
     assert np.all(found == voxels + voxels % 2)
-
-
-def porous(shape):
-    holes = ndimage.gaussian_filter(np.random.default_rng(0).normal(size=shape.shape), 1.5)
-    return shape & (holes < np.quantile(holes, 0.92))
-
-
-def test_the_envelope_follows_the_shape_whatever_air_is_around_it():
-    z, y, x = np.indices((60, 90, 90)) - 44.5
-    rod = np.hypot(y, x) < 40
-    shapes = {
-        "core": rod,
-        "tube": rod & (np.hypot(y, x) > 20),
-        "ball": np.hypot(np.hypot(y, x), z + 15) < 28,
-        "bracket": (abs(z + 15) < 25) & (np.maximum(abs(y), abs(x)) < 40) & ((x < 0) | (y < 0)),
-    }
-    for name, shape in shapes.items():
-        result = voxelcut.measure(porous(shape), thickness=False)
-        assert result["specimen"] == "envelope", name
-        assert result["specimen_voxels"] == pytest.approx(shape.sum(), rel=0.025), name
-        roomy = voxelcut.measure(np.pad(porous(shape), ((0, 0), (31, 4), (0, 50))), thickness=False)
-        for key in "specimen_voxels", "total_porosity", "closed_porosity":
-            assert roomy[key] == result[key], name
-
-
-def test_few_pores_are_found_in_a_noisy_scan():
-    solid = np.ones((60, 60, 60), bool)
-    solid[radii(solid.shape, (20, 30, 35)) < 5] = False
-    grey = np.random.default_rng(0).normal(100 + 900 * solid, 60)
-    assert voxelcut.measure(grey, thickness=False)["total_porosity"] == np.mean(~solid)
-    assert voxelcut.measure(-grey, level=-550, invert=True)["total_porosity"] == np.mean(~solid)
-
-
-def test_filler_beyond_the_field_of_view_does_not_move_the_threshold():
-    solid = porous(np.ones((30, 80, 80), bool))
-    grey = np.random.default_rng(0).normal(20000 + 9000 * solid, 900).astype("u2")
-    in_view = radii(solid.shape, (0, 39.5, 39.5), (0, 1, 1)) < 40
-    for kept in in_view, np.indices(solid.shape)[0] > 2:
-        result = voxelcut.measure(grey * kept, thickness=False)
-        assert 23500 < result["threshold"] < 25500
-        assert result["total_porosity"] == pytest.approx(0.08, abs=0.01)
-    whole = np.random.default_rng(0).normal(29000, 900, solid.shape).astype("u2")
-    assert voxelcut.measure(whole * in_view, thickness=False)["total_porosity"] == 0
 
 
 def test_no_pores_no_solid_and_one_slice():

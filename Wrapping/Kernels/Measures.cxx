@@ -58,7 +58,10 @@ public:
       source_.image ? source_.image->geometry : source_.scan->Layout().geometry;
     for (const Scan* other : { mask_.scan, grey_.scan })
     {
-      other&& source_.scan ? CheckSameGrid(source_.scan->Layout(), other->Layout()) : void();
+      if (other != nullptr && source_.scan != nullptr)
+      {
+        CheckSameGrid(source_.scan->Layout(), other->Layout());
+      }
     }
     slices_ = { source_.Open(time_, component_), mask_.Open(0, 0), grey_.Open(0, 0) };
     filtered_ = median_.size != 0 ? Filtered(*slices_[0], median_, options) : nullptr;

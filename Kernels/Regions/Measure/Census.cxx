@@ -13,7 +13,7 @@ namespace
 double GreyScaleOf(const Specimen& specimen)
 {
   const MeasureInput& input = specimen.Confines().Input();
-  Range greys = specimen.Findings().greys;
+  Range greys = specimen.Findings().range;
   if (input.grey != nullptr)
   {
     const Volume slice = input.grey->Read(specimen.Middle()[2], specimen.Middle()[2]);
@@ -86,8 +86,7 @@ void Census::Take(Engines<Engine>& engines, ExecutionReport& report, const Progr
     }
     if (!phases.empty())
     {
-      std::copy_n(
-        slab.phases, slab.samples.SampleCount(), &phases[OffsetIn(size, 0, 0, slab.first)]);
+      specimen_.CopyForThickness(slab, phases);
     }
     coder.Start(slab, grey);
     reading.Lap("runs");

@@ -282,10 +282,25 @@ void Envelope::Roll(std::size_t side, const std::array<double, 3>& steps, double
     }
     std::transform(map.begin(), map.end(), map.begin(), std::negate());
   }
-  // The steps and the roughness of the surface are no pores.
+  const auto isBesideShaft = [&](const std::int64_t& fine)
+  {
+    const std::array<std::int64_t, 4> beside = { -lengths[0], -1, 1, lengths[0] };
+    return std::any_of(beside.begin(), beside.end(),
+      [&](std::int64_t step)
+      {
+        const auto at = static_cast<std::size_t>(&fine - map.data() + step);
+        return at < map.size() && map[at] > Bottomless / 2;
+      });
+  };
+  // The steps and the roughness of the surface are no pores. Nor is the film that the probe's flat
+  // sides leave on the round wall of a bore.
   forLines(
-    [](std::int32_t& depth, std::int64_t fine)
+    [&](std::int32_t& depth, const std::int64_t& fine)
     {
+      if (depth == Missed && isBesideShaft(fine))
+      {
+        return;
+      }
       const std::int64_t swept = std::clamp<std::int64_t>(fine, 0, Missed * Fine);
       depth = 2 * (depth * Fine - swept) <= 3 * Fine && fine > 0
         ? depth

@@ -90,7 +90,7 @@ void AddThreshold(const Specimen& specimen, Measurement& result)
     specimen.Request().invert
       ? "A voxel is pore if its grey is at least this, and solid otherwise."
       : "A voxel is solid if its grey is at least this, and pore otherwise.",
-    Kind::Grey, specimen.Findings().threshold });
+    Kind::Grey, specimen.Findings().greys.threshold });
 }
 
 void AddPorosity(const Specimen& specimen, const Tally& tally, Measurement& result)

@@ -53,7 +53,14 @@ void Describe(const Specimen& specimen, Measurement& result)
                             : shapes.empty()    ? "the whole scan"
                                                 : "all that lies") +
     shapes;
-  result.warnings.push_back(specimen.Findings().doubt);
+  result.warnings.push_back(specimen.Findings().Doubt());
+  if (specimen.Findings().standsInAir && request.kind == SpecimenKind::Automatic &&
+    !specimen.HasEnvelope() && shapes == " within the box")
+  {
+    result.warnings.push_back(
+      Note("The solid does not fill the box, so any air around it counts as pore.",
+        { { "to leave that out, choose envelope in ", Setting::Specimen } }));
+  }
   AddThreshold(specimen, result);
 }
 
@@ -123,6 +130,7 @@ Buffer<float> Measurer::Field(const Specimen& specimen, const Mask& phases, Meas
   engines_.Run(report, { 0, 20e-9 * work, 1e-3 + 0.3e-9 * work },
     [&](Engine& engine, StageClock& clock) { field = engine.Field(job, clock, progress); });
   result.execution.Include(report);
+  specimen.Confines().ClearBeyond(field.Data());
   if (thickness)
   {
     AddThickness(phase, field.Data(), phases.size(), 2 * FinestStep(geometry), result);
@@ -233,9 +241,8 @@ ThicknessMaps Measurer::MapThickness(
   Mask phases(VoxelCount(size));
   for (int first = 0; first < size[2]; first += specimen.Thickness())
   {
-    const SpecimenSlab slab =
-      specimen.Read(first, std::min(first + specimen.Thickness(), size[2]) - 1);
-    std::copy_n(slab.phases, slab.samples.SampleCount(), &phases[OffsetIn(size, 0, 0, first)]);
+    specimen.CopyForThickness(
+      specimen.Read(first, std::min(first + specimen.Thickness(), size[2]) - 1), phases);
   }
   clock.Lap("read");
   const auto map = [&](bool thickness, const Progress& part)

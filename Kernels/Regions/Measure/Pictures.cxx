@@ -20,9 +20,10 @@ GreyHistogram::GreyHistogram(const Specimen& specimen)
   , rowStep_(1 + VoxelCount(specimen.Size()) / MostSamples)
 {
   const Survey& survey = specimen.Findings();
-  const double edge = survey.hasWholeNumbers ? std::ceil(survey.threshold) : survey.threshold;
-  const double low = std::min(survey.greys.low, edge);
-  const double high = std::max(survey.greys.high, edge);
+  const double threshold = survey.greys.threshold;
+  const double edge = survey.hasWholeNumbers ? std::ceil(threshold) : threshold;
+  const double low = std::min(survey.range.low, edge);
+  const double high = std::max(survey.range.high, edge);
   const double width = high / Bins - low / Bins;
   width_ = survey.hasWholeNumbers ? std::ceil(width) : width;
   width_ = std::isnormal(width_) ? width_ : 1;

@@ -102,6 +102,19 @@ std::size_t Shape::BytesPerSlice() const
   return bytes;
 }
 
+void Shape::ClearBeyond(float* field) const
+{
+  const Index3 size = box_.Size();
+  Mask phases(VoxelCount({ size[0], size[1], 1 }));
+  for (int z = 0; isChosen_ && z < size[2]; ++z, field += phases.size())
+  {
+    std::fill(phases.begin(), phases.end(), Pore);
+    Confine(z, z, phases.data());
+    std::transform(phases.begin(), phases.end(), field, field,
+      [](std::uint8_t phase, float value) { return phase != Cut ? value : 0; });
+  }
+}
+
 void Shape::Confine(int first, int last, std::uint8_t* phases) const
 {
   const Threads threads;

@@ -28,6 +28,9 @@ public:
   /// Makes a cut of what lies outside, in the phases of these slices.
   void Confine(int first, int last, std::uint8_t* phases) const;
 
+  /// Sets to 0 what lies outside, in a field of the whole box.
+  void ClearBeyond(float* field) const;
+
 private:
   void PlaceCylinder(const SpecimenRequest& request);
 

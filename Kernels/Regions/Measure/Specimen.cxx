@@ -23,6 +23,29 @@ void ClassifyRange(const T* samples, Stride stride, std::size_t count, T least, 
   }
 }
 
+/// Makes the filler at the ends of the rows as empty as air.
+void EmptyFiller(const Volume& samples, double filler, std::uint8_t* phases)
+{
+  DispatchScalarType(samples.type,
+    [&](auto zero)
+    {
+      const auto* values = static_cast<const decltype(zero)*>(samples.data);
+      const auto isFiller = [&](std::size_t i)
+      { return static_cast<double>(values[i * samples.stride]) == filler; };
+      ForRows(Threads(), samples.size,
+        [&](int y, int z)
+        {
+          std::size_t first = OffsetIn(samples.size, 0, y, z);
+          std::size_t end = first + samples.size[0];
+          while (first < end && (isFiller(first) || isFiller(end - 1)))
+          {
+            std::uint8_t& phase = phases[isFiller(first) ? first++ : --end];
+            phase = std::min(phase, Pore);
+          }
+        });
+    });
+}
+
 }
 
 void ClassifySamples(const Volume& samples, double threshold, bool invert, std::uint8_t* phases)
@@ -54,7 +77,8 @@ void ClassifySamples(const Volume& samples, double threshold, bool invert, std::
 
 Specimen::Specimen(
   const MeasureInput& input, const SpecimenRequest& request, std::size_t memoryLimit)
-  : request_(request)
+  : input_(input)
+  , request_(request)
   , shape_(input, request)
 {
   CheckChoice("kind of specimen", static_cast<int>(request.kind), 3);
@@ -80,7 +104,7 @@ std::size_t Specimen::BytesFor(int slices) const
 
 void Specimen::Find(bool asLabels, StageClock& clock, const Progress& progress)
 {
-  survey_ = SurveyScan(shape_, request_, asLabels, progress.Part(0, 0.2));
+  survey_ = SurveyScan(input_, shape_, request_, asLabels, progress.Part(0, 0.2));
   clock.Lap("threshold");
   const bool wraps = request_.kind == SpecimenKind::Automatic
     ? (survey_.standsInAir && !shape_.IsChosen()) || request_.envelopeRadius > 0
@@ -107,6 +131,26 @@ Index3 Specimen::Middle() const
   return { (first[0] + last[0]) / 2, (first[1] + last[1]) / 2, (first[2] + last[2]) / 2 };
 }
 
+void Specimen::ClassifyUnconfined(const Volume& samples, std::uint8_t* phases) const
+{
+  const Greys& greys = survey_.greys;
+  ClassifySamples(samples, greys.threshold, request_.invert, phases);
+  if (greys.filler && (*greys.filler >= greys.threshold) != request_.invert)
+  {
+    EmptyFiller(samples, *greys.filler, phases);
+  }
+}
+
+void Specimen::CopyForThickness(const SpecimenSlab& slab, Mask& phases) const
+{
+  std::uint8_t* target = &phases[OffsetIn(Size(), 0, 0, slab.first)];
+  const std::size_t count = slab.samples.SampleCount();
+  shape_.IsChosen() ? ClassifyUnconfined(slab.samples, target)
+                    : void(std::fill_n(target, count, Cut));
+  std::transform(slab.phases, slab.phases + count, target, target,
+    [](std::uint8_t phase, std::uint8_t beyond) { return phase != Cut ? phase : beyond; });
+}
+
 PhaseSlab Specimen::Classify(int first, int last, Volume& samples)
 {
   const int margin = envelope_ ? 1 : 0;
@@ -114,7 +158,7 @@ PhaseSlab Specimen::Classify(int first, int last, Volume& samples)
   const int highest = std::min(last + margin, Size()[2] - 1);
   const Volume all = shape_.Input().samples->Read(lowest, highest);
   phases_.resize(all.SampleCount());
-  ClassifySamples(all, survey_.threshold, request_.invert, phases_.data());
+  ClassifyUnconfined(all, phases_.data());
   shape_.Confine(lowest, highest, phases_.data());
   samples = SlicesOf(all)->Read(first - lowest, last - lowest);
   return { &phases_[OffsetIn(Size(), 0, 0, first - lowest)], first, last };

@@ -27,6 +27,9 @@ public:
   /// The slices are those of the shape's box, and at most Thickness() + 1.
   SpecimenSlab Read(int first, int last);
 
+  /// Into the phases of all slices. Beyond a chosen shape, what the scan shows there stops a ball.
+  void CopyForThickness(const SpecimenSlab& slab, Mask& phases) const;
+
   const Shape& Confines() const { return shape_; }
   const Index3& Size() const { return shape_.Input().samples->size; }
   const Survey& Findings() const { return survey_; }
@@ -44,7 +47,9 @@ public:
 private:
   /// By the threshold alone, with one more slice on each side for an envelope.
   PhaseSlab Classify(int first, int last, Volume& samples);
+  void ClassifyUnconfined(const Volume& samples, std::uint8_t* phases) const;
 
+  MeasureInput input_;
   SpecimenRequest request_;
   Shape shape_;
   int thickness_;

@@ -125,7 +125,9 @@ def _measure(arguments: argparse.Namespace, job: Job) -> None:
     scan = OpenScan(arguments.scan, job, note)
     labels.check_layer(scan, arguments.ArrayComponent)
     source = source_of(scan, arguments, job)
-    others = [path and open_beside(path, job) for path in (arguments.mask, arguments.grey)]
+    others = [
+        path and open_beside(path, scan.path, job) for path in (arguments.mask, arguments.grey)
+    ]
     mask, grey = (_other_source(other, job) for other in others)
     maps, folder = _maps(arguments), arguments.output
     files = [folder / name for name in (_PAGE, _FIGURES, _CURVES, *_TABLES) if folder]
@@ -185,6 +187,9 @@ def _measure(arguments: argparse.Namespace, job: Job) -> None:
         }
         for name, chunks in contents.items():
             _kernels.write_chunks(os.fsencode(folder / name), chunks, job)
+        for name in _TABLES:
+            if name not in contents and (folder / name).exists():
+                warn(f'"{folder / name}" is from an earlier report, and no part of this one.')
     if arguments.json:
         say(everything)
         return
