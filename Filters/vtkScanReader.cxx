@@ -160,11 +160,20 @@ void vtkScanReader::Open(vtkInformation* info)
     Describe(this->Scan->Layout(), info);
     notes = this->Scan->Layout().notes;
   }
-  const std::string former = std::exchange(this->Notes, "");
-  for (const voxelcut::Note& each : notes)
+  this->Notes.clear();
+  for (const voxelcut::Note& note : notes)
   {
-    const std::string note = vtkVoxelCut::Worded(each);
-    this->Notes += note + "\n";
+    this->Notes += vtkVoxelCut::Worded(note) + "\n";
+  }
+}
+
+// Not before the samples are read: pvpython asks for information before it sets the spacing.
+void vtkScanReader::WarnOfNewNotes()
+{
+  const std::string former = std::exchange(this->WarnedNotes, this->Notes);
+  std::istringstream notes(this->Notes);
+  for (std::string note; std::getline(notes, note);)
+  {
     if (former.find(note) == std::string::npos)
     {
       vtkWarningMacro(<< note);
@@ -212,6 +221,7 @@ int vtkScanReader::RequestData(
   vtkInformation* info = outputVector->GetInformationObject(0);
   vtkImageData* output = vtkImageData::GetData(info);
   output->Initialize();
+  this->WarnOfNewNotes();
   // Pieces of whole slices spare the ranks from decoding the same ones. The pipeline could cut them
   // too, but would mark the ghost cells of blocks.
   const vtkVoxelCut::Piece piece(request, outputVector, true);

@@ -137,6 +137,7 @@ private:
   friend class vtkScanWriter;
 
   void Open(vtkInformation* info);
+  void WarnOfNewNotes();
   int ChooseTimeStep(vtkInformation* info) const;
 
   std::vector<std::string> FileNames;
@@ -150,6 +151,7 @@ private:
   vtkTypeBool RawBigEndian = 0;
   vtkIdType RawHeaderSize = 0;
   std::string Notes;
+  std::string WarnedNotes;
   int NumberOfThreads = 0;
   std::string LastError;
   std::string OpeningError;

@@ -81,8 +81,8 @@ void vtkScanWriter::WriteFile(vtkInformation* inInfo, const voxelcut::Progress& 
         image.Set(samples, 0);
         WriteScan(this->GetFileName(), image.Volume, image.Geometry,
           scan ? scan->Layout().provenance : voxelcut::Provenance(), progress,
-          vtkVoxelCut::LabelTablesOf(samples.Array->GetName(),
-            images.front().Parts.front().Source.Image->GetFieldData())[0]);
+          vtkVoxelCut::LabelTablesOf(
+            samples.Array->GetName(), images.front().Parts.front().Source.Image->GetFieldData()));
       }
     });
 }

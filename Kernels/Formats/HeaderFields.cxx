@@ -145,7 +145,7 @@ std::vector<double> HeaderFields::Vector(const std::string& name, const std::str
 
 double HeaderFields::Unit(const std::string& name, const std::string& unit) const
 {
-  if (unit.empty() || IsOneOf(unit, "pixel pixels voxel voxels ?"))
+  if (unit.empty() || unit == "?" || IsOneOf(unit, NoLengths))
   {
     return 1;
   }

@@ -11,6 +11,9 @@ namespace voxelcut
 {
 
 /// Names are matched without regard to case or spaces. Accessors throw FileError.
+/// Units that leave the size of a voxel unknown.
+constexpr const char* NoLengths = "pixel pixels voxel voxels";
+
 class HeaderFields
 {
 public:

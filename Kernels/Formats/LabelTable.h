@@ -17,6 +17,7 @@ struct LabelEntry
   std::string name; ///< Printable UTF-8, or empty.
   std::optional<Colour> colour;
   std::string tags = {}; ///< What else 3D Slicer knows of a segment, such as its anatomical term.
+  std::string id = {};   ///< By which its scenes refer to the segment.
 };
 
 /// By the label's value.
@@ -30,7 +31,7 @@ LabelTable ReadLabelTable(const std::string& path);
 std::map<int, LabelTable> SegmentsOf(
   const std::map<std::string, std::string>& pairs, const std::string& path);
 
-/// The way back, as lines of a header, for one layer on a volume of this size.
-std::string SegmentLines(const LabelTable& table, const std::array<int, 3>& size);
+/// The way back, as lines of a header, for a volume of this size.
+std::string SegmentLines(const std::map<int, LabelTable>& layers, const std::array<int, 3>& size);
 
 }

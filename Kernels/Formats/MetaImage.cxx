@@ -108,10 +108,12 @@ void ReadGeometry(const HeaderFields& fields, std::size_t axes, ArrayFile& file)
   const auto origin = reals("Offset", axes);
   const auto directions = reals("TransformMatrix", axes * axes); // One axis after another.
   const std::size_t inSpace = std::min<std::size_t>(axes, 3);
+  const bool countsVoxels =
+    fields.Has("DistanceUnits") && IsOneOf(fields.Keyword("DistanceUnits"), NoLengths);
   file.hasSpacing = {};
   for (std::size_t axis = 0; axis < inSpace; ++axis)
   {
-    file.hasSpacing[axis] = !spacing.empty();
+    file.hasSpacing[axis] = !spacing.empty() && !(countsVoxels && spacing[axis] == 1);
     file.geometry.spacing[axis] = spacing.empty() ? 1 : unit * spacing[axis];
     file.geometry.origin[axis] = origin.empty() ? 0 : unit * origin[axis];
     for (std::size_t row = 0; !directions.empty() && row < inSpace; ++row)

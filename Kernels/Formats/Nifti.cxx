@@ -75,7 +75,7 @@ public:
   bool analyze = false;
 
 private:
-  std::array<char, Version2.bytes> bytes_{};
+  std::array<char, Version2.bytes + 1> bytes_{};
 };
 
 NiftiForms ReadForms(const Header& header)
@@ -210,6 +210,21 @@ ArrayFile ReadNiftiHeader(const std::string& path)
   const Header header(data);
   ReadSamples(header, path, file);
   ApplyForms(ReadForms(header), file);
+  if (header.Text(header.at.description, 80) == NoUnitMark &&
+    file.geometry.spacing == Geometry().spacing && (header.Units() & 7) == 0)
+  {
+    file.hasSpacing = {};
+  }
+  if (!header.analyze && header.Get<char>(header.at.bytes) != 0)
+  {
+    file.extra = "an extension of its header, such as names of labels";
+  }
+  if (std::error_code ignored;
+      header.analyze && std::filesystem::exists(Partner(path, ".mat"), ignored))
+  {
+    file.notes.emplace_back("SPM's .mat file beside the scan is not read, so SPM may place the "
+                            "scan elsewhere. To keep that place, save the scan as NIfTI there.");
+  }
   file.timeInterval = TimeInterval(header);
   const double offset = header.wide
     ? static_cast<double>(header.Get<std::int64_t>(header.at.dataOffset))

@@ -24,5 +24,7 @@ constexpr int VectorIntent = 1007;
 
 /// With a digit after it, this describes the mask of an Analyze scan, which has no forms either.
 constexpr const char* AnalyzeMark = "Analyze orientation ";
+/// Most files that state no unit mean millimetres, so one that means none says so.
+constexpr const char* NoUnitMark = "Lengths are in voxels";
 
 }

@@ -241,7 +241,7 @@ void PutOriginAt(const Index3& voxel, NiftiForms& forms)
 
 NiftiForms FormsFor(const ScanLayout& layout)
 {
-  const auto& [format, unit, original] = layout.provenance;
+  const auto& [format, unit, original, hasUnit] = layout.provenance;
   const bool wasNifti = format == Provenance::Format::Nifti;
   NiftiForms forms;
   forms.unitCode = wasNifti ? original.unitCode : unit == 1e-3 ? 3 : unit == 1e3 ? 1 : 2;

@@ -39,7 +39,7 @@ std::string MakeNiftiHeader(const ScanLayout& layout)
   putEither(0.F, 0., at.pixdim, std::array{ handedness, dx, dy, dz, 1., 1., 1., 1. });
   putEither(0.F, longWord, at.dataOffset, std::array{ bytes.size() });
   putEither(0.F, 0., at.slope, std::array{ 1, 0 });
-  putEither('\0', 0, at.units, std::array{ forms.unitCode });
+  putEither('\0', 0, at.units, std::array{ layout.HasUnit() ? forms.unitCode : 0 });
   putEither(word, 0, at.formCodes, std::array{ forms.qformCode, forms.sformCode });
   putEither(0.F, 0., at.quaternion, forms.quaternion);
   for (std::size_t row = 0; row < 3; ++row)
@@ -49,6 +49,10 @@ std::string MakeNiftiHeader(const ScanLayout& layout)
   if (forms.analyzeOrientation >= 0)
   {
     put('\0', at.description, Message(AnalyzeMark, forms.analyzeOrientation));
+  }
+  else if (!layout.HasUnit())
+  {
+    put('\0', at.description, std::string(NoUnitMark));
   }
   put('\0', at.magic, wide ? std::string("n+2\0\r\n\x1a\n", 8) : "n+1");
   return bytes;

@@ -210,6 +210,17 @@ ArrayFile ReadNrrdHeader(const std::string& path)
     { return fields.Has(name) && fields.Items(name, axes.sizes.size())[axes.spatial[i]] != "nan"; };
     header.hasSpacing[i] = axes.hasDirections || gives("spacings") || gives("axis maxs");
   }
+  if (fields.Has("space units") && header.geometry.spacing == Geometry().spacing &&
+    IsOneOf(fields.Items("space units", SpaceDimension(fields))[0], NoLengths))
+  {
+    header.hasSpacing = {};
+  }
+  for (const auto& [key, value] : fields.extras)
+  {
+    // 3D Slicer and ITK make theirs anew.
+    const bool isOwn = key.rfind("segment", 0) != 0 && key.rfind("itk_", 0) != 0;
+    header.extra = isOwn ? "the field \"" + Excerpt(key) + "\"" : header.extra;
+  }
   header.labels = SegmentsOf(fields.extras, path);
   CheckLayout(header, path);
   LocateData(fields, axes, header);

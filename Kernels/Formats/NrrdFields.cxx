@@ -28,7 +28,7 @@ void AddLine(HeaderFields& fields, const std::string& line)
   {
     fields.Add(SequenceMark, "");
   }
-  if (isKeyValuePair && line[colon + 1] == '=' && key.rfind("segment", 0) == 0)
+  if (isKeyValuePair && line[colon + 1] == '=' && line[0] != '#')
   {
     fields.extras[Lowered(Trimmed(line.substr(0, colon)))] = Trimmed(line.substr(colon + 2));
   }

@@ -36,6 +36,7 @@ struct Provenance
   Format format = Format::Other;
   double unit = 1; ///< In millimetres.
   NiftiForms forms;
+  bool hasUnit = true; ///< Otherwise the scan gave no size for its voxels.
 };
 
 }

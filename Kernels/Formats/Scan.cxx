@@ -91,6 +91,7 @@ void SettleSpacing(ScanLayout& layout, const std::array<double, 3>& given)
       layout.hasSpacing[axis] = true;
     }
   }
+  layout.provenance.hasUnit = layout.HasUnit();
   const auto [x, y, z] = layout.hasSpacing;
   spacing[2] = z ? spacing[2] : std::abs(spacing[0]);
   if (!x || !y || !z)

@@ -29,6 +29,8 @@ struct ScanLayout
   std::map<int, LabelTable> labels; ///< For the components of a segmentation that names them.
   std::vector<Note> notes;          ///< What was assumed or left out.
   std::vector<std::string> remarks; ///< How the stored numbers became the samples.
+  /// Names something that the file holds beside its samples, and that no writer here would keep.
+  std::string extra;
 
   /// Otherwise lengths are in voxels.
   bool HasUnit() const { return hasSpacing[0] && hasSpacing[1]; }

@@ -158,7 +158,7 @@ std::vector<std::string> FilesWrittenFor(const std::string& path)
 }
 
 void WriteScan(const std::string& path, const Volume& volume, const Geometry& geometry,
-  const Provenance& provenance, const Progress& progress, const LabelTable& names)
+  const Provenance& provenance, const Progress& progress, const std::map<int, LabelTable>& names)
 {
   if (!EndsWithOneOf(path, ".nrrd .nii .nii.gz .mha .mhd") && !IsTiffName(path))
   {
@@ -171,7 +171,12 @@ void WriteScan(const std::string& path, const Volume& volume, const Geometry& ge
   layout.components = volume.stride;
   layout.geometry = geometry;
   layout.provenance = provenance;
-  layout.labels = { { 0, names } };
+  layout.labels = { names.begin(), names.lower_bound(layout.components) };
+  // A size that was given later is known.
+  if (!provenance.hasUnit && geometry == Geometry())
+  {
+    layout.hasSpacing = {};
+  }
   OutputFile file(path);
   if (IsTiffName(path))
   {

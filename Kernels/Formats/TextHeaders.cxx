@@ -14,8 +14,14 @@ namespace
 double UnitFor(const ScanLayout& layout)
 {
   const Provenance& scan = layout.provenance;
-  const bool isKept = scan.format == Provenance::Format::TextHeader && !UnitName(scan.unit).empty();
+  const bool isKept = layout.HasUnit() && scan.format == Provenance::Format::TextHeader &&
+    !UnitName(scan.unit).empty();
   return isKept ? scan.unit : 1;
+}
+
+std::string UnitText(const ScanLayout& layout)
+{
+  return layout.HasUnit() ? UnitName(UnitFor(layout)) : "pixel";
 }
 
 std::string Joined(const Vector3& v, double divisor, const char* separator)
@@ -40,21 +46,22 @@ std::string MakeNrrdHeader(const ScanLayout& layout)
   const char* const types[] = { "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64",
     "uint64", "float", "double" };
   const double unit = UnitFor(layout);
-  const std::string unitName = " \"" + UnitName(unit) + "\"";
+  const std::string unitName = " \"" + UnitText(layout) + "\"";
   const std::array<Vector3, 4> columns = Columns(layout.geometry);
   const auto vector = [&](std::size_t i) { return " (" + Joined(columns[i], unit, ",") + ")"; };
   const bool several = layout.components > 1;
+  const std::string segments = SegmentLines(layout.labels, layout.size);
   return Message("NRRD0004\ntype: ", types[static_cast<int>(layout.type)],
     "\ndimension: ", several ? 4 : 3,
     "\nspace: left-posterior-superior\nsizes: ", several ? Message(layout.components, " ") : "",
     layout.size[0], " ", layout.size[1], " ", layout.size[2],
     "\nspace directions:", several ? " none" : "", vector(0), vector(1), vector(2),
-    "\nspace origin:", vector(3), "\nspace units:", unitName, unitName, unitName,
-    "\nkinds: ", several ? "vector " : "",
+    "\nspace origin:", vector(3), "\nspace units:", unitName, unitName, unitName, "\nkinds: ",
+    !several             ? ""
+      : segments.empty() ? "vector "
+                         : "list ",
     "domain domain domain\nendian: ", HostIsBigEndian ? "big" : "little", "\nencoding: gzip\n",
-    several || layout.labels.empty() ? ""
-                                     : SegmentLines(layout.labels.begin()->second, layout.size),
-    "\n");
+    segments, "\n");
 }
 
 std::string MakeMetaImageHeader(
@@ -72,8 +79,8 @@ std::string MakeMetaImageHeader(
     "\nTransformMatrix =", direction(0), direction(1), direction(2),
     "\nOffset = ", Joined(columns[3], unit, " "),
     "\nElementSpacing = ", Joined({ steps[0], steps[1], steps[2] }, unit, " "),
-    "\nDistanceUnits = ", UnitName(unit), "\nDimSize = ", layout.size[0], " ", layout.size[1], " ",
-    layout.size[2], "\nElementNumberOfChannels = ", layout.components, "\nElementType = MET_",
+    "\nDistanceUnits = ", UnitText(layout), "\nDimSize = ", layout.size[0], " ", layout.size[1],
+    " ", layout.size[2], "\nElementNumberOfChannels = ", layout.components, "\nElementType = MET_",
     types[static_cast<int>(layout.type)], "\nElementDataFile = ", dataFile, "\n");
 }
 

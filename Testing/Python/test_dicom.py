@@ -232,6 +232,20 @@ def test_phases_at_other_positions_are_series_and_never_depth(element, shift):
     assert np.array_equal(voxelcut.read("scan", series="2-2").array, noise() + 1)
 
 
+def test_time_steps_follow_the_clock_past_midnight_and_not_their_numbers():
+    volumes = noise((3, 4, 5, 6))
+    for time, moment in enumerate(("20200101 235800", "20200101 235900", "20200102 000000")):
+        when = dict(zip(("AcquisitionDate", "AcquisitionTime"), moment.split(), strict=True))
+        save_series(f"scan/{time}", volumes[time], InstanceNumber=3 - time, **when)
+    for time, volume in enumerate(volumes):
+        assert np.array_equal(voxelcut.read("scan", time=time).array, volume)
+
+
+def test_a_missing_orientation_is_noted():
+    save_series("scan", noise(), ImageOrientationPatient=None)
+    assert "taken to be axial" in voxelcut.read("scan").notes[0]
+
+
 def test_a_volume_of_interleaved_passes_in_two_folders_is_whole():
     paths = []
     for start in range(2):

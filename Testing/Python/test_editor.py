@@ -1,12 +1,10 @@
-"""The editor's tools against NumPy and SciPy, what it stores, and `voxelcut segment --into`."""
+"""The editor's tools against NumPy and SciPy, and what it stores."""
 
 import json
 from pathlib import Path
 
-import nibabel
 import numpy as np
 import pytest
-from commands import report, run
 from scipy import ndimage
 from scipy.spatial import cKDTree
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
@@ -271,33 +269,3 @@ def test_the_surfaces_are_those_of_the_visible_labels_and_the_file_has_the_names
         assert (saved.names[90], saved.colors[90]) == (name, (9, 200, 31))
         assert (saved.names[1], saved.colors[1]) == (original.names[1], original.colors[1])
         assert np.allclose(saved.affine, original.affine)
-
-
-def test_the_command_adds_objects_to_a_label_map():
-    into = ("segment", ABDOMEN, "--into", "all.seg.nrrd", "--box")
-    kidney = report(*into, *KIDNEY, "--name", "Kidney", "--label", 4)
-    header = Path("all.seg.nrrd").read_bytes()
-    Path("all.seg.nrrd").write_bytes(header.replace(b"Segmentation.Status:inprogress|", b"Term:a|"))
-    first = voxelcut.read("all.seg.nrrd").array
-    other = report(*into, 30, 80, 10, 70, 5, 42)
-    both = voxelcut.read("all.seg.nrrd")
-    assert both.names == {4: "Kidney", 5: "Object 5"} and other["label"] == 5
-    assert np.array_equal(both.array == 4, first == 4) and (first == 4).sum() == kidney["voxels"]
-    assert (both.array == 5).sum() == other["voxels"]
-    assert b"Segment0_Tags:=Term:a|" in Path("all.seg.nrrd").read_bytes()
-    before = Path("all.seg.nrrd").read_bytes()
-    for cause, words in {
-        "other objects": (*into, *KIDNEY),
-        "cannot hold a name": (*into, *KIDNEY, "--name", "a", "-o", "a.nii"),
-        "with --into": ("segment", ABDOMEN, "--box", *KIDNEY, "--label", 2, "-o", "a.nii"),
-        "scan itself": ("segment", ABDOMEN, "--box", *KIDNEY, "--into", ABDOMEN),
-    }.items():
-        assert cause in run(*words).stderr
-    report(*into, *KIDNEY, "--label", 4, "-o", "all.nii.gz")
-    assert Path("all.seg.nrrd").read_bytes() == before
-    saved = nibabel.load("all.nii.gz")
-    assert np.array_equal(saved.get_fdata().T, both.array)
-    assert np.allclose(saved.affine, nibabel.load(ABDOMEN).affine)
-    saved.header.extensions.append(nibabel.nifti1.Nifti1Extension("comment", b"names"))
-    nibabel.save(saved, "named.nii.gz")
-    assert "be lost" in run("segment", ABDOMEN, "--box", *KIDNEY, "--into", "named.nii.gz").stderr

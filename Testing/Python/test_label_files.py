@@ -21,6 +21,7 @@ TABLES = {
     "Slicer": "# Color table file\n0 none 0 0 0 0\n1 left_femur 10 20 30 255\n5 fat 0 0 255 255\n",
     "FreeSurfer": "#No. Label Name: R G B A\n\n1  left femur  10  20  30  0\n5\tfat\t0\t0\t255\t0",
     "tissue types": "1 left_femur 10 20 30 0 1 # Bone\n5 fat 0 0 255 0 2\n7 #7 0 0 0 0 2\n",
+    "spaces": "1 left femur 10 20 30 255\n5 fat 0 0 255 255\n7 Rib 1 0 0 0 255\n",
     "ITK-SNAP": '    0  0 0 0  0 0 0  "Clear Label"\n 1 10 20 30 0.5 1 1 "left femur"\n'
     '5 0 0 255 1 1 0 fat\n7 1 1 1 1 1 1 "#2 rib"\n',
     "CSV": '"LabelValue","Name","Color_R","Color_G","Color_B","Color_A"\n'
@@ -58,7 +59,9 @@ def test_the_report_has_the_whole_and_each_label():
     assert rows == [(1, 1320 - 27, 1), (5, 960 + 27, 2), (7, 18, 1)]
     solid = np.count_nonzero(blocks())
     assert figures["volume"] == pytest.approx(solid, rel=0.01)
-    assert figures["closed_porosity"] == pytest.approx(27 / (solid + 27), rel=0.1)
+    specimen = voxelcut.measure(blocks() > 0, thickness=False)["specimen_voxels"]
+    assert figures["closed_porosity"] == pytest.approx(27 / specimen)
+    assert specimen == pytest.approx(solid + 27, rel=0.1)
     assert figures["cavities"] == 1 and len(Path("holes.csv").read_text().splitlines()) == 2
     own = sum(row["triangles"] for row in figures["labels"])
     assert len(read_stl("all.stl")) == figures["triangles"] == own - 2 * 10 * 12
@@ -93,6 +96,27 @@ def test_a_colour_table_wins(kind):
     rows = report("mesh", save(pairs=SEGMENTS), "--colors", "table", "-o", "a.stl")["labels"]
     named = [(row["name"], row["color"]) for row in rows[:2]]
     assert named == [("left femur", "#0a141e"), ("fat", "#0000ff")]
+
+
+def test_names_that_all_end_in_a_number():
+    Path("table").write_text("1 Rib 1 255 0 0 255\n5 Rib 2 0 255 0 255\n")
+    rows = report("mesh", save(), "--colors", "table", "-o", "a.stl")["labels"][:2]
+    assert [row["name"] + row["color"] for row in rows] == ["Rib 1#ff0000", "Rib 2#00ff00"]
+
+
+def test_every_layer_keeps_its_names():
+    pairs = "".join(
+        f"Segment{i}_Name:={name}\nSegment{i}_LabelValue:=1\nSegment{i}_Layer:={i}\n"
+        for i, name in enumerate(("Liver", "Tumour"))
+    )
+    layers = np.stack([blocks() == 1] * 2, -1).astype("u1")
+    scan = voxelcut.read(
+        save(pairs=pairs, labels=layers, kinds="kinds: list domain domain domain\n")
+    )
+    voxelcut.write("b.seg.nrrd", scan)
+    header = Path("b.seg.nrrd").read_bytes().split(b"\n\n")[0].decode().splitlines()
+    wanted = "Segment0_Name:=Liver", "Segment1_Name:=Tumour", "Segment1_Layer:=1"
+    assert {*wanted, "kinds: list domain domain domain"} <= {*header}
 
 
 def test_mistakes_are_named_and_write_nothing():

@@ -112,3 +112,21 @@ def test_nifti_takes_double_precision_where_single_would_not_do():
     assert np.allclose(voxelcut.read("far.nii").affine, far, rtol=0, atol=1e-6)
     voxelcut.write("long.nii", np.ones((1, 2, 40000), "u1"))
     assert nibabel.load("long.nii").shape == (40000, 2, 1)
+
+
+@pytest.mark.parametrize("name", ["a.nrrd", "a.nii", "a.mha", "a.tif"])
+def test_the_mask_of_a_scan_without_a_unit_has_none(name):
+    tifffile.imwrite("scan.tif", np.indices((5, 6, 7)).sum(0).astype("u1"))
+    scan = voxelcut.read("scan.tif")
+    voxelcut.write(name, scan.array > 6, like=scan)
+    assert np.array_equal(voxelcut.read(name).affine, scan.affine)
+    assert "Unit: voxel" in run("info", name).stdout
+    voxelcut.write(name, scan.array > 6, (2, 1, 1), like=scan)
+    assert "Unit: mm" in run("info", name).stdout
+
+
+def test_an_spm_file_that_is_not_read_is_named():
+    nibabel.save(
+        nibabel.Spm99AnalyzeImage(np.ones((5, 6, 7), "u1"), np.diag([2, 2, 3, 1])), "a.hdr"
+    )
+    assert any(".mat file" in note for note in voxelcut.read("a.hdr").notes)

@@ -80,6 +80,7 @@ nb::dict Describe(const Scan& scan, const nb::dict& given)
   facts["placement"] = PlacementOf(layout.geometry);
   facts["notes"] = Job(given).Worded(layout.notes);
   facts["remarks"] = layout.remarks;
+  facts["extra"] = layout.extra;
   facts["padding"] = layout.padding;
   facts["may_be_colour"] = layout.mayBeColour;
   facts["unit"] = layout.HasUnit() ? "mm" : "voxel";
@@ -178,7 +179,7 @@ void WriteVolume(const nb::bytes& path, const Image& image, const nb::bytes& sta
 {
   Job(given).Run(
     [&, name = PathOf(path), provenance = ProvenanceOf(stated)](const Progress& progress)
-    { WriteScan(name, image.volume, image.geometry, provenance, progress, TablesOf(names)[0]); });
+    { WriteScan(name, image.volume, image.geometry, provenance, progress, TablesOf(names)); });
 }
 
 nb::list FilesWritten(const nb::bytes& path)

@@ -2,6 +2,7 @@
 #include "Bindings.h"
 #include "Image.h"
 
+#include "Core/LabelJudge.h"
 #include "Formats/ScanWriter.h"
 #include "Segmentation/Editor/Editor.h"
 
@@ -10,7 +11,7 @@ namespace voxelcut::python
 namespace
 {
 
-void Load(Scan& file, editing::ObjectMap& map, const Progress& progress)
+void Load(Scan& file, bool isReplaced, editing::ObjectMap& map, const Progress& progress)
 {
   const ScanLayout& layout = file.Layout();
   if (layout.timeSteps > 1)
@@ -19,9 +20,17 @@ void Load(Scan& file, editing::ObjectMap& map, const Progress& progress)
   }
   const Block values = HostBlock(BytesToRead(layout, AllOf(layout.size)));
   file.Read(AllOf(layout.size), 0, { values.get() }, Threads(), progress);
-  editing::Import({ { values.get(), layout.type, layout.size, layout.components }, layout.geometry,
-                    layout.labels.count(0) != 0 ? layout.labels.at(0) : LabelTable() },
+  const Volume volume = { values.get(), layout.type, layout.size, layout.components };
+  editing::Import(
+    { volume, layout.geometry, layout.labels.count(0) != 0 ? layout.labels.at(0) : LabelTable() },
     map);
+  LabelJudge judge(volume.SampleCount());
+  judge.Include(volume);
+  if (isReplaced && layout.labels.empty() && !judge.IsLabelMap())
+  {
+    throw InvalidInput("What was given as the label map looks like a grey scan, so it is not "
+                       "replaced. Give its segmentation, or another file for the result.");
+  }
 }
 
 /// `mask` lies on the scan, and `former` is the label map so far, or None. Returns the label and
@@ -35,14 +44,14 @@ std::tuple<int, std::uint64_t> AddObject(const Image& mask, Scan* former,
     [&, file = PathOf(path), provenance = ProvenanceOf(stated)](const Progress& progress)
     {
       editing::ObjectMap map(mask.volume, mask.geometry);
-      former ? Load(*former, map, progress.Part(0, 0.3)) : void();
+      former ? Load(*former, former->Uses(file), map, progress.Part(0, 0.3)) : void();
       const editing::ObjectLabel label = PutMask(map, wanted, name);
       added = { label, map.objects.at(label).voxels };
       if (std::get<1>(added) > 0)
       {
         const PaintedLabels painted = PaintLabels(map);
         WriteScan(file, { painted.values.get(), painted.type, mask.volume.size }, mask.geometry,
-          provenance, progress.Part(0.3, 1), map.Table());
+          provenance, progress.Part(0.3, 1), { { 0, map.Table() } });
       }
     });
   return added;

@@ -35,6 +35,7 @@ class Scan:
     """Those of a Slicer segmentation's labels, in its first layer."""
     colors: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
     """Their red, green and blue, from 0 to 255."""
+    _further_layers: tuple[tuple[Any, ...], ...] = field(default=(), repr=False)
 
 
 def read(
@@ -79,7 +80,8 @@ def read(
             hidden = np.broadcast_to(blanked, (*blanked.shape[:3], samples.components))
             values = np.ma.masked_array(values, hidden.reshape(values.shape))  # type: ignore[no-untyped-call]
     padding = scan.facts.get("padding")
-    rows = [row for row in (_kernels.label_names(scan.stream) if scan.stream else ()) if not row[0]]
+    layers = _kernels.label_names(scan.stream) if scan.stream else []
+    rows = [row for row in layers if not row[0]]
     return Scan(
         values,
         samples.grid.affine(),
@@ -88,6 +90,7 @@ def read(
         samples.provenance,
         {value: name for _, value, name, _ in rows},
         {value: tuple(colour) for _, value, _, colour in rows if colour},
+        tuple(row for row in layers if row[0]),
     )
 
 
@@ -135,6 +138,7 @@ def write(
     if not ends_in(path, *VOLUME_ENDINGS):
         endings = ", ".join(VOLUME_ENDINGS + MESH_ENDINGS)
         raise ValueError(f'"{path}" names no format. End it in one of {endings}.')
+    further = data._further_layers if isinstance(data, Scan) else ()
     if isinstance(data, Scan):
         names, colors = names or data.names, colors or data.colors
         data, like = data.array, like or data
@@ -152,4 +156,5 @@ def write(
     provenance = like._provenance if like else b""
     described = sorted({*(names or ()), *(colors or ())})
     labels = _walls.describe(described, names or {}, colors or {}) if described else []
-    _outputs.write_volume(path, Samples(SCALARS, values, grid, provenance=provenance), job, labels)
+    samples = Samples(SCALARS, values, grid, provenance=provenance)
+    _outputs.write_volume(path, samples, job, [*((0, *row) for row in labels), *further])

@@ -41,12 +41,13 @@ def fields_of_labels(labels: Sequence[Sequence[Any]]) -> dict[str, NDArray[Any]]
 
 
 def write_volume(
-    path: Path, samples: Samples, job: Job, labels: Sequence[tuple[int, str, Sequence[int]]] = ()
+    path: Path, samples: Samples, job: Job, labels: Sequence[tuple[Any, ...]] = ()
 ) -> None:
+    """A row of `labels` has the component, the value, the name and the colour."""
     if ends_in(path, ".vti"):
         write_vti(path, samples, job)
     else:
-        names = [(0, *row) for row in labels]
+        names = list(labels)
         _kernels.write_volume(os.fsencode(path), samples.image(job), samples.provenance, names, job)
 
 

@@ -105,7 +105,8 @@ Frame ReadFrame(const Attributes& own, const DicomFile& file)
   Frame frame;
   const std::vector<double> position = own.Strictly(Position, 3, "position");
   const std::vector<double> cosines = own.Strictly(Orientation, 6, "orientation");
-  if (!cosines.empty())
+  frame.hasPlane = !cosines.empty();
+  if (frame.hasPlane)
   {
     frame.plane = ReadPlane(cosines, file.data.path);
   }
@@ -273,7 +274,7 @@ void Identify(const Elements& elements, DicomFile& file)
   file.description = common.Printable(SeriesDescription);
   file.modality = common.Printable(Modality);
   file.instanceNumber = common.Number(InstanceNumber, 0);
-  file.acquisitionTime = common.Number(AcquisitionTime, 0);
+  file.acquisitionTime = { common.Number(AcquisitionDate, 0), common.Number(AcquisitionTime, 0) };
   file.content = Classify(elements, file);
 }
 

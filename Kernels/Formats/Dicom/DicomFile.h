@@ -20,6 +20,7 @@ struct Frame
 {
   std::optional<Vector3> position; ///< Of the first pixel's centre.
   Plane plane = { { 1, 0, 0 }, { 0, 1, 0 } };
+  bool hasPlane = false;
   std::array<double, 2> pixelSize{}; ///< Across and down. 0 if it is not given.
   double statedDistance = 0;         ///< Between slices. It counts only where positions cannot.
   double slope = 1;
@@ -52,7 +53,7 @@ struct DicomFile
   std::string objectClass, objectUid, seriesUid;
   std::string seriesNumber, description, modality;
   double instanceNumber = 0;
-  double acquisitionTime = 0;
+  std::array<double, 2> acquisitionTime{}; ///< The day and the time of day.
   PixelForm form;
   std::optional<std::array<double, 2>> padding; ///< Stored values.
   bool framesAreTimes = false;

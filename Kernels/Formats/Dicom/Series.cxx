@@ -175,7 +175,7 @@ std::vector<std::vector<Slice>> SortByPlace(Series series)
   const auto moment = [&](const Slice& s)
   {
     return std::tie(kinds[s.frame->kind], s.frame->moment, s.frame->dimensions,
-      s.frame->acquisition, s.file->instanceNumber, s.file->acquisitionTime, s.file, s.frame);
+      s.frame->acquisition, s.file->acquisitionTime, s.file->instanceNumber, s.file, s.frame);
   };
   for (std::vector<Slice>& place : places)
   {

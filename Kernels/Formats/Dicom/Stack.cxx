@@ -199,6 +199,11 @@ Stack MakeStack(const Series& series)
     layout.geometry, 1, ToArray(frame->plane.down * (hasPixelSize ? frame->pixelSize[1] : 1)));
   SetAxis(layout.geometry, 2,
     ToArray(Cross(frame->plane.across, frame->plane.down) * (distance > 0 ? distance : 1)));
+  if (frame->position && !frame->hasPlane)
+  {
+    layout.notes.emplace_back("The slices do not give their orientation, so they are taken to be "
+                              "axial. Check the scan for a mirror image.");
+  }
   if (followsPositions)
   {
     FollowPositions(stack);

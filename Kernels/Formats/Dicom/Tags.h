@@ -14,6 +14,7 @@ enum Tag : std::uint32_t
   ImageType = 0x00080008,
   ObjectClass = 0x00080016,
   ObjectUid = 0x00080018,
+  AcquisitionDate = 0x00080022,
   AcquisitionTime = 0x00080032,
   Modality = 0x00080060,
   SeriesDescription = 0x0008103e,
@@ -63,9 +64,9 @@ enum Tag : std::uint32_t
 };
 
 constexpr Tag ValuesToKeep[] = { StoredClass, TransferSyntax, CharacterSet, ImageType, ObjectClass,
-  ObjectUid, AcquisitionTime, Modality, SeriesDescription, FrameType, EchoTime, EchoNumber,
-  SpacingBetweenSlices, TriggerTime, ImagerPixelSpacing, EffectiveEchoTime, SeriesUid, SeriesNumber,
-  AcquisitionNumber, InstanceNumber, Position, Orientation, TemporalPosition, StackId,
+  ObjectUid, AcquisitionDate, AcquisitionTime, Modality, SeriesDescription, FrameType, EchoTime,
+  EchoNumber, SpacingBetweenSlices, TriggerTime, ImagerPixelSpacing, EffectiveEchoTime, SeriesUid,
+  SeriesNumber, AcquisitionNumber, InstanceNumber, Position, Orientation, TemporalPosition, StackId,
   InStackPosition, TemporalIndex, TriggerDelay, SamplesPerPixel, Photometric, PlanarConfiguration,
   NumberOfFrames, FrameIncrement, Rows, Columns, PixelSpacing, BitsAllocated, BitsStored, HighBit,
   PixelRepresentation, PaddingValue, PaddingLimit, RescaleIntercept, RescaleSlope, FrameOffsets,

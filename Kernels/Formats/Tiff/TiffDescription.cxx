@@ -171,6 +171,7 @@ void ReadOme(const DescriptionValues& values, int samples, TiffDescription& desc
     }
   }
   description.omeBlocks = values.Ome().blocks;
+  description.extra = "OME's description";
   if (values.Ome().imagesInFile > 1 && !description.omeBlocks.empty())
   {
     description.notes.emplace_back(Message("The file holds more than one volume. The first of ",
@@ -294,6 +295,8 @@ TiffDescription DescribeTiff(const TiffFile& file, const std::string& path)
   }
   else if (values.WrittenBy() == Writer::ImageJ)
   {
+    constexpr std::uint32_t ImageJsOwnData = 50839;
+    description.extra = file.HasPrivateTag(ImageJsOwnData) ? "ImageJ's notes or overlays" : "";
     ReadImageJ(values, description);
     ReadUnits(values, tags, description);
     ReadPlace(values, description);

@@ -32,6 +32,7 @@ struct TiffDescription
   Calibration calibration;
   std::vector<OmeImage::Block> omeBlocks;
   std::vector<Note> notes;
+  std::string extra; ///< As in a ScanLayout.
 
   double Pages() const { return static_cast<double>(channels.count) * slices.count * frames.count; }
 

@@ -167,6 +167,18 @@ std::uint64_t TiffFile::StoredNumber(std::uint64_t offset, std::size_t bytes) co
   return number;
 }
 
+bool TiffFile::HasPrivateTag(std::uint32_t tag) const
+{
+  for (int i = 0; i < TIFFGetTagListCount(Handle()); ++i)
+  {
+    if (TIFFGetTagListEntry(Handle(), i) == tag)
+    {
+      return true;
+    }
+  }
+  return false;
+}
+
 int TiffFile::StoredShort(std::uint16_t tag, int fallback) const
 {
   const bool big = TIFFIsBigTIFF(Handle()) != 0;

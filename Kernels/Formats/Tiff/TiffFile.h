@@ -56,6 +56,8 @@ public:
     return fallback;
   }
 
+  bool HasPrivateTag(std::uint32_t tag) const;
+
   /// A tag of one 16-bit number as it is stored. libtiff drops values that it does not know.
   int StoredShort(std::uint16_t tag, int fallback) const;
 

@@ -37,6 +37,7 @@ public:
       layout_.notes.emplace_back(Message("The slices say that there are ", stated, " of them, but ",
         paths_.size(), " were found, and those are read. Check that the series is complete."));
     }
+    layout_.extra = paths_.size() > 1 ? "a place in a series of slices" : layout_.extra;
     layout_.size[2] *= static_cast<int>(paths_.size());
   }
 

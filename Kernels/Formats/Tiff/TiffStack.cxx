@@ -99,6 +99,7 @@ void TiffStack::MatchPagesToAxes(TiffFile& file, const std::vector<std::uint64_t
     const TiffDescription next = DescribeTiff(file, path_);
     const bool appended = file.Page().Text() == page_.Text() &&
       !Differ(next.spacing, description_.spacing) && description_.Append(next, planes_.size());
+    description_.extra = appended ? description_.extra : "more than one volume";
     description_.notes.emplace_back(appended
         ? Message("The file was written in blocks. All of its ", found, " pages are read as one.")
         : Message("The file holds more than one volume. The first is read: ", described, " of its ",
@@ -289,6 +290,7 @@ ScanLayout TiffStack::Layout() const
   }
   layout.geometry = description_.place.value_or(layout.geometry);
   using Shading = TiffPage::Shading;
+  layout.extra = page_.shading >= Shading::GreyPalette ? "a palette" : description_.extra;
   for (const auto& [holds, remark] :
     { std::pair{ page_.orientation > 1,
         Message(

@@ -12,12 +12,16 @@ namespace
 /// In ImageJ's form. Only for centimetres do its unit and that of the tags agree.
 std::string Description(const ScanLayout& layout)
 {
+  std::string text = Message("ImageJ=1.11a\nimages=", layout.size[2], "\nslices=", layout.size[2]);
+  if (!layout.HasUnit())
+  {
+    return text + "\n";
+  }
   const std::array<double, 3> steps = VoxelSteps(layout.geometry);
   const WorldMap map = MakeWorldMap(layout.geometry);
   const Vector3 origin = map.Position(map.firstIndex);
   const double origins[3] = { origin.x, origin.y, origin.z };
-  std::string text = Message("ImageJ=1.11a\nimages=", layout.size[2], "\nslices=", layout.size[2],
-    "\nunit=cm\nspacing=", NumberText(steps[2] / 10), "\n", PlaceKey, "=");
+  text += Message("\nunit=cm\nspacing=", NumberText(steps[2] / 10), "\n", PlaceKey, "=");
   for (std::size_t row = 0; row < 3; ++row)
   {
     const Vector3& r = map.toWorld.rows[row];
@@ -62,9 +66,12 @@ void WriteTiff(
     set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     set(TIFFTAG_PHOTOMETRIC, isColour ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
     set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
-    set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_CENTIMETER);
-    set(TIFFTAG_XRESOLUTION, 10 / steps[0]);
-    set(TIFFTAG_YRESOLUTION, 10 / steps[1]);
+    if (layout.HasUnit())
+    {
+      set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_CENTIMETER);
+      set(TIFFTAG_XRESOLUTION, 10 / steps[0]);
+      set(TIFFTAG_YRESOLUTION, 10 / steps[1]);
+    }
     if (!extras.empty())
     {
       set(TIFFTAG_EXTRASAMPLES, static_cast<int>(extras.size()), extras.data());

@@ -1,6 +1,7 @@
 """How `mesh`, `segment` and `measure` open a scan, and check their outputs against it."""
 
 import argparse
+import math
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -18,10 +19,22 @@ def open_for(arguments: argparse.Namespace, outputs: list[Path], job: Job) -> Op
     return scan
 
 
-def open_beside(path: Path, job: Job) -> OpenScan:
-    """A mask or a label map. The flags for reading are the scan's alone."""
-    plain = {name: default(name) for name in ("RawDimensions", "Series", "AsSlices")}
-    return OpenScan(path, job | plain, lambda _: None)
+def open_beside(path: Path, scan: Path, job: Job) -> OpenScan:
+    """A mask or a label map. The flags for reading are the scan's alone.
+
+    Only a spacing holds for both, unless this file states another than the scan's file does.
+    """
+
+    def opened(file: Path, *ignored: str) -> OpenScan:
+        return OpenScan(file, job | {name: default(name) for name in ignored}, lambda _: None)
+
+    scans_own = "RawDimensions", "Series", "AsSlices"
+    stated = opened(path, *scans_own, "Spacing")
+    if not any(job["Spacing"]):
+        return stated
+    steps = zip(stated.grid.spacing, opened(scan, "Spacing").grid.spacing, strict=True)
+    agrees = all(math.isclose(abs(own), abs(other), rel_tol=1e-3) for own, other in steps)
+    return opened(path, *scans_own) if agrees or stated.unit != "mm" else stated
 
 
 def check_outputs(scan: OpenScan, outputs: Iterable[Path], job: Job) -> None:

@@ -1,7 +1,6 @@
 """`voxelcut segment --into`: adds an object to a label map."""
 
 import argparse
-import gzip
 import os
 from pathlib import Path
 
@@ -29,25 +28,21 @@ def check_flags(arguments: argparse.Namespace, output: Path) -> None:
         raise ValueError(f'"{output}" cannot hold a name. Write .seg.nrrd, or leave out --name.')
 
 
-def _has_extension(path: Path) -> bool:
-    """NIfTI says so in the byte after its header, which starts with its own length."""
-    if not ends_in(path, ".nii", ".nii.gz"):
-        return False
-    with gzip.open(path) if ends_in(path, ".gz") else path.open("rb") as file:
-        start = file.read(544)
-    length = min(int.from_bytes(start[:4], order) for order in ("little", "big"))
-    return any(start[length : length + 1])
-
-
-def open_former(arguments: argparse.Namespace, job: Job) -> OpenScan | None:
-    """With another output, a label map that is missing is more likely a slip than a start."""
-    is_wanted = arguments.into and (arguments.output or os.path.lexists(arguments.into))
-    former = open_beside(arguments.into, job) if is_wanted else None
-    if former and former.uses(arguments.output or arguments.into) and _has_extension(former.path):
+def open_former(arguments: argparse.Namespace, files: list[Path], job: Job) -> OpenScan | None:
+    """`files` will be written, the output first."""
+    # With another output, a label map that is missing is more likely a slip than a start.
+    if not arguments.into or not (arguments.output or os.path.lexists(arguments.into)):
+        return None
+    former = open_beside(arguments.into, arguments.scan, job)
+    is_replaced = files[0].exists() and files[0].samefile(former.path)
+    if is_replaced and former.facts["extra"]:
         raise ValueError(
-            f'The header of "{former.path}" has an extension, such as names of labels, which would '
-            "be lost. Write the result to another file with -o."
+            f'"{former.path}" holds {former.facts["extra"]}, which would be lost. '
+            "Write the result to another file with -o."
         )
+    for file in files:
+        if not is_replaced and former.uses(file):
+            raise ValueError(f'"{file}" is a part of the label map. Give the result another name.')
     return former
 
 

@@ -52,7 +52,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     _check_flags(arguments, output, wants_mesh)
     files = [Path(os.fsdecode(name)) for name in _kernels.files_written_for(os.fsencode(output))]
     scan = open_for(arguments, files, job)
-    former = objects.open_former(arguments, job)
+    former = objects.open_former(arguments, files, job)
     samples = scan.read(arguments.TimeStep, arguments.array)
     may_be_colour = samples.components in (3, 4) and scan.facts.get("may_be_colour", True)
     as_colour = arguments.ArrayComponent is None and may_be_colour
