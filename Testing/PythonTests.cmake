@@ -1,8 +1,7 @@
 # The suites that pytest runs, through env.sh as a user would.
 set(suites Python/arrays Python/dicom Python/files Python/headers Python/into
-  Python/label_files
-  Python/labels Python/masks Python/measure Python/mesh_files Python/plain_scenes Python/prior
-  Python/simplify Python/specimen Python/tiff)
+  Python/label_files Python/labels Python/masks Python/measure Python/mesh_files Python/plain_scenes
+  Python/prior Python/simplify Python/specimen Python/tiff)
 if(TARGET VoxelCut::Filters)
   list(APPEND suites Install/install ParaView/command ParaView/formats ParaView/large_scans
     ParaView/limits ParaView/manual ParaView/outputs ParaView/reports ParaView/solvers

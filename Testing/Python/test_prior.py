@@ -7,16 +7,18 @@ import numpy as np
 import pytest
 
 torch = pytest.importorskip("torch", reason="PyTorch is not installed.")
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "Utilities"))
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "Utilities"))
 
-from prior.export import exported  # noqa: E402
-from prior.features import features  # noqa: E402
+from prior.features import features, first_input  # noqa: E402
 from prior.grid import INSIDE, Dice  # noqa: E402
+from prior.network import Network  # noqa: E402
 from prior.scans import Library, Scan  # noqa: E402
 from prior.scenes import SceneMaker  # noqa: E402
 from prior.scoring import dice_scores  # noqa: E402
 from prior.seeds import place_seeds  # noqa: E402
 from prior.training import Plan, Trainer  # noqa: E402
+from prior.weights import exported, restore  # noqa: E402
 
 CPU = torch.device("cpu")
 
@@ -33,6 +35,28 @@ def test_a_crop_has_its_own_scans_structure():
     for image, mask in zip(crop.image, crop.mask, strict=True):
         assert torch.allclose((image - image.min()) / (image.max() - image.min()), mask, atol=1e-3)
         assert 0.05 < mask[INSIDE].mean() < 0.9
+
+
+def test_two_labels_that_touch_are_also_drawn_as_one_structure():
+    torch.manual_seed(0)
+    whole = ball((30, 30, 30), 10)
+    halves = Scan(whole.labels * (1 + (np.arange(30) >= 15)), whole.spacing, whole.image)
+    crop = Library([halves], CPU).crop(Dice(40, CPU))
+    found = [
+        set(labels[mask > 0.99].tolist())
+        for labels, mask in zip(crop.labels, crop.mask, strict=True)
+    ]
+    assert {1} in found and {2} in found and {1, 2} in found
+
+
+def test_the_shipped_weights_are_restored_and_find_a_ball():
+    torch.manual_seed(0)
+    scan, network = ball((20, 30, 40), 7), Network()
+    shipped = (ROOT / "Kernels/Segmentation/Prior/weights.bin").read_bytes()
+    restore(network, shipped, first_input(SceneMaker([scan], CPU).batch(6)[0]))
+    image, truth = torch.from_numpy(scan.image).float(), torch.from_numpy(scan.labels > 0)
+    assert dice_scores(network.eval(), image, truth, clicks=0)[0] > 0.95
+    assert np.mean(np.frombuffer(exported(network), "i1") == np.frombuffer(shipped, "i1")) > 0.99
 
 
 def test_features_ignore_a_linear_rescaling():

@@ -1,4 +1,4 @@
-"""python -m prior CHECKPOINT [--train FOLDER] [--score FOLDER] [--export FILE]"""
+"""python -m prior CHECKPOINT [--train FOLDER] [--start FILE] [--score FOLDER] [--export FILE]"""
 
 import argparse
 import logging
@@ -9,17 +9,19 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from prior.export import exported
+from prior.features import first_input
 from prior.scans import read_scan
 from prior.scenes import SceneMaker
 from prior.scoring import score_cases
 from prior.training import Plan, Trainer
+from prior.weights import exported, restore
 
 
 def _parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python -m prior")
     parser.add_argument("checkpoint", type=Path, help="It is resumed if it exists.")
     parser.add_argument("--train", type=Path, metavar="FOLDER", help="The scans to learn from.")
+    parser.add_argument("--start", type=Path, metavar="FILE", help="A new run's first weights.")
     parser.add_argument("--score", type=Path, metavar="FOLDER", help="Those to print the Dice of.")
     parser.add_argument("--export", type=Path, metavar="FILE", help="Write the weights there.")
     parser.add_argument("--minutes", type=float, default=np.inf, help="Stop early, and save.")
@@ -63,7 +65,11 @@ def main() -> None:
         scans = [read_scan(path.parent) for path in paths]
         if all(scan.image is None for scan in scans):
             raise SystemExit(f'"{arguments.train}" has no folder with an image and its labels.')
-        _train(trainer, SceneMaker(scans, device), arguments.minutes, arguments.checkpoint)
+        scenes = SceneMaker(scans, device)
+        if arguments.start and trainer.step == 0:
+            seen = first_input(scenes.batch(128)[0])
+            restore(trainer.network, arguments.start.read_bytes(), seen)
+        _train(trainer, scenes, arguments.minutes, arguments.checkpoint)
     if arguments.export:
         arguments.export.write_bytes(exported(trainer.network))
     if arguments.score:

@@ -1,5 +1,6 @@
 """Real scans and label maps, and boxes around their structures."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -14,8 +15,8 @@ import voxelcut
 from prior.boxes import draw_box
 from prior.grid import Dice, applied, spread
 
-_POINTS = 1024
 _LEAST_VOXELS = 100
+_DIRECTIONS = np.concatenate([np.eye(3), np.random.default_rng(0).normal(size=(61, 3))])
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,43 @@ def read_scan(folder: Path) -> Scan:
     return Scan(labels.array, spacing, voxelcut.read(image).array if image.exists() else None)
 
 
+def _closest_neighbours(labels: NDArray[Any], among: list[int]) -> set[tuple[int, ...]]:
+    """Pairs each of those labels with the one that it touches most."""
+    contacts = np.zeros((int(labels.max()) + 1,) * 2)
+    for axis in range(3):
+        slices = np.moveaxis(labels, axis, 0)
+        differs = slices[1:] != slices[:-1]
+        np.add.at(contacts, (slices[1:][differs], slices[:-1][differs]), 1)
+    rows = (contacts + contacts.T)[np.ix_(among, among)]
+    return {
+        tuple(sorted((label, among[row.argmax()])))
+        for label, row in zip(among, rows, strict=True)
+        if row.any()
+    }
+
+
+def _structures(scan: Scan) -> Iterator[tuple[tuple[int, ...], NDArray[Any], float]]:
+    """Each one's two labels, its outermost points from the scan's centre, and how often to draw it.
+
+    Most have one label twice. The others are two neighbours, as a tumour and its core are.
+    """
+    counts = np.bincount(scan.labels.ravel())
+    voxels = np.split(np.argsort(scan.labels, None, kind="stable"), counts.cumsum())
+    singles = [n for n in range(1, len(counts)) if counts[n] >= _LEAST_VOXELS]
+    for own in [(n, n) for n in singles] + sorted(_closest_neighbours(scan.labels, singles)):
+        every = np.concatenate([voxels[label] for label in sorted(set(own))])
+        indices = np.stack(np.unravel_index(every[:: 1 + len(every) // 20_000], scan.labels.shape))
+        points = (indices.T + 0.5 - np.array(scan.labels.shape) / 2) * scan.spacing
+        extents = np.ptp(indices, axis=1) + 1
+        along = _DIRECTIONS @ (points / (extents * scan.spacing)).T
+        # A map of many structures counts for more than a map of one, but not for all.
+        weight = len(singles) ** -0.6 * (1 if own[0] == own[1] else 0.3)
+        # What hardly fills its box is too thin for the samples, and a few voxels are only a blur.
+        weight *= min(1, len(every) / np.prod(extents) / 0.2) * min(1, len(every) / 1000) ** 0.5
+        outline = points[np.concatenate([along.argmin(1), along.argmax(1)])].T
+        yield own, outline, weight
+
+
 @dataclass(frozen=True)
 class Crop:
     image: Tensor
@@ -43,22 +81,13 @@ class Library:
     """All its scans lie end to end in one tensor, so that one gather serves a whole batch."""
 
     def __init__(self, scans: list[Scan], device: torch.device) -> None:
-        random = np.random.default_rng(0)
         labels, images, rows, points, weights, start = [], [], [], [], [], 0
         for scan in scans:
             flat = scan.labels.ravel().astype(np.int16)
-            half = np.array(scan.labels.shape) * scan.spacing / 2
-            order, counts = np.argsort(flat, kind="stable"), np.bincount(flat)
-            structures = [n for n in range(1, len(counts)) if counts[n] >= _LEAST_VOXELS]
-            for label in structures:
-                own = counts[:label].sum() + random.integers(counts[label], size=_POINTS)
-                voxels = np.stack(np.unravel_index(order[own], scan.labels.shape))
-                points.append((voxels + 0.5) * scan.spacing[:, None] - half[:, None])
-                rows.append((start, label, *scan.labels.shape, *scan.spacing))
-                # A map of many structures counts for more than a map of one, but not for all.
-                # What hardly fills its box is mostly too thin for the samples.
-                fill = counts[label] / np.prod(np.ptp(voxels, axis=1) + 1)
-                weights.append(len(structures) ** -0.6 * min(1, fill / 0.2))
+            for own, outline, weight in _structures(scan):
+                rows.append((start, *own, *scan.labels.shape, *scan.spacing))
+                points.append(outline)
+                weights.append(weight)
             image = np.zeros(len(flat)) if scan.image is None else scan.image.ravel().astype(float)
             images.append(((image - image.mean()) / (image.std() or 1)).astype(np.float32))
             labels.append(flat)
@@ -78,21 +107,21 @@ class Library:
         """With `wander`, the box lies about that many of its sizes from the structure."""
         drawn = torch.searchsorted(self._weights, dice.uniform(0, 0.999999).double())
         row = self._rows[drawn]
-        start, label, shape = row[:, :1].long(), row[:, 1:2].short(), row[:, 2:5].float()
-        spacing = row[:, 5:].float()
+        start, own = row[:, :1].long(), spread(row[:, 1:3].short())
+        shape, spacing = row[:, 3:6].float(), row[:, 6:].float()
         turn = dice.turn(0.25 * (dice.uniform(0, 1, 1) < 0.6))
         points = turn @ self._points[drawn]
         voxel, limit = (
             (turn.abs() @ side[..., None])[..., 0] for side in (spacing, shape * spacing)
         )
         low, high = points.amin(2) - voxel / 2, points.amax(2) + voxel / 2
-        at = draw_box(dice, low, high, limit / 2)
+        at, valid = draw_box(dice, low, high, limit / 2)
         size = spread(high - low)
         is_flat = at[..., :1, :1, :1] == at[..., -1:, -1:, -1:]
         warp = dice.each(0, 0.035) * dice.field(3, 6) * ~is_flat.any(1, keepdim=True)
         at = at + size * (warp + wander * spread(dice.normal(3)))
         index = applied(turn.mT / spacing[..., None], at) + spread(shape / 2 - 0.5)
-        valid = ((index >= -0.5) & (index <= spread(shape - 0.5))).all(1, keepdim=True)
+        valid = valid & ((index >= -0.5) & (index <= spread(shape - 0.5))).all(1, keepdim=True)
 
         index = index.clamp(min=0).minimum(spread(shape - 1))
         below, share = index.floor(), index.frac()
@@ -106,6 +135,7 @@ class Library:
             voxels = spread(start) + ends[z][:, :1] + ends[y][:, 1:2] + ends[x][:, 2:]
             weight = shares[z][:, :1] * shares[y][:, 1:2] * shares[x][:, 2:]
             image = image.addcmul(weight, self._images[voxels])
-            mask = mask + weight * (self._labels[voxels] == spread(label))
+            label = self._labels[voxels]
+            mask = mask + weight * ((label == own[:, :1]) | (label == own[:, 1:]))
         nearest = spread(start) + (index.round().long() * steps).sum(1, keepdim=True)
         return Crop(image, self._labels[nearest].long(), mask, valid)

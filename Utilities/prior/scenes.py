@@ -5,7 +5,7 @@ from torch import Tensor
 
 from prior.features import features
 from prior.grid import Dice, box_mask
-from prior.looks import numbered, paint, restyled, scanned, standardised, surroundings
+from prior.looks import core, numbered, paint, restyled, scanned, standardised, surroundings
 from prior.scans import Library, Scan
 from prior.shapes import made_up_object
 
@@ -30,25 +30,29 @@ class SceneMaker:
         image = paint(dice, numbered(crop.labels, crop.mask))
         return scanned(dice, image, 0.12 * dice.each(0, 1) ** 2), crop.mask, crop.valid
 
-    def _made_up(self, dice: Dice) -> Scenes:
+    def _lesion(self, dice: Dice) -> Scenes:
+        """A made-up object among real surroundings."""
         depth, material, valid = made_up_object(dice)
-        painted = paint(dice, surroundings(dice, depth, material))
-        # Among real surroundings, as a lesion is.
         around = standardised(self._pictured.crop(dice, wander=0.6).image) / 4
-        contrast = dice.each(0.08, 0.6) * (2 * dice.chance(0.5) - 1)
-        own = painted - (painted * material).sum((2, 3, 4), keepdim=True) / (
+        own = paint(dice, (~material).long()) + core(dice, depth)
+        own = own - (own * material).sum((2, 3, 4), keepdim=True) / (
             material.sum((2, 3, 4), keepdim=True) + 1
         )
-        lesion = torch.where(material, contrast + own + around * dice.each(0, 0.4), around)
+        contrast = dice.each(0.08, 0.6) * (2 * dice.chance(0.5) - 1)
+        image = torch.where(material, contrast + own + around * dice.each(0, 0.4), around)
+        return scanned(dice, image, 0.13 * dice.each(0, 1) ** 2), material.float(), valid
+
+    def _made_up(self, dice: Dice) -> Scenes:
+        depth, material, valid = made_up_object(dice)
+        painted = paint(dice, surroundings(dice, depth, material)) + core(dice, depth) * material
         plain = material + dice.each(0, 0.04) * dice.field(1, 4)
-        kind = dice.each(0, 1)
-        image = torch.where(kind < 0.2, plain, torch.where(kind < 0.5, lesion, painted))
+        image = torch.where(dice.chance(0.22), plain, painted)
         return scanned(dice, image, 0.13 * dice.each(0, 1) ** 2), material.float(), valid
 
     def batch(self, size: int) -> tuple[Tensor, Tensor]:
         """What the network sees, and the object's share of each sample in the box."""
-        real, painted = size * 7 // 16, size // 5
-        parts = (self._real, real), (self._painted, painted), (self._made_up, size - real - painted)
+        counts = {self._painted: size // 5, self._lesion: size // 6, self._made_up: size // 4}
+        parts = (self._real, size - sum(counts.values())), *counts.items()
         made = (make(Dice(count, self._device)) for make, count in parts)
         image, mask, valid = map(torch.cat, zip(*made, strict=True))
         return features(image, valid), mask * valid * box_mask(self._device)

@@ -61,13 +61,13 @@ def made_up_object(dice: Dice) -> tuple[Tensor, Tensor, Tensor]:
     extents = torch.stack([inside.amax(others) for others in ((2, 3), (1, 3), (1, 2))], 1)
     low = torch.where(extents, line, 1).amin(2) - 1 / _SIDE
     high = torch.where(extents, line, -1).amax(2) + 1 / _SIDE
-    at = draw_box(dice, low, high, torch.ones_like(low))
+    at, valid = draw_box(dice, low, high, torch.ones_like(low))
     depth = grid_sample(field, at.flip(1).movedim(1, -1), "bilinear", "border", False)
     depth = depth / spread((high - low).amax(1, keepdim=True))
-    is_hollow = dice.chance(0.17) & (depth > dice.each(0.04, 0.15) * (1 + 0.25 * dice.field(1, 5)))
+    is_hollow = dice.chance(0.13) & (depth > dice.each(0.04, 0.15) * (1 + 0.25 * dice.field(1, 5)))
     cells = dice.field(1, 14)
     is_pore = dice.chance(0.08) & (
         torch.where(dice.chance(0.5), cells.abs(), cells) > dice.each(0.4, 1.3)
     )
     material = (depth > 0) & ~is_hollow & ~is_pore
-    return depth, material, at.abs().amax(1, keepdim=True) <= 1
+    return depth, material, valid & (at.abs().amax(1, keepdim=True) <= 1)

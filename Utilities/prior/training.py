@@ -73,18 +73,20 @@ class Trainer:
     def advance(self, seen: Tensor, mask: Tensor) -> Tensor:
         """Learn from new boxes, and return their mean soft Dice.
 
-        The last step's scenes come again with their answers and seeds. Both looks share a batch,
-        because they must share the batch norms.
+        Half of the last step's scenes come again with their answers and seeds. Both looks share a
+        batch, because they must share the batch norms.
         """
         torch.manual_seed(self.plan.seed << 24 | 2 * self.step + 1)
         looks = [(first_input(seen), mask), *self._again]
         odds, scores = self._learn(*map(torch.cat, zip(*looks, strict=True)))
-        dice, odds = Dice(len(seen), self._device), odds[: len(seen)]
-        seeds = place_seeds(dice, mask, odds > 0) & dice.chance(0.8)
+        score, half = scores[: len(seen)].mean(), slice(self.step % 2, len(seen), 2)
+        seen, mask, odds = seen[half], mask[half], odds[half]
+        dice = Dice(len(seen), self._device)
+        seeds = place_seeds(dice, mask, odds > 0) & dice.chance(0.85)
         again = second_input(seen, odds, seeds)
         self._again = [(again.flip(2).transpose(3, 4), mask.flip(2).transpose(3, 4))]
         self.step += 1
-        return scores[: len(seen)].mean()
+        return score
 
     def save(self, path: Path) -> None:
         """A run that is killed meanwhile leaves the old checkpoint."""

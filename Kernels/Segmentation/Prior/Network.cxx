@@ -15,7 +15,7 @@ namespace
 constexpr int Halvings = 2;
 constexpr Limits Byte = { 0, 255 };
 
-/// Utilities/prior/export.py describes the format.
+/// Utilities/prior/weights.py describes the format.
 std::vector<Layer> ReadLayers(const std::int8_t* bytes)
 {
   const auto read = [&](int count)
