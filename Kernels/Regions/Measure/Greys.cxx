@@ -155,7 +155,8 @@ struct Field
     // What is darker than the air around a specimen is a streak.
     if (greys.lower && !IsSurrounded(greys.threshold))
     {
-      greys.threshold = *std::exchange(greys.lower, {});
+      greys.threshold = *greys.lower;
+      greys.lower.reset();
     }
     else if (!greys.lower)
     {

@@ -15,7 +15,7 @@ constexpr std::size_t SamplesInARow = 64;
 
 /// The length of a row's outer run, with any NaN before it.
 template <class Iterator>
-std::ptrdiff_t OuterLength(Iterator first, Iterator end)
+std::ptrdiff_t OuterLength(const Iterator& first, const Iterator& end)
 {
   const auto start = std::find_if(first, end, [](double value) { return !std::isnan(value); });
   return std::find_if(start, end, [=](double value) { return value != *start; }) - first;
