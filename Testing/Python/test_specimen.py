@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from commands import report, run
 from scipy import ndimage
+from scipy.spatial.transform import Rotation
 
 import voxelcut
 
@@ -43,6 +44,26 @@ def test_the_envelope_follows_the_shape_whatever_air_is_around_it():
         roomy = voxelcut.measure(np.pad(porous(shape), ((0, 0), (31, 4), (0, 50))), thickness=False)
         for key in "specimen_voxels", "total_porosity", "closed_porosity":
             assert roomy[key] == result[key], name
+
+
+@pytest.mark.parametrize("angles", [(0, 0, 0), (7, 12, 20), (35, 20, 45)])
+def test_the_inside_corners_of_a_sound_part_are_no_pores(angles):
+    turn = Rotation.from_euler("xyz", angles, degrees=True).as_matrix()
+    z, y, x = np.tensordot(turn, [Z, Y, X], 1)
+    plate = (abs(z) < 14) & (np.maximum(abs(x), abs(y)) < 20)
+    for name, part in {
+        "shaft": (abs(z) < 23) & (np.hypot(y, x) < np.where(z > 0, 9, 18)),
+        "bracket": plate & (np.minimum(x, y) < -8),
+        "ribs": plate & (np.minimum(abs(x), abs(y)) < 4),
+    }.items():
+        assert measured(part)["total_porosity"] < (0.006 if name == "shaft" else 0.001), name
+
+
+def test_a_blind_hole_beside_a_step_is_an_open_pore():
+    step = (np.maximum(abs(Y), abs(X)) < 28) & (Z > -28) & (Z < np.where(X < 0, 0, 28))
+    hole = step & (np.hypot(Y, X + 4) < 2.5) & (Z > -20)
+    result = measured(step & ~hole)
+    assert result["open_porosity"] == pytest.approx(hole.sum() / step.sum(), rel=0.06)
 
 
 def test_few_pores_are_found_in_a_noisy_scan():

@@ -112,6 +112,59 @@ void Sink(std::vector<std::int64_t>& map, const Pair& lengths, const Direction& 
     });
 }
 
+/// Whether the probe gets to the surface, but for its steps and its roughness, which are no pores.
+bool Touches(std::int32_t depth, std::int64_t swept)
+{
+  return swept > 0 && 2 * (depth * Fine - std::min(swept, Missed * Fine)) <= 3 * Fine;
+}
+
+/// A row or a column of a side, in one of its two directions.
+struct Profile
+{
+  const std::int32_t* depths;
+  std::int64_t* swept;
+  std::int64_t depthStep, sweptStep, length;
+
+  /// A pore begins at a rim, where the surface falls away. The foot of a step has none, so an even
+  /// stretch of twice `half` lines is followed on from where the probe leaves it.
+  void FollowIntoCorners(std::int64_t half) const
+  {
+    for (std::int64_t at = 0, touched = 0; at < length; ++at)
+    {
+      const bool touches = Depth(at) != Missed && IsTouched(at);
+      if (!touches && touched >= 2 * half)
+      {
+        at = Follow(at, half);
+      }
+      touched = touches ? touched + 1 : 0;
+    }
+  }
+
+  std::int32_t Depth(std::int64_t at) const { return depths[at * depthStep]; }
+  bool IsTouched(std::int64_t at) const { return Touches(Depth(at), swept[at * sweptStep]); }
+
+  /// Returns the line at which it stops.
+  std::int64_t Follow(std::int64_t at, std::int64_t half) const
+  {
+    std::int64_t near = 0;
+    std::int64_t far = 0;
+    for (std::int64_t back = 1; back <= half; ++back)
+    {
+      near += Depth(at - back);
+      far += Depth(at - half - back);
+    }
+    const auto count = static_cast<double>(half);
+    const double slope = static_cast<double>(near - far) / count / count;
+    double level = static_cast<double>(near) / count + slope * (count + 1) / 2;
+    for (; at < length && !IsTouched(at) && Depth(at) <= level + 1.5; ++at)
+    {
+      swept[at * sweptStep] = Depth(at) * Fine;
+      level = std::min(level, Depth(at) + 1.0) + slope;
+    }
+    return at;
+  }
+};
+
 }
 
 Envelope::Envelope(const Index3& size)
@@ -282,6 +335,26 @@ void Envelope::Roll(std::size_t side, const std::array<double, 3>& steps, double
     }
     std::transform(map.begin(), map.end(), map.begin(), std::negate());
   }
+  const Pair depthSteps = { 1, size_[axes[0]] };
+  const Pair sweptSteps = { 1, lengths[0] };
+  const std::int32_t* firstDepth =
+    &sides_[side][bounds_.first[axes[1]] * depthSteps[1] + bounds_.first[axes[0]]];
+  std::int64_t* firstSwept = &map[reaches[1] * lengths[0] + reaches[0]];
+  for (std::size_t i = 0; i < 2; ++i)
+  {
+    const std::int64_t length = bounds_.Size()[axes[i]];
+    const std::int64_t half = std::max<std::int64_t>(3, reaches[i] / 6);
+    threads.ForEach(bounds_.Size()[axes[1 - i]], 16,
+      [&](std::size_t line)
+      {
+        const Profile forth = { firstDepth + line * depthSteps[1 - i],
+          firstSwept + line * sweptSteps[1 - i], depthSteps[i], sweptSteps[i], length };
+        const Profile back = { forth.depths + (length - 1) * depthSteps[i],
+          forth.swept + (length - 1) * sweptSteps[i], -depthSteps[i], -sweptSteps[i], length };
+        forth.FollowIntoCorners(half);
+        back.FollowIntoCorners(half);
+      });
+  }
   const auto isBesideShaft = [&](const std::int64_t& fine)
   {
     const std::array<std::int64_t, 4> beside = { -lengths[0], -1, 1, lengths[0] };
@@ -292,19 +365,15 @@ void Envelope::Roll(std::size_t side, const std::array<double, 3>& steps, double
         return at < map.size() && map[at] > Bottomless / 2;
       });
   };
-  // The steps and the roughness of the surface are no pores. Nor is the film that the probe's flat
-  // sides leave on the round wall of a bore.
+  // The film that the probe's flat sides leave on the round wall of a bore is no pore.
   forLines(
     [&](std::int32_t& depth, const std::int64_t& fine)
     {
-      if (depth == Missed && isBesideShaft(fine))
+      if (!Touches(depth, fine) && !(depth == Missed && isBesideShaft(fine)))
       {
-        return;
+        const std::int64_t swept = std::clamp<std::int64_t>(fine, 0, Missed * Fine);
+        depth = static_cast<std::int32_t>((swept + Fine / 2) / Fine);
       }
-      const std::int64_t swept = std::clamp<std::int64_t>(fine, 0, Missed * Fine);
-      depth = 2 * (depth * Fine - swept) <= 3 * Fine && fine > 0
-        ? depth
-        : static_cast<std::int32_t>((swept + Fine / 2) / Fine);
     });
 }
 

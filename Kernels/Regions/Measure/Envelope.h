@@ -2,7 +2,8 @@
 //
 // A round probe comes at the specimen along each axis, from both sides, and what it can sweep is
 // air. So hollows wider than the probe are outside, and the mouths of narrower pores are spanned.
-// That takes a map of depths for each side, and no memory by the volume.
+// Inside corners are outside too. That takes a map of depths for each side, and no memory by the
+// volume.
 #pragma once
 
 #include "Core/Geometry.h"
