@@ -1,5 +1,6 @@
 #include "LabelSurfaces/LabelReport.h"
 
+#include "Core/JobScope.h"
 #include "LabelSurfaces/Split.h"
 #include "Mesh/Examination.h"
 #include "Mesh/MeshSurvey.h"
@@ -16,6 +17,42 @@ std::vector<ReportColumn> WithCrossings(MeshReport report, const Mesh& mesh, con
   std::vector<ReportColumn> table = ReportTable({ report }, { 0 });
   table.pop_back(); // There is no isovalue.
   return table;
+}
+
+/// Separate triangles, as STL has them, and the seams between pieces are no fault. Nor does a
+/// triangle with two corners in one place leave a hole.
+std::vector<ReportColumn> ReportOnStitched(
+  const Mesh& given, const MeshReport& unstitched, const Threads& threads)
+{
+  std::vector<std::int64_t> ids;
+  for (std::size_t i = 0; i < given.counts.triangles; ++i)
+  {
+    JobScope::PulseAt(i + 1);
+    const auto isCollapsed = [&](std::size_t from, std::size_t to)
+    {
+      const Vector3 side =
+        given.Position(given.PointOf(i, to)) - given.Position(given.PointOf(i, from));
+      return side.x == 0 && side.y == 0 && side.z == 0;
+    };
+    if (!isCollapsed(0, 1) && !isCollapsed(1, 2) && !isCollapsed(2, 0))
+    {
+      for (std::size_t corner = 0; corner < 3; ++corner)
+      {
+        ids.push_back(static_cast<std::int64_t>(given.PointOf(i, corner)));
+      }
+    }
+  }
+  Mesh kept = given;
+  kept.counts.triangles = ids.size() / 3;
+  kept[Attribute::Triangles].type = ScalarType::Int64;
+  kept[Attribute::Triangles].host = reinterpret_cast<std::byte*>(ids.data());
+  const std::optional<WeldedMesh> welded = Weld(kept, {}, false, threads);
+  const Mesh& stitched = welded ? welded->mesh : kept;
+  MeshReport report = ExamineMesh(stitched, threads);
+  report.triangles = unstitched.triangles;
+  report.worstRatio = unstitched.worstRatio;
+  report.meanRatio = unstitched.meanRatio;
+  return WithCrossings(report, stitched, threads);
 }
 
 }
@@ -77,11 +114,8 @@ std::vector<ReportColumn> ReportOnAny(const Mesh& given, const Threads& threads)
   if (!given.Has(Attribute::Sides))
   {
     const MeshReport report = ExamineMesh(given, threads);
-    // Separate triangles, as STL has them, and the seams between pieces are no fault.
-    const std::optional<WeldedMesh> welded =
-      report.closed ? std::nullopt : Weld(given, {}, false, threads);
-    return welded ? WithCrossings(ExamineMesh(welded->mesh, threads), welded->mesh, threads)
-                  : WithCrossings(report, given, threads);
+    return report.closed ? WithCrossings(report, given, threads)
+                         : ReportOnStitched(given, report, threads);
   }
   const std::vector<Label> labels = DescribeLabels(given, {});
   std::vector<LabelReport> reports(labels.size());

@@ -330,6 +330,17 @@ def test_the_report_stitches_triangles_and_gives_misplaced_shells_no_volume():
         assert np.isnan(voxelcut.report(*together(ball(), other))["volume"])
 
 
+def test_triangles_without_area_leave_no_hole_in_the_report():
+    points = np.array([[0, 0, 0], [6, 0, 0], [0, 6, 0], [0, 0, 6]], float)
+    faces = np.array([[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3], [0, 0, 1], [2, 3, 3], [1, 1, 1]])
+    for mesh in (points, faces), (points[faces].reshape(-1, 3), np.arange(21).reshape(-1, 3)):
+        figures = voxelcut.report(*mesh)
+        assert figures["closed"] and figures["manifold"] and figures["components"] == 1
+        assert figures["volume"] == pytest.approx(36) and figures["crossings"] == 0
+        assert figures["triangles"] == 7 and figures["worst_radii_ratio"] == 0
+    assert voxelcut.report(points, faces[4:])["area"] == 0
+
+
 def test_the_report_counts_crossings():
     flat, one = sheet(4), np.array([[0, 1, 2]])
     through = np.float32([[0.2, 0.2, -1], [0.3, 0.2, 1], [0.2, 0.3, 1]]), one
