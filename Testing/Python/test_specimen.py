@@ -60,7 +60,7 @@ def test_the_inside_corners_of_a_sound_part_are_no_pores(angles):
 
 
 def test_a_blind_hole_beside_a_step_is_an_open_pore():
-    step = (np.maximum(abs(Y), abs(X)) < 28) & (Z > -28) & (Z < np.where(X < 0, 0, 28))
+    step = (np.maximum(abs(Y), abs(X)) < 28) & (Z > -28) & (np.where(X < 0, 0, 28) > Z)
     hole = step & (np.hypot(Y, X + 4) < 2.5) & (Z > -20)
     result = measured(step & ~hole)
     assert result["open_porosity"] == pytest.approx(hole.sum() / step.sum(), rel=0.06)
