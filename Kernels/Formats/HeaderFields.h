@@ -10,10 +10,10 @@
 namespace voxelcut
 {
 
-/// Names are matched without regard to case or spaces. Accessors throw FileError.
 /// Units that leave the size of a voxel unknown.
 constexpr const char* NoLengths = "pixel pixels voxel voxels";
 
+/// Names are matched without regard to case or spaces. Accessors throw FileError.
 class HeaderFields
 {
 public:

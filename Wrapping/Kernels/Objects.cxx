@@ -24,9 +24,13 @@ void Load(Scan& file, bool isReplaced, editing::ObjectMap& map, const Progress& 
   editing::Import(
     { volume, layout.geometry, layout.labels.count(0) != 0 ? layout.labels.at(0) : LabelTable() },
     map);
+  if (!isReplaced || !layout.labels.empty())
+  {
+    return;
+  }
   LabelJudge judge(volume.SampleCount());
   judge.Include(volume);
-  if (isReplaced && layout.labels.empty() && !judge.IsLabelMap())
+  if (!judge.IsLabelMap())
   {
     throw InvalidInput("What was given as the label map looks like a grey scan, so it is not "
                        "replaced. Give its segmentation, or another file for the result.");
