@@ -138,6 +138,7 @@ add_library(VoxelCutKernels STATIC
   Regions/Metric.cxx
   Segmentation/Appearance.cxx
   Segmentation/CodedImage.cxx
+  Segmentation/CpuBoxEngine.cxx
   Segmentation/Cut/CpuDischarge.cxx
   Segmentation/Cut/CpuRelabel.cxx
   Segmentation/Cut/CpuRounds.cxx
@@ -244,7 +245,9 @@ if(VOXELCUT_HAS_CUDA)
     Mesh/Simplify/CudaEngine.cu
     Mesh/WideIds.cxx
     Regions/CudaEngine.cu
-    Segmentation/Cut/CudaRounds.cu)
+    Segmentation/CudaBoxEngine.cu
+    Segmentation/Cut/CudaRounds.cu
+    Segmentation/Prior/CudaNetwork.cu)
   target_compile_definitions(VoxelCutKernels PRIVATE VOXELCUT_HAS_CUDA)
   target_link_libraries(VoxelCutKernels PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 endif()

@@ -136,8 +136,9 @@ ScanFacts FactsOf(vtkAlgorithm* filter, bool withGreys)
       [&](const auto& at)
       {
         const Index3 size = part.Region().Size();
-        voxelcut::ForEvenVoxels(size, withGreys ? 40 : 0,
-          [&](const Index3& voxel) { greys.push_back(at(voxelcut::OffsetIn(size, voxel))); });
+        const auto some = voxelcut::OnEvenLattice(voxelcut::Threads(), size, withGreys ? 40 : 0,
+          [&](const Index3& voxel) { return at(voxelcut::OffsetIn(size, voxel)); });
+        greys.insert(greys.end(), some.begin(), some.end());
       });
     if (const double* ends = part.Array->GetInformation()->Get(vtkScanReader::PADDING()))
     {

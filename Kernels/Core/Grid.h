@@ -169,22 +169,44 @@ inline std::vector<int> EvenPositions(int length, int count)
   return positions;
 }
 
-/// Calls visit(voxel) at the EvenPositions of every axis, on this thread.
-template <class Visit>
-void ForEvenVoxels(const Index3& size, int perAxis, const Visit& visit)
+/// Calls work(plane, forVoxels) in parallel for the planes of a lattice of EvenPositions.
+/// forVoxels(visit) calls visit(voxel) for that plane's voxels.
+template <class Work>
+void ForEvenPlanes(const Threads& threads, const Index3& size, int perAxis, const Work& work)
 {
   const std::vector<int> xs = EvenPositions(size[0], perAxis);
   const std::vector<int> ys = EvenPositions(size[1], perAxis);
-  for (const int z : EvenPositions(size[2], perAxis))
-  {
-    for (const int y : ys)
+  const std::vector<int> zs = EvenPositions(size[2], perAxis);
+  threads.ForEach(zs.size(), 2,
+    [&](std::size_t plane)
     {
-      for (const int x : xs)
-      {
-        visit(Index3{ x, y, z });
-      }
-    }
-  }
+      work(plane,
+        [&](const auto& visit)
+        {
+          for (const int y : ys)
+          {
+            for (const int x : xs)
+            {
+              visit(Index3{ x, y, zs[plane] });
+            }
+          }
+        });
+    });
+}
+
+/// What valueAt(voxel) gives on that lattice, in the order of the voxels.
+template <class ValueAt>
+auto OnEvenLattice(const Threads& threads, const Index3& size, int perAxis, const ValueAt& valueAt)
+{
+  const auto along = [&](int axis) { return std::min(size[axis], perAxis); };
+  std::vector<decltype(valueAt(size))> values(VoxelCount({ along(0), along(1), along(2) }));
+  ForEvenPlanes(threads, size, perAxis,
+    [&](std::size_t plane, const auto& forVoxels)
+    {
+      auto* next = &values[plane * along(0) * along(1)];
+      forVoxels([&](const Index3& voxel) { *next++ = valueAt(voxel); });
+    });
+  return values;
 }
 
 }

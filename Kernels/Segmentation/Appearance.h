@@ -6,7 +6,8 @@
 namespace voxelcut
 {
 
-/// Fits a mixture to each class, and clips the log of their ratio to +-`limit`.
+/// Fits a mixture to each class, and clips the log of their ratio to +-`limit`. Both may be
+/// without bins, which makes all greys alike.
 LogRatios FitLogRatios(
   const Palette& palette, const ClassHistograms& classes, float limit, const Threads& threads);
 

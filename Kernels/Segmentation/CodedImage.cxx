@@ -214,16 +214,28 @@ CodedImage::CodedImage(const GrabCutImage& image, const Region& box, const Regio
     CodeChannel(image, channel, window, context, weights, palette_.Missing(), codes_.Data(),
       threads, progress.Part(channel / double(channels), (channel + 1) / double(channels)));
   }
+  CountSurroundings(threads);
+}
 
-  surroundings_ = CountRows(threads, size, palette_.features.size(),
-    [&](int y, int z, std::uint32_t* counts)
+CodedImage CodedImage::Narrowed(const Region& context, const Threads& threads) const
+{
+  CodedImage narrow = *this;
+  narrow.context_ = context;
+  narrow.CountSurroundings(threads);
+  return narrow;
+}
+
+void CodedImage::CountSurroundings(const Threads& threads)
+{
+  surroundings_ = CountRows(threads, context_.Size(), palette_.features.size(),
+    [&](int row, int slice, std::uint32_t* counts)
     {
-      const Code* row = codes_.Data() + OffsetIn(size, 0, y, z);
-      const bool crossesBox = y >= start[1] && y < start[1] + box_.size[1] && z >= start[2] &&
-        z < start[2] + box_.size[2];
+      const Index3 first = { 0, context_.first[1] + row, context_.first[2] + slice };
+      const Code* codes = box_.At(first);
       const auto count = [&](Code code) { ++counts[code]; };
-      std::for_each(row, row + start[0], count);
-      std::for_each(row + start[0] + (crossesBox ? box_.size[0] : 0), row + size[0], count);
+      std::for_each(codes + context_.first[0], codes, count);
+      std::for_each(codes + (Contains(AllOf(box_.size), first) ? box_.size[0] : 0),
+        codes + context_.last[0] + 1, count);
     });
 }
 

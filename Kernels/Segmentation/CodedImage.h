@@ -3,6 +3,7 @@
 
 #include "Core/Buffer.h"
 #include "Core/Grid.h"
+#include "Core/Portability.h"
 #include "Segmentation/Window.h"
 
 namespace voxelcut
@@ -31,8 +32,11 @@ struct CodedBox
   std::array<std::array<bool, 2>, 3> open{}; ///< By axis, the low face and the high face.
   std::array<double, 3> spacing{};
 
-  const Code* At(int x, int y, int z) const { return origin + x + y * steps[1] + z * steps[2]; }
-  const Code* At(const Index3& voxel) const { return At(voxel[0], voxel[1], voxel[2]); }
+  VOXELCUT_HD const Code* At(int x, int y, int z) const
+  {
+    return origin + x + y * steps[1] + z * steps[2];
+  }
+  VOXELCUT_HD const Code* At(const Index3& voxel) const { return At(voxel[0], voxel[1], voxel[2]); }
 
   /// The spacing of a single slice says nothing, so it does not count.
   double FinestStep() const
@@ -58,6 +62,9 @@ public:
   CodedImage(const GrabCutImage& image, const Region& box, const Region& context,
     const Window& window, float blur, const Threads& threads, const Progress& progress);
 
+  /// The same codes with less of their context. It is counted from the box's first voxel.
+  CodedImage Narrowed(const Region& context, const Threads& threads) const;
+
   const Palette& Colours() const { return palette_; }
   const CodedBox& Box() const { return box_; }
 
@@ -68,6 +75,8 @@ public:
   const Histogram& Surroundings() const { return surroundings_; }
 
 private:
+  void CountSurroundings(const Threads& threads);
+
   Palette palette_;
   Buffer<Code> codes_;
   CodedBox box_;

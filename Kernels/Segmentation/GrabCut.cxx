@@ -1,6 +1,7 @@
 #include "Segmentation/GrabCut.h"
 
 #include "Core/Machine.h"
+#include "Segmentation/Cut/GridCut.h"
 #include "Segmentation/Stages.h"
 
 #include <cmath>
@@ -14,7 +15,7 @@ public:
   explicit GrabCutEngine(const ExecutionOptions& options)
     : options_(options)
     , threads_(options.threads)
-    , cut_(GridCut::Create(options))
+    , box_(BoxEngine::Create(options))
   {
   }
 
@@ -28,9 +29,9 @@ public:
     {
       stages.reset();
       CheckMemory(region, ContextOf(region, image.volume.size, request.model));
-      cut_->Reserve(region.Size());
+      box_->Reserve(region.Size());
       stages = std::make_unique<Stages>(
-        image, request, region, *cut_, threads_, clock, progress.Part(0, seeds.empty() ? 1 : 0.7));
+        image, request, region, *box_, threads_, clock, progress.Part(0, seeds.empty() ? 1 : 0.7));
     }
     Segmentation result = stages->Finish(seeds, clock, progress.Part(seeds.empty() ? 1 : 0.7, 1));
     stages_ = std::move(stages);
@@ -38,7 +39,7 @@ public:
     return result;
   }
 
-  MemoryPeaks Peaks() const { return cut_->Peaks(); }
+  MemoryPeaks Peaks() const { return box_->Peaks(); }
 
 private:
   void CheckMemory(const Region& region, const Region& context) const
@@ -47,13 +48,15 @@ private:
     constexpr std::size_t HostBytesPerVoxel = 14;
     const bool onCpu = options_.backend == Backend::Cpu;
     const std::size_t graph = GridCut::BytesNeeded(size);
+    // A GPU also holds the codes, the hints and the network.
+    const std::size_t device = graph + 4 * VoxelCount(size) + (std::size_t{ 16 } << 20);
     // The samples around the region are coded, and for a moment blurred.
     const std::size_t around = VoxelCount(context.Size()) - VoxelCount(size);
     const std::size_t host =
       HostBytesPerVoxel * VoxelCount(size) + 6 * around + (onCpu ? graph : 0);
     const std::string subject = Message("A region of ", SizeText(size), " voxels",
       around > VoxelCount(size) ? ", with all that its model learns from," : "");
-    if (const std::size_t needed = onCpu ? host : graph;
+    if (const std::size_t needed = onCpu ? host : device;
         options_.memoryLimit != 0 && needed > options_.memoryLimit)
     {
       throw OutOfMemory(OverTheLimit(subject, needed, options_.memoryLimit)
@@ -70,7 +73,7 @@ private:
 
   ExecutionOptions options_;
   Threads threads_;
-  std::unique_ptr<GridCut> cut_;
+  std::unique_ptr<BoxEngine> box_;
   std::unique_ptr<Stages> stages_;
 };
 

@@ -19,11 +19,11 @@ constexpr float SeedReach = 0.45F;
 
 }
 
-Guide::Guide(
-  const CodedImage& sharp, const Mask& trimap, const Threads& threads, const Progress& progress)
+Guide::Guide(const CodedImage& sharp, const Mask& trimap, BoxEngine& engine, const Threads& threads,
+  const Progress& progress)
   : threads_(threads)
   , sampling_(sharp.Box().size, sharp.Context())
-  , prior_(sharp, sampling_, threads, progress.Part(0, 0.5))
+  , prior_(sharp, sampling_, engine, threads, progress.Part(0, 0.5))
 {
   if (!trimap.empty())
   {
@@ -68,25 +68,28 @@ ClassHistograms Guide::Tally(
     [](double product, int length) { return product * std::max(1.0, 1.0 * length / PerAxis); });
   const Histogram none(image.Colours().features.size());
   ClassHistograms classes = { none, none };
-  ForEvenVoxels(box.size, PerAxis,
-    [&](const Index3& voxel)
-    {
-      const std::uint8_t hint = hints.empty() ? UnknownHint : hints[OffsetIn(box.size, voxel)];
-      const float share = hint != UnknownHint
-        ? static_cast<float>(hint)
-        : 1 / (1 + std::exp(-sampling_.Interpolate(odds, voxel)));
-      classes.object[*box.At(voxel)] += weight * share;
-      classes.background[*box.At(voxel)] += weight * (1 - share);
-    });
+  const prior::Interpolation between = sampling_.Between();
+  const auto codeAndShare = [&](const Index3& voxel)
+  {
+    const std::uint8_t hint = hints.empty() ? UnknownHint : hints[OffsetIn(box.size, voxel)];
+    return std::pair(*box.At(voxel),
+      hint != UnknownHint ? static_cast<float>(hint)
+                          : 1 / (1 + std::exp(-between.At(odds.data(), voxel))));
+  };
+  for (const auto& [code, share] : OnEvenLattice(threads_, box.size, PerAxis, codeAndShare))
+  {
+    classes.object[code] += weight * share;
+    classes.background[code] += weight * (1 - share);
+  }
   return classes;
 }
 
 Guide::Terms Guide::TermsOf(const prior::Field& odds, const Mask& hints) const
 {
-  Terms terms = {
-    FitLogRatios(image_->Colours(), Tally(*image_, odds, hints), GuidedLimit, threads_), odds
-  };
   const float plain = Plainness();
+  // On a wholly plain ground, the looks of the two sides count for nothing.
+  const ClassHistograms classes = plain < 1 ? Tally(*image_, odds, hints) : ClassHistograms();
+  Terms terms = { FitLogRatios(image_->Colours(), classes, GuidedLimit, threads_), odds };
   // The network has seen the greys too. Counted twice, they would favour the rarer side.
   constexpr float Surplus = 0.25F;
   // The last code is that of NaN, which has a ratio of its own.
@@ -133,10 +136,12 @@ Guide::Terms Guide::FromSeeds(const std::vector<PlacedSeed>& seeds, const Mask& 
     return std::exp(-far * far);
   };
   prior::Field odds = prior_.Odds(all, progress);
-  for (std::size_t i = 0; i < odds.size(); ++i)
-  {
-    odds[i] = odds_[i] + (odds[i] - odds_[i]) * nearness(odds[i] > odds_[i], i);
-  }
+  prior::ForSamples(threads_, AllOf(prior::Samples),
+    [&](const Index3& sample)
+    {
+      const std::size_t i = OffsetIn(prior::Samples, sample);
+      odds[i] = odds_[i] + (odds[i] - odds_[i]) * nearness(odds[i] > odds_[i], i);
+    });
   Terms terms = TermsOf(odds, hints);
   if (trust > 0)
   {
@@ -166,11 +171,6 @@ void Guide::Overrule(const prior::Field& odds, const std::array<prior::Field, 2>
       places[i] += counts ? trust * std::clamp(8 * odds[i], -PlaceLimit, PlaceLimit) : 0;
     }
   }
-}
-
-Energy::PriorRows Guide::Rows(const Terms& terms) const
-{
-  return [&](int y, int z, float* row) { sampling_.InterpolateRow(terms.places, y, z, row); };
 }
 
 }

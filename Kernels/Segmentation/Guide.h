@@ -24,8 +24,8 @@ public:
   };
 
   /// `sharp` is not blurred, and has all that the network sees. Hints may be empty, here and below.
-  Guide(
-    const CodedImage& sharp, const Mask& trimap, const Threads& threads, const Progress& progress);
+  Guide(const CodedImage& sharp, const Mask& trimap, BoxEngine& engine, const Threads& threads,
+    const Progress& progress);
 
   /// Takes the image that is to be cut, which must outlive this. Call it once, before the rest.
   void Adopt(const CodedImage& image, const Mask& hints);
@@ -35,7 +35,7 @@ public:
   bool IsPlain() const { return Plainness() > 0.5F; }
 
   /// The network's log odds, from the box alone.
-  float OddsAt(const Index3& voxel) const { return sampling_.Interpolate(odds_, voxel); }
+  float OddsAt(const Index3& voxel) const { return sampling_.Between().At(odds_.data(), voxel); }
 
   const Terms& FromBox() const { return fromBox_; }
 
@@ -46,7 +46,10 @@ public:
   Terms FromSeeds(const std::vector<PlacedSeed>& seeds, const Mask& hints, const Mask& first,
     const Progress& progress) const;
 
-  Energy::PriorRows Rows(const Terms& terms) const;
+  Terminals TerminalsOf(const Terms& terms) const
+  {
+    return { terms.ratios.data(), terms.places.data(), sampling_.Between(), nullptr };
+  }
 
 private:
   ClassHistograms Tally(const CodedImage& image, const prior::Field& odds, const Mask& hints) const;

@@ -119,6 +119,10 @@ std::size_t DropIslands(
   const CodedBox& box, const Mask& hints, const Guide* guide, const Threads& threads, Mask& mask)
 {
   const Components parts(mask, box.size, threads);
+  if (guide != nullptr && parts.sizes.size() == 1)
+  {
+    return parts.sizes[0];
+  }
   std::vector<std::uint8_t> keep = guide != nullptr
     ? Wanted(Describe(box, parts, *guide), guide->IsPlain())
     : std::vector<std::uint8_t>(parts.sizes.size());

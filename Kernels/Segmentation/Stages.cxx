@@ -43,21 +43,18 @@ Region ContextOf(const Region& region, const Index3& volumeSize, GrabCutModel mo
 }
 
 Stages::Stages(const GrabCutImage& image, const GrabCutRequest& request, const Region& region,
-  GridCut& cut, const Threads& threads, StageClock& clock, const Progress& progress)
+  BoxEngine& engine, const Threads& threads, StageClock& clock, const Progress& progress)
   : image_(image)
   , request_(request)
   , region_(region)
   , threads_(threads)
-  , window_(FindWindow(image, region, IsGuided()))
   , trimap_(request.trimap ? ReadTrimap(*request.trimap, region) : Mask())
-  , guide_(IsGuided() && HasStageOne() ? MakeGuide(progress.Part(0, 0.3)) : nullptr)
-  , coded_(image, region, ShellOf(region, image.volume.size, request.model), window_, Blur(),
-      threads, progress.Part(0.3, 0.4))
+  , coded_(Prepare(engine, progress.Part(0, 0.4)))
   , energy_(coded_.Colours(), coded_.Box(),
       { static_cast<float>(request.smoothness) *
           (IsGuided() ? GuidedSmoothness : ClassicSmoothness),
         IsGuided() },
-      cut, threads, progress.Part(0.4, 0.5))
+      engine, threads, progress.Part(0.4, 0.5))
 {
   first_.region = region;
   RuleOutBlanks(image.volume, region, trimap_, threads);
@@ -69,17 +66,24 @@ Stages::Stages(const GrabCutImage& image, const GrabCutRequest& request, const R
   }
 }
 
-std::unique_ptr<Guide> Stages::MakeGuide(const Progress& progress) const
+CodedImage Stages::Prepare(BoxEngine& engine, const Progress& progress)
 {
-  const CodedImage sharp(image_, region_, ContextOf(region_, image_.volume.size, request_.model),
-    window_, 0, threads_, progress.Part(0, 0.4));
-  return std::make_unique<Guide>(sharp, trimap_, threads_, progress.Part(0.4, 1));
-}
-
-/// Noise needs it, and the corners of an object on a plain ground are better without.
-float Stages::Blur() const
-{
-  return guide_ ? 1 - guide_->Plainness() : IsGuided() ? 1 : 0;
+  const Window window = FindWindow(image_, region_, IsGuided(), threads_);
+  const Region shell = ShellOf(region_, image_.volume.size, request_.model);
+  float blur = IsGuided() ? 1 : 0;
+  if (IsGuided() && HasStageOne())
+  {
+    const CodedImage sharp(image_, region_, ContextOf(region_, image_.volume.size, request_.model),
+      window, 0, threads_, progress.Part(0, 0.3));
+    guide_ = std::make_unique<Guide>(sharp, trimap_, engine, threads_, progress.Part(0.3, 0.75));
+    // Noise needs it, and the corners of an object on a plain ground are better without.
+    blur = 1 - guide_->Plainness();
+    if (blur == 0)
+    {
+      return sharp.Narrowed(Within(region_, shell), threads_);
+    }
+  }
+  return { image_, region_, shell, window, blur, threads_, progress.Part(0.75, 1) };
 }
 
 bool Stages::Serves(
@@ -110,7 +114,7 @@ void Stages::CutFromBox(const Progress& progress)
 void Stages::CutGuided(
   Segmentation& result, const Guide::Terms& terms, const Mask& hints, const Progress& progress)
 {
-  result.energy = energy_.Minimise(terms.ratios, guide_->Rows(terms), hints, result.mask, progress);
+  result.energy = energy_.Minimise(guide_->TerminalsOf(terms), hints, result.mask, progress);
   ++result.iterations;
   result.objectVoxels = DropIslands(coded_.Box(), hints, guide_.get(), threads_, result.mask);
 }
@@ -122,7 +126,7 @@ void Stages::Iterate(Segmentation& result, ClassHistograms& classes, const Mask&
   {
     const LogRatios ratios =
       FitLogRatios(coded_.Colours(), classes, IsGuided() ? GuidedLimit : ClassicLimit, threads_);
-    result.energy = energy_.Minimise(ratios, {}, hints, result.mask,
+    result.energy = energy_.Minimise({ ratios.data(), nullptr, {}, nullptr }, hints, result.mask,
       progress.Part(round / static_cast<double>(rounds), (round + 1.0) / rounds));
     ++result.iterations;
     if (IsGuided() && round + 1 == rounds)

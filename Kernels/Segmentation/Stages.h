@@ -17,7 +17,7 @@ class Stages
 public:
   /// Runs stage one: from the image, the box and the trimap.
   Stages(const GrabCutImage& image, const GrabCutRequest& request, const Region& region,
-    GridCut& cut, const Threads& threads, StageClock& clock, const Progress& progress);
+    BoxEngine& engine, const Threads& threads, StageClock& clock, const Progress& progress);
 
   /// Whether stage one would give the same for these.
   bool Serves(const GrabCutImage& image, const GrabCutRequest& request, const Region& region) const;
@@ -30,8 +30,8 @@ private:
   bool IsGuided() const { return request_.model == GrabCutModel::Guided; }
   bool HasStageOne() const { return request_.box || request_.trimap; }
 
-  std::unique_ptr<Guide> MakeGuide(const Progress& progress) const;
-  float Blur() const;
+  /// Also makes the guide, where there is one.
+  CodedImage Prepare(BoxEngine& engine, const Progress& progress);
   void CutFromBox(const Progress& progress);
   void CutGuided(
     Segmentation& result, const Guide::Terms& terms, const Mask& hints, const Progress& progress);
@@ -45,7 +45,6 @@ private:
   GrabCutRequest request_;
   Region region_;
   const Threads& threads_;
-  Window window_;
   Mask trimap_;                  // Empty for none.
   std::unique_ptr<Guide> guide_; // Null for Classic, and for seeds alone.
   CodedImage coded_;

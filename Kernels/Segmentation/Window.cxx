@@ -3,6 +3,8 @@
 #include "Core/GreyLevels.h"
 #include "Core/Grid.h"
 
+#include <tbb/parallel_sort.h>
+
 #include <cmath>
 
 namespace voxelcut
@@ -11,47 +13,56 @@ namespace
 {
 
 /// The values on a lattice over the box, with NaN for blanked ones.
-std::vector<double> SampleBox(const GrabCutImage& image, const Region& box, bool withCorners)
+std::vector<double> SampleBox(
+  const GrabCutImage& image, const Region& box, bool withCorners, const Threads& threads)
 {
   constexpr int PerAxis = 40;
   const Index3 size = box.Size();
-  std::vector<double> values;
-  DispatchScalarType(image.volume.type,
-    [&](auto zero)
+  std::array<std::vector<double>, PerAxis> planes;
+  const auto sample = [&](const auto* samples, const Index3& point, std::vector<double>& values)
+  {
+    Index3 voxel{};
+    double radiusSquared = 0;
+    for (int axis = 0; axis < 3; ++axis)
     {
-      const auto* samples = static_cast<const decltype(zero)*>(image.volume.data);
-      ForEvenVoxels(size, PerAxis,
-        [&](const Index3& point)
+      voxel[axis] = box.first[axis] + point[axis];
+      const double offset = (2.0 * point[axis] + 1 - size[axis]) / size[axis];
+      radiusSquared += offset * offset;
+    }
+    const std::size_t at = OffsetIn(image.volume.size, voxel);
+    const int channels = withCorners || radiusSquared <= 0.8 ? std::min(image.channels, 3) : 0;
+    for (int channel = 0; channel < channels; ++channel)
+    {
+      const auto value = static_cast<double>(samples[at * image.volume.stride + channel]);
+      values.push_back(image.volume.IsBlanked(at) ? std::nan("") : value);
+    }
+  };
+  ForEvenPlanes(threads, size, PerAxis,
+    [&](std::size_t plane, const auto& forVoxels)
+    {
+      std::vector<double> values;
+      DispatchScalarType(image.volume.type,
+        [&](auto zero)
         {
-          Index3 voxel{};
-          double radiusSquared = 0;
-          for (int axis = 0; axis < 3; ++axis)
-          {
-            voxel[axis] = box.first[axis] + point[axis];
-            const double offset = (2.0 * point[axis] + 1 - size[axis]) / size[axis];
-            radiusSquared += offset * offset;
-          }
-          if (!withCorners && radiusSquared > 0.8)
-          {
-            return;
-          }
-          const std::size_t sample = OffsetIn(image.volume.size, voxel);
-          for (int channel = 0; channel < std::min(image.channels, 3); ++channel)
-          {
-            const auto value = static_cast<double>(samples[sample * image.volume.stride + channel]);
-            values.push_back(image.volume.IsBlanked(sample) ? std::nan("") : value);
-          }
+          const auto* samples = static_cast<const decltype(zero)*>(image.volume.data);
+          forVoxels([&](const Index3& point) { sample(samples, point, values); });
         });
+      planes[plane] = std::move(values);
     });
-  return values;
+  std::vector<double> all;
+  for (const std::vector<double>& values : planes)
+  {
+    all.insert(all.end(), values.begin(), values.end());
+  }
+  return all;
 }
 
-std::vector<double> FiniteAndSorted(std::vector<double> values)
+std::vector<double> FiniteAndSorted(std::vector<double> values, const Threads& threads)
 {
   values.erase(
     std::remove_if(values.begin(), values.end(), [](double v) { return !std::isfinite(v); }),
     values.end());
-  std::sort(values.begin(), values.end());
+  threads.Run([&] { tbb::parallel_sort(values); });
   return values;
 }
 
@@ -92,13 +103,14 @@ Window RobustRange(const std::vector<double>& sorted)
   return { robust.low - margin, robust.high + margin };
 }
 
-Window WindowOf(const GrabCutImage& image, const Region& box, bool withCorners)
+Window WindowOf(
+  const GrabCutImage& image, const Region& box, bool withCorners, const Threads& threads)
 {
-  const std::vector<double> all = SampleBox(image, box, withCorners);
-  std::vector<double> values = FiniteAndSorted(all);
+  const std::vector<double> all = SampleBox(image, box, withCorners, threads);
+  std::vector<double> values = FiniteAndSorted(all, threads);
   if (!withCorners && (values.empty() || values.front() == values.back()))
   {
-    return WindowOf(image, box, true);
+    return WindowOf(image, box, true, threads);
   }
   if (values.empty())
   {
@@ -126,14 +138,18 @@ Window WindowOf(const GrabCutImage& image, const Region& box, bool withCorners)
 
 }
 
-Window FindWindow(const GrabCutImage& image, const Region& box, bool heedsCorners)
+Window FindWindow(
+  const GrabCutImage& image, const Region& box, bool heedsCorners, const Threads& threads)
 {
   if (image.channels == 1 && !image.transfer.rgba.empty())
   {
     return { image.transfer.range[0], image.transfer.range[1] };
   }
-  const Window middle = WindowOf(image, box, false);
-  const Window all = heedsCorners ? WindowOf(image, box, true) : middle;
+  std::array<Window, 2> windows;
+  threads.ForEach(heedsCorners ? 2 : 1, 1,
+    [&](std::size_t i) { windows[i] = WindowOf(image, box, i == 1, threads); });
+  const Window& middle = windows[0];
+  const Window& all = windows[heedsCorners ? 1 : 0];
   return all.high - all.low > 2.5 * (middle.high - middle.low) ? all : middle;
 }
 

@@ -1,6 +1,7 @@
 // The range of grey values that matters in a box.
 #pragma once
 
+#include "Core/Threads.h"
 #include "Segmentation/GrabCut.h"
 
 namespace voxelcut
@@ -17,6 +18,7 @@ struct Window
 /// rescaling, and ignores rare outliers and the filler that scanners put outside their field of
 /// view. The box's corners count only with `heedsCorners`, and if they hold far more than its
 /// middle does.
-Window FindWindow(const GrabCutImage& image, const Region& box, bool heedsCorners);
+Window FindWindow(
+  const GrabCutImage& image, const Region& box, bool heedsCorners, const Threads& threads);
 
 }

@@ -20,40 +20,47 @@ namespace
 constexpr unsigned PeerLimitSeconds = 30;
 
 /// Keeps the graph of the first cut that it is asked for, and then gives up.
-class Recorder : public voxelcut::GridCut
+class Recorder : public voxelcut::BoxEngine
 {
 public:
-  void Reserve(const std::array<int, 3>& /*size*/) override {}
+  void Reserve(const voxelcut::Index3& /*size*/) override {}
   voxelcut::MemoryPeaks Peaks() const override { return {}; }
 
-  void SetLinks(const std::array<int, 3>& size, const LinkRows& rows,
-    const voxelcut::Progress& /*progress*/) override
+  std::vector<int> Look(const voxelcut::prior::Inputs& inputs, const voxelcut::Index3& axes,
+    const voxelcut::Progress& progress) override
   {
-    this->Instance = InstanceOf(size, this->Links, this->Terminals);
-    this->Links->resize(3 * this->Instance.Count());
-    for (int row = 0; row < 3 * size[1] * size[2]; ++row)
+    return voxelcut::prior::LookOnHost(inputs, axes, voxelcut::Threads(), progress);
+  }
+
+  void SetLinks(const voxelcut::Links& links, const voxelcut::Progress& /*progress*/) override
+  {
+    const voxelcut::CodedBox& box = links.box;
+    this->Given = links;
+    this->Instance = InstanceOf(box.size, this->Links, this->Terminals);
+    for (int axis = 0; axis < 3; ++axis)
     {
-      rows(row / size[1] / size[2], row % size[1], row / size[1] % size[2],
-        &(*this->Links)[static_cast<std::size_t>(row) * size[0]]);
+      voxelcut::ForVoxels(voxelcut::AllOf(box.size),
+        [&](const voxelcut::Index3& voxel)
+        {
+          this->Links->push_back(
+            voxel[axis] + 1 < box.size[axis] ? links.From(box.At(voxel), axis) : 0);
+        });
     }
   }
 
-  std::int64_t Solve(const TerminalRows& rows, std::uint8_t* /*side*/,
+  std::int64_t Solve(const voxelcut::Terminals& terminals, std::uint8_t* /*mask*/,
     const voxelcut::Progress& /*progress*/) override
   {
-    const auto& size = this->Instance.size;
-    this->Terminals->resize(this->Instance.Count());
-    for (int row = 0; row < size[1] * size[2]; ++row)
-    {
-      rows(
-        row % size[1], row / size[1], &(*this->Terminals)[static_cast<std::size_t>(row) * size[0]]);
-    }
+    voxelcut::ForVoxels(voxelcut::AllOf(this->Given.box.size),
+      [&](const voxelcut::Index3& voxel)
+      { this->Terminals->push_back(terminals.At(this->Given, voxel)); });
     throw voxelcut::Aborted();
   }
 
   CutInstance Instance;
 
 private:
+  voxelcut::Links Given{};
   std::shared_ptr<std::vector<std::uint16_t>> Links =
     std::make_shared<std::vector<std::uint16_t>>();
   std::shared_ptr<std::vector<std::int32_t>> Terminals =

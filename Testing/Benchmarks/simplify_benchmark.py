@@ -1,13 +1,13 @@
-"""Usage: simplify_benchmark.py SCAN ISOVALUE [BACKEND...]. Takes its closed surface to a tenth.
+"""Usage: simplify_benchmark.py SCAN ISOVALUE [BACKEND...] [--times].
 
-It needs Debian's libmeshoptimizer-dev, and from pip vtk and libigl, which measures the distances.
+It takes the scan's closed surface to a tenth, and needs Debian's libmeshoptimizer-dev. Without
+--times it also runs VTK's filters and judges the meshes, for which it needs vtk and libigl from pip.
 """
 
 import ctypes
 import sys
 import time
 
-import igl
 import numpy as np
 
 import voxelcut
@@ -41,6 +41,8 @@ def with_vtk(name, **settings):
 
 def distances(one, other):
     """From random points, spread evenly over the first."""
+    import igl
+
     corners, random = one[0][one[1]].astype(float), np.random.default_rng(0)
     areas = np.linalg.norm(np.cross(*np.diff(corners, axis=1).swapaxes(0, 1)), axis=1)
     chosen = corners[random.choice(len(areas), 200_000, p=areas / areas.sum())]
@@ -54,18 +56,20 @@ def poor_share(points, faces):
     return np.mean((b + c - a) * (c + a - b) * (a + b - c) < 0.3 * a * b * c)
 
 
-def main(path, isovalue, *backends):
+def main(path, isovalue, *words):
+    backends, judges = [word for word in words if word != "--times"], "--times" not in words
     scan = voxelcut.read(path)
     smooth = voxelcut.median(scan.array)
     full = voxelcut.isosurface(smooth, float(isovalue), close_surface=True)[:2]
-    volume = voxelcut.report(*full)["volume"]
+    volume = voxelcut.report(*full)["volume"] if judges else None
     methods = {
         f"VoxelCut, {name}": lambda *mesh, name=name: voxelcut.simplify(*mesh, backend=name)[:2]
         for name in backends or ["cpu"]
     }
     methods["meshoptimizer"] = with_meshoptimizer
-    methods["vtkQuadricDecimation"] = with_vtk("vtkQuadricDecimation", volume_preservation=True)
-    methods["vtkDecimatePro"] = with_vtk("vtkDecimatePro", preserve_topology=True)
+    if judges:
+        methods["vtkQuadricDecimation"] = with_vtk("vtkQuadricDecimation", volume_preservation=True)
+        methods["vtkDecimatePro"] = with_vtk("vtkDecimatePro", preserve_topology=True)
     print(f"{len(full[1])} triangles")
     for name, method in methods.items():
         seconds = []
@@ -73,12 +77,14 @@ def main(path, isovalue, *backends):
             start = time.perf_counter()
             light = method(*full)
             seconds.append(time.perf_counter() - start)
+        print(f"{name}: {np.median(seconds):.3f} s, {len(light[1])} triangles", flush=True)
+        if not judges:
+            continue
         figures = voxelcut.report(*light)
         apart = np.concatenate([distances(full, light), distances(light, full)])
         within = np.linalg.det(light[0][light[1]].astype(float)).sum() / 6
         print(
-            f"{name}: {np.median(seconds):.2f} s, {len(light[1])} triangles, "
-            f"manifold {figures['manifold']}, {figures['crossings']} crossings, "
+            f"  manifold {figures['manifold']}, {figures['crossings']} crossings, "
             f"{poor_share(*light):.1%} poor, volume {within / volume - 1:+.2%}, "
             f"distance {apart.mean():.3f} on average and {apart.max():.1f} at most",
             flush=True,

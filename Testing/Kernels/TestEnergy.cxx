@@ -1,6 +1,6 @@
 #include "Segmentation/Energy.h"
 
-#include <gtest/gtest.h>
+#include "Kernels/Volumes.h"
 
 #include <cmath>
 #include <random>
@@ -15,7 +15,7 @@ struct Noise
 {
   static constexpr Index3 Size = { 37, 9, 5 };
 
-  explicit Noise(int channels)
+  explicit Noise(int channels, const Region& box = AllOf(Size))
     : samples(VoxelCount(Size) * channels)
   {
     std::generate(samples.begin(), samples.end(),
@@ -24,7 +24,7 @@ struct Noise
     image.volume = { samples.data(), ScalarType::Float32, Size, channels };
     image.channels = channels;
     coded = std::make_unique<CodedImage>(
-      image, AllOf(Size), AllOf(Size), Window{ 0, 1000 }, 0, threads, Progress());
+      image, box, AllOf(Size), Window{ 0, 1000 }, 0, threads, Progress());
   }
 
   std::mt19937 random{ 3 };
@@ -33,35 +33,96 @@ struct Noise
   std::unique_ptr<CodedImage> coded;
 };
 
-TEST(Energy, ARowIsWeighedLikeItsPairs)
+VOXELCUT_TEST_ON_EACH_BACKEND(BoxEngines);
+
+/// The cost of a mask in the cut's units, straight from the energy's definition.
+std::int64_t CostOf(const Mask& mask, const Links& links, const Terminals& terminals)
+{
+  const CodedBox& box = links.box;
+  std::int64_t cost = 0;
+  ForVoxels(AllOf(box.size),
+    [&](const Index3& voxel)
+    {
+      const bool isObject = mask[OffsetIn(box.size, voxel)] != 0;
+      const int pull =
+        terminals.Free(links, *box.At(voxel), terminals.between.At(terminals.places, voxel)) -
+        links.Outwards(voxel);
+      if (terminals.hints[OffsetIn(box.size, voxel)] == UnknownHint)
+      {
+        cost += std::max(isObject ? -pull : pull, 0);
+      }
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        Index3 next = voxel;
+        if (++next[axis] < box.size[axis] && (mask[OffsetIn(box.size, next)] != 0) != isObject)
+        {
+          cost += links.From(box.At(voxel), axis);
+        }
+      }
+    });
+  return cost;
+}
+
+TEST_P(BoxEngines, CutAtTheCostOfTheirMaskAndKeepTheHints)
 {
   for (const int channels : { 1, 3 })
   {
-    const Noise noise(channels);
-    const Likeness alike(noise.coded->Colours(), noise.coded->Box(), true);
-    const Code* codes = noise.coded->Box().origin;
-    std::vector<std::uint16_t> weighed(VoxelCount(Noise::Size) - 1);
-    alike.Weigh(codes, codes + 1, static_cast<int>(weighed.size()), 30000, weighed.data());
-    int missing = 0;
-    for (std::size_t i = 0; i < weighed.size(); ++i)
+    Noise noise(channels, { { 2, 0, 1 }, { 36, 7, 3 } });
+    const CodedBox& box = noise.coded->Box();
+    const auto draw = [&](std::size_t count)
     {
-      ASSERT_EQ(weighed[i], static_cast<int>(30000 * alike(codes[i], codes[i + 1]))) << i;
-      if (codes[i] == noise.coded->Colours().Missing())
-      {
-        ++missing;
-        ASSERT_EQ(weighed[i], 30000) << i;
-      }
+      std::vector<float> nats(count);
+      std::generate(nats.begin(), nats.end(),
+        [&] { return std::uniform_real_distribution<float>(-3, 3)(noise.random); });
+      return nats;
+    };
+    const std::vector<float> ratios = draw(noise.coded->Colours().features.size());
+    const std::vector<float> places = draw(VoxelCount(prior::Samples));
+    Mask hints(VoxelCount(box.size));
+    std::generate(hints.begin(), hints.end(),
+      [&] { return std::min<unsigned>(noise.random() % 30, UnknownHint); });
+    const prior::Sampling sampling(box.size, noise.coded->Context());
+    const Terminals terminals = { ratios.data(), places.data(), sampling.Between(), hints.data() };
+
+    const auto engine = BoxEngine::Create({ GetParam() });
+    Energy energy(noise.coded->Colours(), box, { 1, true }, *engine, noise.threads);
+    Mask mask;
+    const double nats = energy.Minimise(terminals, hints, mask);
+    const std::int64_t cost = CostOf(mask, energy.GetLinks(), terminals);
+    EXPECT_EQ(std::llround(nats * UnitsPerNat), cost);
+    for (std::size_t i = 0; i < mask.size(); ++i)
+    {
+      ASSERT_TRUE(hints[i] == UnknownHint || hints[i] == mask[i]) << i;
+      mask[i] ^= 1;
+      ASSERT_TRUE(hints[i] != UnknownHint || CostOf(mask, energy.GetLinks(), terminals) >= cost);
+      mask[i] ^= 1;
     }
-    EXPECT_GT(missing, 0);
   }
+}
+
+TEST_P(BoxEngines, MirrorTheirLookWithTheInputsAndAgreeWithTheHost)
+{
+  std::mt19937 random(5);
+  prior::Inputs inputs(VoxelCount(prior::Samples));
+  for (auto& channels : inputs)
+  {
+    std::generate(channels.begin(), channels.end(), [&] { return random() % 255 - 127; });
+  }
+  const Index3 axes = { 2, 0, 1 };
+  const std::vector<int> expected = prior::LookOnHost(inputs, axes, Threads(), {});
+  std::reverse(inputs.begin(), inputs.end());
+  std::vector<int> found = BoxEngine::Create({ GetParam() })->Look(inputs, axes, {});
+  std::reverse(found.begin(), found.end());
+  EXPECT_TRUE(found == expected);
+  EXPECT_NE(expected.front(), expected.back());
 }
 
 TEST(Energy, CountsEachSideAndItsBorder)
 {
   Noise noise(1);
   const CodedBox& box = noise.coded->Box();
-  const auto cut = GridCut::Create({ Backend::Cpu });
-  const Energy energy(noise.coded->Colours(), box, { 1, true }, *cut, noise.threads);
+  const auto engine = BoxEngine::Create({ Backend::Cpu });
+  const Energy energy(noise.coded->Colours(), box, { 1, true }, *engine, noise.threads);
   Mask mask;
   ForVoxels(AllOf(box.size),
     [&](const Index3& voxel) { mask.push_back((voxel[0] > 15) != (noise.random() % 20 == 0)); });

@@ -34,7 +34,7 @@ void CheckConvolution(Layer layer, std::mt19937& random)
   std::vector<std::int8_t> weights(
     VoxelCount(CubeOf(layer.size).Size()) * layer.inputs * layer.outputs);
   std::generate(weights.begin(), weights.end(), [&] { return random(); });
-  layer.SetWeights(weights.data());
+  layer.weights = weights.data();
   for (int output = 0; output < layer.outputs; ++output)
   {
     layer.biases.push_back(static_cast<int>(random() % 20000) - 10000);
@@ -42,7 +42,7 @@ void CheckConvolution(Layer layer, std::mt19937& random)
   }
   const Activations input = RandomActivations(4, layer.inputs, random);
   const Activations added = RandomActivations(4 / layer.stride, layer.outputs, random);
-  const Activations result = Convolve(layer, input, { -200, 255 }, &added);
+  const Activations result = Convolution(layer).Apply(input, { -200, 255 }, &added);
   ForVoxels(CubeOf(result.side),
     [&](const Index3& at)
     {
@@ -103,13 +103,13 @@ TEST(Prior, ALinearImageComesBackFromItsSamples)
     const Field field = sampling.Average(box, greys, Threads(1));
 
     std::vector<float> row(width + RowPadding);
-    sampling.InterpolateRow(field, 11, 4, row.data());
+    sampling.Between().Row(field.data(), 11, 4, row.data());
     // Past the box's last samples, their value holds. Voxels are steps, hence the tolerance.
     const double rim = width / 48.0 - 0.5;
     for (int x = 0; x < width; ++x)
     {
       EXPECT_NEAR(row[x], 134 + std::clamp<double>(x, rim, width - 1 - rim), 0.25) << width;
-      EXPECT_EQ(row[x], sampling.Interpolate(field, { x, 11, 4 }));
+      EXPECT_EQ(row[x], sampling.Between().At(field.data(), { x, 11, 4 }));
     }
   }
 }

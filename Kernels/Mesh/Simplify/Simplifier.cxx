@@ -116,8 +116,6 @@ Simplifier::~Simplifier() = default;
 void Simplifier::SetOptions(ExecutionOptions options)
 {
   options.otherDevices.clear();
-  // Automatic chooses by measurements, and there are none of this job on a GPU.
-  options.backend = options.backend == Backend::Automatic ? Backend::Cpu : options.backend;
   engines_.SetOptions(options);
 }
 
@@ -142,7 +140,8 @@ Simplified Simplifier::Run(
   }
   else
   {
-    engines_.Run(execution, {},
+    const auto triangles = static_cast<double>(mesh.counts.triangles);
+    engines_.Run(execution, { 1e-3, 20e-6 * triangles, 30e-3 + 0.1e-6 * triangles },
       [&](simplify::Engine& engine, StageClock& clock)
       { outcome = engine.Run(mesh, settings, clock, progress); });
   }

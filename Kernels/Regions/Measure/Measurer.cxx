@@ -94,8 +94,6 @@ Measurer::~Measurer() = default;
 void Measurer::SetOptions(ExecutionOptions options)
 {
   options.otherDevices.clear();
-  // Automatic chooses by measurements, and there are none of this job on a GPU.
-  options.backend = options.backend == Backend::Automatic ? Backend::Cpu : options.backend;
   engines_.SetOptions(options);
 }
 

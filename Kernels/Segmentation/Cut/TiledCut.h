@@ -59,6 +59,16 @@ public:
       UploadRows(
         graph_.Residual(0, 2 * axis), checked, progress.Part(axis / 3.0, (axis + 1) / 3.0));
     }
+    AdoptLinks();
+  }
+
+  /// For passes that write the capacities themselves, after Reserve.
+  Executor& GetExecutor() { return executor_; }
+  const FlowGraph& Graph() const { return graph_; }
+
+  /// Once the graph has its links along +x, +y and +z, and zeros for those that leave the grid.
+  void AdoptLinks()
+  {
     const FlowGraph graph = graph_;
     ForVoxels([=] VOXELCUT_LAMBDA(int tile, int begin, int end)
       { MirrorLinks<Width>(graph, tile, begin, end); });
@@ -81,6 +91,12 @@ public:
       return ClampTerminals(row, graph_.tiles.x * TileSide);
     };
     UploadRows(graph_.excess, clamped, progress.Part(0, 0.1), &supply);
+    return supply - SolveGraph(sourceSide, progress);
+  }
+
+  /// Once its `excess` holds the terminals, within MaxTerminal. Returns what the source has left.
+  std::int64_t SolveGraph(std::uint8_t* sourceSide, const Progress& progress)
+  {
     const FlowGraph graph = graph_;
     if (std::exchange(hasFlow_, true))
     {
@@ -90,7 +106,7 @@ public:
     Saturate(progress.Part(0.1, 0.9));
     MarkAllStale();
     FindSourceSide(executor_, graph_, progress.Part(0.9, 1));
-    return supply - ReadResults(sourceSide);
+    return ReadResults(sourceSide);
   }
 
   MemoryPeaks Peaks() const override { return executor_.Peaks(); }

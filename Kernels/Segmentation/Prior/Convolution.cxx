@@ -18,13 +18,13 @@ namespace hn = hwy::HWY_NAMESPACE;
 /// The samples that are summed at once are the corners of a cube, and share each load of weights.
 constexpr int Corners = 8;
 using Starts = std::array<const std::int16_t*, Corners>;
-using Sums = std::array<std::array<std::int32_t, Layer::Block>, Corners>;
+using Sums = std::array<std::array<std::int32_t, Convolution::Block>, Corners>;
 
 /// The terms of a sum lie in `runs`, each `length` long, counted from a corner's start.
 void SumBlock(const Starts& starts, const std::vector<std::size_t>& runs, int length,
   const std::int16_t* block, Sums& sums)
 {
-  const hn::CappedTag<std::int32_t, Layer::Block> wide;
+  const hn::CappedTag<std::int32_t, Convolution::Block> wide;
   const auto addPair = [&](const std::int16_t* terms, const std::int16_t* weights, auto sum)
   {
 #if HWY_TARGET == HWY_SCALAR
@@ -39,14 +39,15 @@ void SumBlock(const Starts& starts, const std::vector<std::size_t>& runs, int le
     return hn::Add(sum, hn::RearrangeToOddPlusEven(some, others));
 #endif
   };
-  for (std::size_t lane = 0; lane < Layer::Block; lane += hn::Lanes(wide))
+  for (std::size_t lane = 0; lane < Convolution::Block; lane += hn::Lanes(wide))
   {
     std::array<hn::Vec<decltype(wide)>, Corners> totals;
     totals.fill(hn::Zero(wide));
     const std::int16_t* weights = block + 2 * lane;
     for (const std::size_t run : runs)
     {
-      for (std::size_t term = run; term < run + length; term += 2, weights += 2 * Layer::Block)
+      for (std::size_t term = run; term < run + length;
+           term += 2, weights += 2 * Convolution::Block)
       {
         HWY_UNROLL(8)
         for (int corner = 0; corner < Corners; ++corner)
@@ -67,17 +68,16 @@ void SumBlock(const Starts& starts, const std::vector<std::size_t>& runs, int le
 void AddOutputs(const Layer& layer, int first, const std::int32_t* __restrict sums, Limits limits,
   std::int16_t* __restrict channels)
 {
-  constexpr std::int64_t Half = 1 << (Layer::ScaleBits - 1);
-  for (int i = first, end = std::min(first + Layer::Block, layer.outputs); i < end; ++i)
+  for (int i = first, end = std::min(first + Convolution::Block, layer.outputs); i < end; ++i)
   {
-    const std::int64_t sum = sums[i - first] + layer.biases[i];
-    const auto value = static_cast<int>((sum * layer.scales[i] + Half) >> Layer::ScaleBits);
+    const int value = OutputOf(sums[i - first], layer.biases[i], layer.scales[i]);
     channels[i] =
       static_cast<std::int16_t>(std::clamp(channels[i] + value, limits.low, limits.high));
   }
 }
 
-void AddLayer(const Layer& layer, const Activations& input, Limits limits, Activations& output)
+void AddLayer(
+  const Convolution& layer, const Activations& input, Limits limits, Activations& output)
 {
   std::vector<std::size_t> runs(layer.size * layer.size);
   for (int run = 0; run < layer.size * layer.size; ++run)
@@ -87,7 +87,7 @@ void AddLayer(const Layer& layer, const Activations& input, Limits limits, Activ
   const int length = layer.size * layer.inputs;
   const int cubes = output.side / 2;
   const auto read = [&](int place) { return place * layer.stride - (layer.size - 1) / 2; };
-  for (int first = 0; first < layer.outputs; first += Layer::Block)
+  for (int first = 0; first < layer.outputs; first += Convolution::Block)
   {
     for (int cube = 0; cube < cubes * cubes * cubes; ++cube)
     {
@@ -120,26 +120,26 @@ namespace voxelcut::prior
 
 HWY_EXPORT(AddLayer);
 
-void Layer::SetWeights(const std::int8_t* weights)
+Convolution::Convolution(const Layer& layer)
+  : Layer(layer)
+  , blocks((outputs + Block - 1) / Block * Terms() * Block)
 {
-  const std::size_t terms = static_cast<std::size_t>(size) * size * size * inputs;
-  blocks.assign((outputs + Block - 1) / Block * terms * Block, 0);
-  for (int output = 0; output < outputs; ++output, weights += terms)
+  const std::size_t terms = Terms();
+  for (int output = 0; output < outputs; ++output)
   {
     std::int16_t* own = &blocks[output / Block * terms * Block + 2 * (output % Block)];
     for (std::size_t term = 0; term < terms; term += 2)
     {
-      std::copy_n(weights + term, 2, own + term * Block);
+      std::copy_n(weights + output * terms + term, 2, own + term * Block);
     }
   }
 }
 
-Activations Convolve(
-  const Layer& layer, const Activations& input, Limits limits, const Activations* added)
+Activations Convolution::Apply(
+  const Activations& input, Limits limits, const Activations* added) const
 {
-  Activations output =
-    added != nullptr ? *added : Activations(input.side / layer.stride, layer.outputs);
-  HWY_DYNAMIC_DISPATCH(AddLayer)(layer, input, limits, output);
+  Activations output = added != nullptr ? *added : Activations(input.side / stride, outputs);
+  HWY_DYNAMIC_DISPATCH(AddLayer)(*this, input, limits, output);
   return output;
 }
 

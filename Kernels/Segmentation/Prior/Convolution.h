@@ -1,6 +1,8 @@
 // One layer of the prior's network. It is all in integers, so every processor gives the same bytes.
 #pragma once
 
+#include "Core/Portability.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -33,22 +35,24 @@ struct Activations
 
 struct Layer
 {
-  static constexpr int ScaleBits = 24;
-  /// So many outputs are summed at once.
-  static constexpr int Block = 16;
-
-  /// `weights` run by output, z, y, x and input. The number of inputs must be even.
-  void SetWeights(const std::int8_t* weights);
-
   int inputs = 0;
   int outputs = 0;
   int size = 1;
   int stride = 1;
-  /// An output is its sum plus its bias, times its scale, rounded to the nearest whole number.
   std::vector<std::int32_t> biases;
   std::vector<std::int32_t> scales;
-  std::vector<std::int16_t> blocks; ///< By block, pair of terms, output and term.
+  const std::int8_t* weights = nullptr; ///< By output, z, y, x and input.
+
+  std::size_t Terms() const { return static_cast<std::size_t>(size) * size * size * inputs; }
 };
+
+/// The sum plus the bias, times the scale, rounded to the nearest whole number.
+VOXELCUT_HD int OutputOf(std::int32_t sum, std::int32_t bias, std::int32_t scale)
+{
+  constexpr int ScaleBits = 24;
+  return static_cast<int>(
+    (std::int64_t{ sum + bias } * scale + (1 << (ScaleBits - 1))) >> ScaleBits);
+}
 
 struct Limits
 {
@@ -56,8 +60,19 @@ struct Limits
   int high;
 };
 
-/// The layer's outputs, plus `added` if that is given, within the limits. Their side must be even.
-Activations Convolve(
-  const Layer& layer, const Activations& input, Limits limits, const Activations* added = nullptr);
+/// A layer with its weights laid out for the host's vectors. Its number of inputs must be even.
+struct Convolution : Layer
+{
+  /// So many outputs are summed at once.
+  static constexpr int Block = 16;
+
+  explicit Convolution(const Layer& layer);
+
+  /// The outputs, plus `added` if that is given, within the limits. Their side must be even.
+  Activations Apply(
+    const Activations& input, Limits limits, const Activations* added = nullptr) const;
+
+  std::vector<std::int16_t> blocks; ///< By block, pair of terms, output and term.
+};
 
 }

@@ -37,7 +37,8 @@ Field Distances(const Mask& marked)
   Field distances(marked.size());
   std::transform(marked.begin(), marked.end(), distances.begin(),
     [](std::uint8_t mark) { return mark != 0 ? 0 : Farthest; });
-  for (int sweep = 0; sweep < 2; ++sweep)
+  const bool isAny = std::memchr(marked.data(), 1, marked.size()) != nullptr;
+  for (int sweep = 0; isAny && sweep < 2; ++sweep)
   {
     Sweep(distances);
     std::reverse(distances.begin(), distances.end());

@@ -15,12 +15,15 @@ constexpr int Bins = 32;
 constexpr int Quarter = (Side - 2 * Margin) / 4;
 
 /// For each code, its place along the direction in which the box's colours differ most.
-std::vector<float> Greys(const CodedImage& image)
+std::vector<float> Greys(const CodedImage& image, const Threads& threads)
 {
   const Palette& palette = image.Colours();
   Histogram counts(palette.features.size());
-  ForEvenVoxels(
-    image.Box().size, Side, [&](const Index3& voxel) { ++counts[*image.Box().At(voxel)]; });
+  const auto codeAt = [&](const Index3& voxel) { return *image.Box().At(voxel); };
+  for (const Code code : OnEvenLattice(threads, image.Box().size, Side, codeAt))
+  {
+    ++counts[code];
+  }
   const Mixture::Vector axis = WidestAxis(palette, counts);
   std::vector<float> greys(counts.size());
   std::transform(palette.features.begin(), palette.features.end(), greys.begin(),
@@ -57,7 +60,7 @@ void AddHalos(const Mask& marked, Channel channel, Inputs& inputs)
   for (const auto& [reach, thirds] : { std::pair(3, 1.0F), { 1, 2.0F }, { 0, 3.0F } })
   {
     const Index3 margins = { reach, reach, reach };
-    const std::int16_t value = ToInput(thirds / 3);
+    const std::int8_t value = ToInput(thirds / 3);
     ForVoxels(InBox,
       [&](const Index3& at)
       {
@@ -100,20 +103,23 @@ void AddSeeds(const std::array<Mask, 2>& sides, Inputs& inputs)
   AddHalos(sides[1], ObjectSeed, inputs);
   const std::array<float, Bins> background = Likeness(sides[0], inputs);
   const std::array<float, Bins> object = Likeness(sides[1], inputs);
+  std::array<std::int8_t, Bins> byBin{};
+  std::transform(object.begin(), object.end(), background.begin(), byBin.begin(),
+    [](float a, float b) { return ToInput(a - b); });
   for (auto& channels : inputs)
   {
-    channels[SeedLikeness] = ToInput(object[BinOf(channels)] - background[BinOf(channels)]);
+    channels[SeedLikeness] = byBin[BinOf(channels)];
   }
 }
 
-std::int16_t ToInput(float value)
+std::int8_t ToInput(float value)
 {
-  return static_cast<std::int16_t>(std::lrint(FullInput * std::clamp(value, -1.0F, 1.0F)));
+  return static_cast<std::int8_t>(std::lrint(FullInput * std::clamp(value, -1.0F, 1.0F)));
 }
 
 Inputs Features(const CodedImage& image, const Sampling& sampling, const Threads& threads)
 {
-  Field greys = sampling.Average(image.Box(), Greys(image), threads);
+  Field greys = sampling.Average(image.Box(), Greys(image, threads), threads);
   // What is missing is as dark as air. Whole steps keep rounding errors out of the ranks.
   std::transform(greys.begin(), greys.end(), greys.begin(),
     [](float grey) { return std::isnan(grey) ? 0 : std::rint(8192 * grey); });
@@ -139,7 +145,7 @@ Inputs Features(const CodedImage& image, const Sampling& sampling, const Threads
   const float sign = middleRank < 0 ? -1 : 1;
 
   Inputs inputs(greys.size());
-  ForVoxels(threads, sampling.Present(),
+  ForSamples(threads, sampling.Present(),
     [&](const Index3& at)
     {
       const float grey = greys[OffsetIn(Samples, at)];

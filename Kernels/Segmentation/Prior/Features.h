@@ -6,9 +6,6 @@
 namespace voxelcut::prior
 {
 
-/// The channels of each sample.
-using Inputs = std::vector<std::array<std::int16_t, ChannelCount>>;
-
 /// Sets the channels of the greys and the place. No linear rescaling of the image changes them.
 Inputs Features(const CodedImage& image, const Sampling& sampling, const Threads& threads);
 
@@ -16,6 +13,6 @@ Inputs Features(const CodedImage& image, const Sampling& sampling, const Threads
 void AddSeeds(const std::array<Mask, 2>& sides, Inputs& inputs);
 
 /// From -1 to 1.
-std::int16_t ToInput(float value);
+std::int8_t ToInput(float value);
 
 }

@@ -1,7 +1,6 @@
 #include "Segmentation/Prior/Prior.h"
 
 #include <cmath>
-#include <mutex>
 
 namespace voxelcut::prior
 {
@@ -42,9 +41,9 @@ void Marks::Add(
     });
 }
 
-Prior::Prior(const CodedImage& image, const Sampling& sampling, const Threads& threads,
-  const Progress& progress)
-  : threads_(threads)
+Prior::Prior(const CodedImage& image, const Sampling& sampling, BoxEngine& engine,
+  const Threads& threads, const Progress& progress)
+  : engine_(engine)
   , inputs_(Features(image, sampling, threads))
 {
   // By their lengths, so that the order in which a file stores them changes nothing.
@@ -52,7 +51,7 @@ Prior::Prior(const CodedImage& image, const Sampling& sampling, const Threads& t
   std::stable_sort(axes_.begin(), axes_.end(),
     [&](int a, int b) { return box.size[a] * box.spacing[a] < box.size[b] * box.spacing[b]; });
   const Field first = Look(inputs_, progress);
-  ForVoxels(InBox,
+  ForSamples(threads, InBox,
     [&](const Index3& at)
     {
       const std::size_t sample = OffsetIn(Samples, at);
@@ -69,40 +68,17 @@ Field Prior::Odds(const Marks& marks, const Progress& progress) const
   return odds;
 }
 
-/// The mean over all eight mirror images, which is better than any one, and mirrors with the scan.
+/// The network says nothing of what lies past the box.
 Field Prior::Look(const Inputs& inputs, const Progress& progress) const
 {
-  constexpr int Mirrors = 8;
-  std::vector<int> sums(inputs.size());
-  std::mutex mutex;
-  const auto lookAt = [&](std::size_t mirror)
-  {
-    const auto sampleAt = [&](const Index3& seen)
-    {
-      Index3 sample{};
-      for (int axis = 0; axis < 3; ++axis)
-      {
-        sample[axes_[axis]] = (mirror >> axis) % 2 == 0 ? seen[axis] : Side - 1 - seen[axis];
-      }
-      return OffsetIn(Samples, sample);
-    };
-    Activations input(Side, ChannelCount);
-    ForVoxels(AllOf(Samples),
-      [&](const Index3& at)
-      { std::copy_n(inputs[sampleAt(at)].begin(), ChannelCount, input.At(at[0], at[1], at[2])); });
-    const Activations odds = RunNetwork(input);
-    const std::lock_guard lock(mutex);
-    ForVoxels(InBox,
-      [&](const Index3& at)
-      {
-        const auto [x, y, z] = at;
-        sums[sampleAt(at)] += odds.At(x / 2, y / 2, z / 2)[z % 2 * 4 + y % 2 * 2 + x % 2];
-      });
-  };
-  threads_.ForEach(Mirrors, 1, lookAt, progress);
+  const std::vector<int> sums = engine_.Look(inputs, axes_, progress);
   Field odds(sums.size());
-  std::transform(sums.begin(), sums.end(), odds.begin(),
-    [](int sum) { return static_cast<float>(sum) * NatsPerOutput / Mirrors; });
+  ForVoxels(InBox,
+    [&](const Index3& at)
+    {
+      const std::size_t sample = OffsetIn(Samples, at);
+      odds[sample] = static_cast<float>(sums[sample]) * NatsPerOutput / Mirrors;
+    });
   return odds;
 }
 

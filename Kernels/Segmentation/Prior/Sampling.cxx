@@ -9,11 +9,6 @@ namespace
 
 constexpr int AcrossBox = Side - 2 * Margin;
 
-float Mix(float below, float above, float weight)
-{
-  return below + weight * (above - below);
-}
-
 }
 
 Index3 ReachPast(const Index3& boxSize)
@@ -133,22 +128,14 @@ Region Sampling::SamplesOf(const Index3& voxel) const
   return samples;
 }
 
-/// Interpolates along y and z.
-float Sampling::Across(const Field& field, int sample, int y, int z) const
+Interpolation Sampling::Between() const
 {
-  const float* first = &field[OffsetIn(Samples, sample, axes_[1].below[y], axes_[2].below[z])];
-  const auto alongY = [&](const float* at) { return Mix(at[0], at[Side], axes_[1].weights[y]); };
-  return Mix(alongY(first), alongY(first + Side * Side), axes_[2].weights[z]);
+  const auto& [x, y, z] = axes_;
+  return { { x.below.data(), y.below.data(), z.below.data() },
+    { x.weights.data(), y.weights.data(), z.weights.data() }, rowEnds_.data() };
 }
 
-float Sampling::Interpolate(const Field& field, const Index3& voxel) const
-{
-  const auto [x, y, z] = voxel;
-  const int below = axes_[0].below[x];
-  return Mix(Across(field, below, y, z), Across(field, below + 1, y, z), axes_[0].weights[x]);
-}
-
-void Sampling::InterpolateRow(const Field& field, int y, int z, float* __restrict row) const
+void Interpolation::Row(const float* field, int y, int z, float* __restrict row) const
 {
   std::array<float, Side> points{};
   for (int sample = 0; sample < Side; ++sample)
@@ -156,14 +143,14 @@ void Sampling::InterpolateRow(const Field& field, int y, int z, float* __restric
     points[sample] = Across(field, sample, y, z);
   }
   // In whole blocks, which vectorise. The next sample's voxels overwrite what is too much.
-  const float* __restrict weights = axes_[0].weights.data();
-  for (int sample = Margin, x = 0; sample < Side - Margin; x = rowEnds_[sample++])
+  const float* __restrict alongX = weights[0];
+  for (int sample = Margin, x = 0; sample < Side - Margin; x = rowEnds[sample++])
   {
-    for (; x < rowEnds_[sample]; x += RowPadding)
+    for (; x < rowEnds[sample]; x += RowPadding)
     {
       for (int lane = 0; lane < RowPadding; ++lane)
       {
-        row[x + lane] = Mix(points[sample], points[sample + 1], weights[x + lane]);
+        row[x + lane] = Mix(points[sample], points[sample + 1], alongX[x + lane]);
       }
     }
   }
