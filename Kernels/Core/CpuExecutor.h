@@ -77,6 +77,13 @@ public:
     threads_.ForEach(count, grain, function);
   }
 
+  /// The same for calls that are long, and that each take a path of their own.
+  template <class Function>
+  void ForEachLong(std::size_t count, const Function& function, std::size_t grain)
+  {
+    ForEach(count, function, grain);
+  }
+
   /// Replaces each value by the sum of those before it.
   template <class T>
   void ExclusiveScan(T* values, std::size_t count)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Core/CudaContext.h"
-#include "Core/Portability.h"
+#include "Core/Warp.cuh"
 
 namespace voxelcut
 {
@@ -12,6 +12,17 @@ __global__ void ForEachKernel(std::size_t count, Function function)
 {
   const std::size_t i = std::size_t{ blockIdx.x } * blockDim.x + threadIdx.x;
   if (i < count)
+  {
+    function(i);
+  }
+}
+
+/// Only the first `lanes` of each warp work.
+template <class Function>
+__global__ void ForEachLongKernel(std::size_t count, unsigned lanes, Function function)
+{
+  const std::size_t i = WarpInGrid() * lanes + Lane();
+  if (static_cast<unsigned>(Lane()) < lanes && i < count)
   {
     function(i);
   }
@@ -64,6 +75,15 @@ public:
   void ForEach(std::size_t count, const Function& function, std::size_t /*grain*/ = 0)
   {
     Launch(ForEachKernel<Function>, count, 128, 128, count, function);
+  }
+
+  /// A warp takes the paths of its lanes in turn, so it gets no more of them than it must.
+  template <class Function>
+  void ForEachLong(std::size_t count, const Function& function, std::size_t /*grain*/)
+  {
+    static const std::size_t Warps = getenv("W") ? atoi(getenv("W")) : 2048;
+    const auto lanes = static_cast<unsigned>(std::min<std::size_t>(1 + count / Warps, Lanes));
+    Launch(ForEachLongKernel<Function>, count, 2 * lanes, 2 * Lanes, count, lanes, function);
   }
 
   void ExclusiveScan(std::uint32_t* values, std::size_t count);

@@ -28,6 +28,11 @@ struct Vector3
   double x, y, z;
 };
 
+VOXELCUT_HD bool operator==(const Vector3& a, const Vector3& b)
+{
+  return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 VOXELCUT_HD Vector3 operator-(const Vector3& a, const Vector3& b)
 {
   return { a.x - b.x, a.y - b.y, a.z - b.z };
@@ -51,6 +56,15 @@ VOXELCUT_HD double Dot(const Vector3& a, const Vector3& b)
 VOXELCUT_HD Vector3 Cross(const Vector3& a, const Vector3& b)
 {
   return { a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };
+}
+
+/// The nearest point that single precision can hold.
+VOXELCUT_HD Vector3 InSinglePrecision(const Vector3& v)
+{
+  // Without volatile, GCC 12 drops the rounding of two values that it converts in one vector.
+  const volatile float parts[] = { static_cast<float>(v.x), static_cast<float>(v.y),
+    static_cast<float>(v.z) };
+  return { parts[0], parts[1], parts[2] };
 }
 
 struct Matrix3

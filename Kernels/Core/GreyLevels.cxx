@@ -3,6 +3,8 @@
 #include "Core/LabelJudge.h"
 #include "Core/Threads.h"
 
+#include <tbb/parallel_sort.h>
+
 #include <algorithm>
 #include <cmath>
 #include <mutex>
@@ -99,7 +101,7 @@ std::vector<double> MeasuredSamples(std::vector<double> samples, const Padding& 
   samples.erase(
     std::remove_if(samples.begin(), samples.end(), [](double v) { return !std::isfinite(v); }),
     samples.end());
-  std::sort(samples.begin(), samples.end());
+  Threads().Run([&] { tbb::parallel_sort(samples); });
   if (padding)
   {
     samples.erase(std::lower_bound(samples.begin(), samples.end(), padding->front()),

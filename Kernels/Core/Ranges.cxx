@@ -65,14 +65,14 @@ void FindQuickly(const T* values, std::size_t count, Range* ranges)
   const auto include = [&](const T* first, int tuples) __attribute__((always_inline))
   {
     lanes.Include(first, tuples * Components);
-    if constexpr (Components == 3)
+    if constexpr (Components > 1)
     {
       double squares[Tuples];
       for (int i = 0; i < tuples; ++i)
       {
-        const auto x = static_cast<double>(first[3 * i]);
-        const auto y = static_cast<double>(first[3 * i + 1]);
-        const auto z = static_cast<double>(first[3 * i + 2]);
+        const auto x = static_cast<double>(first[Components * i]);
+        const auto y = static_cast<double>(first[Components * i + 1]);
+        const auto z = Components == 3 ? static_cast<double>(first[Components * i + 2]) : 0;
         squares[i] = x * x + y * y + z * z;
       }
       lengths.Include(squares, tuples);
@@ -90,7 +90,7 @@ void FindQuickly(const T* values, std::size_t count, Range* ranges)
   ranges[Components] = lengths.Of(0, 1);
 }
 
-/// Serves greys, and the vectors of a mesh. Returns false for anything else.
+/// Serves greys, and the vectors, labels and colours of a mesh. Returns false for anything else.
 bool FindCommonRanges(
   const void* tuples, std::size_t count, ScalarType type, std::size_t components, Range* ranges)
 {
@@ -107,6 +107,18 @@ bool FindCommonRanges(
   else if (components == 3 && type == ScalarType::Float64)
   {
     FindQuickly<3>(static_cast<const double*>(tuples), count, ranges);
+  }
+  else if (components == 3 && type == ScalarType::UInt8)
+  {
+    FindQuickly<3>(static_cast<const std::uint8_t*>(tuples), count, ranges);
+  }
+  else if (components == 2 && type == ScalarType::UInt8)
+  {
+    FindQuickly<2>(static_cast<const std::uint8_t*>(tuples), count, ranges);
+  }
+  else if (components == 2 && type == ScalarType::UInt16)
+  {
+    FindQuickly<2>(static_cast<const std::uint16_t*>(tuples), count, ranges);
   }
   else
   {
@@ -201,7 +213,7 @@ Ranges FindRanges(
 {
   const std::size_t tupleBytes = SizeOf(type) * components;
   RangeFinder finder(type, components);
-  threads.ForRanges(count, 1 + (std::size_t{ 1 } << 18) / tupleBytes,
+  threads.ForRanges(count, 1 + (std::size_t{ 1 } << (components == 1 ? 18 : 16)) / tupleBytes,
     [&](std::size_t begin, std::size_t end)
     { finder.Include(static_cast<const std::byte*>(tuples) + begin * tupleBytes, end - begin); });
   return finder.Found();

@@ -164,8 +164,8 @@ struct Crossings : Walls
     return (sides[0] != 0 ? 1U : 0) | (sides[1] != 0 ? 2U : 0) | (sides[2] != 0 ? 4U : 0);
   }
 
-  /// Two walls can touch only within a cell that they share.
-  VOXELCUT_HD void TestPairs(std::uint32_t cell) const
+  /// Two walls can touch only within a cell that they share. Some workers share out its pairs.
+  VOXELCUT_HD void TestPairs(std::uint32_t cell, int worker, int workers) const
   {
     Patch patches[CellWalls + 1];
     int count = 0;
@@ -187,34 +187,40 @@ struct Crossings : Walls
       patches[count++] = { cell, net.firsts[cell + 1].triangles - core, core, CellWalls, 0, false };
     }
     constexpr unsigned LowerFaces = 0b010101;
-    for (int i = 0; i < count; ++i)
+    for (int i = 0, j = worker;; j += workers)
     {
-      for (int j = i; j < count; ++j)
+      // On to the row of the triangle of pairs that this one is in.
+      while (j >= count && i < count)
       {
-        // Walls that share a lower face too are tested in the cell behind it.
-        const Patch &a = patches[i], &b = patches[j];
-        if ((a.faces & b.faces & LowerFaces) == 0 &&
-          !(a.isPlain && b.isPlain && Agree(cell, a, b)) && !AreApart(a, b))
-        {
-          SendBack(a.owner, a.wall / 4);
-          SendBack(b.owner, b.wall / 4);
-        }
+        ++i;
+        j += i - count;
+      }
+      if (i == count)
+      {
+        return;
+      }
+      // Walls that share a lower face too are tested in the cell behind it.
+      const Patch &a = patches[i], &b = patches[j];
+      if ((a.faces & b.faces & LowerFaces) == 0 && !(a.isPlain && b.isPlain && Agree(cell, a, b)) &&
+        !AreApart(a, b))
+      {
+        SendBack(a.owner, a.wall / 4);
+        SendBack(b.owner, b.wall / 4);
       }
     }
   }
 
-  VOXELCUT_HD void Test(std::uint32_t cell, bool allShapes) const
+  /// Returns whether its pairs are still to be tested.
+  VOXELCUT_HD bool Test(std::uint32_t cell, bool allShapes) const
   {
     if (allShapes ||
       (marks[cell].mustTest != 0 && (improves || marks[cell].plainWalls != OwnWalls(cell))))
     {
       TestShapes(cell);
     }
-    if (marks[cell].mustTest != 0)
-    {
-      marks[cell].mustTest = 0;
-      TestPairs(cell);
-    }
+    const bool mustTest = marks[cell].mustTest != 0;
+    marks[cell].mustTest = 0;
+    return mustTest;
   }
 };
 

@@ -29,11 +29,7 @@ std::vector<ReportColumn> ReportOnStitched(
   {
     JobScope::PulseAt(i + 1);
     const auto isCollapsed = [&](std::size_t from, std::size_t to)
-    {
-      const Vector3 side =
-        given.Position(given.PointOf(i, to)) - given.Position(given.PointOf(i, from));
-      return side.x == 0 && side.y == 0 && side.z == 0;
-    };
+    { return given.Position(given.PointOf(i, to)) == given.Position(given.PointOf(i, from)); };
     if (!isCollapsed(0, 1) && !isCollapsed(1, 2) && !isCollapsed(2, 0))
     {
       for (std::size_t corner = 0; corner < 3; ++corner)

@@ -266,14 +266,38 @@ public:
     return 118 * step * executor_.Read(count) > total_.triangles;
   }
 
+  void Test(const Crossings& walls, bool allShapes)
+  {
+    // A few cells have hundreds of pairs, for which all of a GPU would wait on one thread.
+    constexpr bool Shares = Executor::Lanes > 1;
+    const Buffer<std::int32_t> list =
+      executor_.template Scratch<std::int32_t>(Shares ? cells_ + 1 : 1);
+    std::int32_t* waiting = list.Data();
+    executor_.ForEach(1, [=] VOXELCUT_LAMBDA(std::size_t) { *waiting = 0; });
+    ForCells(
+      [=] VOXELCUT_LAMBDA(std::size_t cell)
+      {
+        if (walls.Test(cell, allShapes))
+        {
+          Shares ? void(waiting[1 + AtomicAdd(*waiting, 1)] = static_cast<std::int32_t>(cell))
+                 : walls.TestPairs(cell, 0, 1);
+        }
+      });
+    const std::size_t count = executor_.Read(waiting);
+    static const int WK = getenv("WK") ? atoi(getenv("WK")) : 8;
+    const int workers = count * Executor::Lanes <= 8 * Executor::Tasks ? Executor::Lanes : WK;
+    executor_.ForEach(count * workers,
+      [=] VOXELCUT_LAMBDA(std::size_t i)
+      { walls.TestPairs(waiting[1 + i / workers], static_cast<int>(i % workers), workers); });
+  }
+
   /// Has cells retreat until no triangles touch. Returns whether any did.
   bool Untangle(const Crossings& walls)
   {
     for (bool isFirst = true;; isFirst = false)
     {
       executor_.ForEach(1, [=] VOXELCUT_LAMBDA(std::size_t) { *walls.anyRetreats = 0; });
-      ForCells(
-        [=] VOXELCUT_LAMBDA(std::size_t cell) { walls.Test(cell, isFirst && walls.improves); });
+      Test(walls, isFirst && walls.improves);
       if (executor_.Read(walls.anyRetreats) == 0)
       {
         return !isFirst;

@@ -35,6 +35,24 @@ struct Piece
     return Dot(Side(2), Side(2)) > Dot(Side(longer), Side(longer)) ? 2 : longer;
   }
 
+  /// One of the cuts x cuts equal triangles that it falls into.
+  VOXELCUT_HD Piece Part(int cuts, int number) const
+  {
+    // Those past the diagonal of a square of parts are the ones that stand on their tips.
+    const bool isTurned = number % cuts + number / cuts >= cuts;
+    const int u = isTurned ? cuts - number % cuts : number % cuts;
+    const int v = isTurned ? cuts - number / cuts : number / cuts;
+    const int step = isTurned ? -1 : 1;
+    const auto at = [&](int second, int third)
+    {
+      const auto share = [=](int steps)
+      { return static_cast<float>(steps) / static_cast<float>(cuts); };
+      return corners[0] * share(cuts - second - third) + corners[1] * share(second) +
+        corners[2] * share(third);
+    };
+    return { { at(u, v), at(u + step, v), at(u, v + step) } };
+  }
+
   /// Rounding can only make the distance too long, since it is that to a point of the triangle.
   VOXELCUT_COLD Foot FootOf(const Float3& p) const
   {
@@ -147,6 +165,18 @@ public:
     return best;
   }
 
+  /// The target has the wall. `reach` is a first guess, above 0.
+  VOXELCUT_HD Nearest FindAny(const Float3& p, float reach) const
+  {
+    for (;; reach *= 4)
+    {
+      if (const Nearest nearest = Find(p, reach); nearest.item != UINT32_MAX)
+      {
+        return nearest;
+      }
+    }
+  }
+
   enum class Then
   {
     Retry,
@@ -156,9 +186,9 @@ public:
 
   /// Proves that all of a triangle is within `bound`. Where it cannot, it calls
   /// `fails(piece, point)`, with a point that is beyond the bound if it knows one, or else null.
-  /// That may raise the bound, and returns what to do with the piece.
+  /// That may raise the bound, and returns what to do with the piece. It makes at most `splits`.
   template <class Fails>
-  VOXELCUT_HD bool Cover(const Piece& whole, const float& bound, const Fails& fails)
+  VOXELCUT_HD bool Cover(const Piece& whole, const float& bound, int splits, const Fails& fails)
   {
     Piece waiting[Depth];
     waiting[0] = whole;
@@ -171,10 +201,11 @@ public:
       {
         --count;
       }
-      else if (finding == Finding::Unknown && count < Depth &&
+      else if (finding == Finding::Unknown && count < Depth && splits > 0 &&
         Split(piece, count < Depth / 3, waiting[count - 1], waiting[count]))
       {
         ++count;
+        --splits;
       }
       else if (const Then then = fails(piece, finding == Finding::Beyond ? &beyond : nullptr);
                then == Then::Stop)
@@ -193,7 +224,7 @@ public:
   /// bound is positive, and the target has the wall.
   VOXELCUT_COLD float Farthest(const Piece& whole, float bound)
   {
-    Cover(whole, bound,
+    Cover(whole, bound, INT32_MAX,
       [&](const Piece& piece, const Float3* beyond)
       {
         if (!beyond)
@@ -202,12 +233,7 @@ public:
           bound = Greatest(bound, ::sqrtf(SquaredReach(piece, corner)));
           return Then::Skip;
         }
-        Nearest nearest = Find(*beyond, 2 * bound);
-        for (; nearest.item == UINT32_MAX; nearest = Find(*beyond, 2 * bound))
-        {
-          bound *= 2;
-        }
-        bound = 1.02F * Greatest(bound, ::sqrtf(nearest.foot.squaredDistance));
+        bound = 1.02F * Greatest(bound, ::sqrtf(FindAny(*beyond, 2 * bound).foot.squaredDistance));
         return Then::Retry;
       });
     return bound;

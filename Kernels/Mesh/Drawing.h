@@ -19,9 +19,7 @@ struct AsVectors
 
   bool operator==(const AsVectors& other) const
   {
-    const auto same = [](const Vector3& a, const Vector3& b)
-    { return a.x == b.x && a.y == b.y && a.z == b.z; };
-    return same(shift, other.shift) && same(scale, other.scale);
+    return shift == other.shift && scale == other.scale;
   }
 };
 

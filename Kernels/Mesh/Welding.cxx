@@ -195,10 +195,9 @@ bool SurvivesRounding(const Mesh& mesh)
     [&](std::size_t /*triangle*/, std::size_t from, std::size_t to)
     {
       const Vector3 start = mesh.Position(from);
-      const Vector3 rounded = { static_cast<float>(start.x), static_cast<float>(start.y),
-        static_cast<float>(start.z) };
       const double length = Largest(mesh.Position(to) - start);
-      survives = survives && (length == 0 || 8 * Largest(rounded - start) <= length);
+      survives =
+        survives && (length == 0 || 8 * Largest(InSinglePrecision(start) - start) <= length);
     });
   return survives;
 }

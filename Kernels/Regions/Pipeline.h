@@ -42,6 +42,10 @@ public:
       {
         contacts.parents[run] = static_cast<std::uint32_t>(run);
         contacts.exposures[run] = 0;
+        if (run < areaCount)
+        {
+          contacts.areas[run] = 0;
+        }
       });
     const std::size_t grain = 1 + 2048 * rows / slab.count;
     executor_.ForEach(

@@ -1,8 +1,8 @@
 // What GrabCut asks of a back end: the network, the capacities and the cut.
 #pragma once
 
-#include "Core/Execution.h"
 #include "Segmentation/Capacities.h"
+#include "Segmentation/Cut/GridCut.h"
 
 namespace voxelcut
 {
@@ -13,6 +13,13 @@ class BoxEngine
 public:
   /// On the GPU if the options' back end is Cuda, and otherwise on the CPU.
   static std::unique_ptr<BoxEngine> Create(const ExecutionOptions& options);
+
+  /// What a GPU needs for the graph, the codes with their rim, the hints and the tables.
+  static std::size_t DeviceBytes(const Index3& size)
+  {
+    return GridCut::BytesNeeded(size) + 2 * VoxelCount({ size[0] + 2, size[1] + 2, size[2] + 2 }) +
+      VoxelCount(size) + (std::size_t{ 1 } << 18);
+  }
 
   virtual ~BoxEngine() = default;
 

@@ -1,5 +1,4 @@
 #include "Segmentation/BoxEngine.h"
-#include "Segmentation/Cut/GridCut.h"
 
 namespace voxelcut
 {

@@ -70,6 +70,7 @@ public:
   explicit CudaBoxEngine(const ExecutionOptions& options)
     : cut_(options)
     , executor_(cut_.GetExecutor())
+    , limit_(options.memoryLimit)
   {
   }
 
@@ -77,11 +78,20 @@ public:
   {
     tables_.clear();
     cut_.Reserve(size);
+    hasRoomToLook_ = limit_ == 0 || limit_ >= DeviceBytes(size) + prior::CudaNetwork::MostBytes;
+    if (!hasRoomToLook_)
+    {
+      network_.reset();
+    }
   }
 
   std::vector<int> Look(
     const prior::Inputs& inputs, const Index3& axes, const Progress& progress) override
   {
+    if (!hasRoomToLook_)
+    {
+      return prior::LookOnHost(inputs, axes, executor_.HostThreads(), progress);
+    }
     const CudaExecutor::Scope scope(executor_);
     if (!network_)
     {
@@ -181,6 +191,8 @@ private:
 
   TiledCut<CudaExecutor> cut_;
   CudaExecutor& executor_;
+  std::size_t limit_;
+  bool hasRoomToLook_ = true;
   std::optional<prior::CudaNetwork> network_;
   std::vector<Block> tables_;
   Links links_{};

@@ -1,7 +1,6 @@
 #include "Segmentation/GrabCut.h"
 
 #include "Core/Machine.h"
-#include "Segmentation/Cut/GridCut.h"
 #include "Segmentation/Stages.h"
 
 #include <cmath>
@@ -48,15 +47,13 @@ private:
     constexpr std::size_t HostBytesPerVoxel = 14;
     const bool onCpu = options_.backend == Backend::Cpu;
     const std::size_t graph = GridCut::BytesNeeded(size);
-    // A GPU also holds the codes, the hints and the network.
-    const std::size_t device = graph + 4 * VoxelCount(size) + (std::size_t{ 16 } << 20);
     // The samples around the region are coded, and for a moment blurred.
     const std::size_t around = VoxelCount(context.Size()) - VoxelCount(size);
     const std::size_t host =
       HostBytesPerVoxel * VoxelCount(size) + 6 * around + (onCpu ? graph : 0);
     const std::string subject = Message("A region of ", SizeText(size), " voxels",
       around > VoxelCount(size) ? ", with all that its model learns from," : "");
-    if (const std::size_t needed = onCpu ? host : device;
+    if (const std::size_t needed = onCpu ? host : BoxEngine::DeviceBytes(size);
         options_.memoryLimit != 0 && needed > options_.memoryLimit)
     {
       throw OutOfMemory(OverTheLimit(subject, needed, options_.memoryLimit)

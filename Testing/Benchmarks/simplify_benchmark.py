@@ -1,7 +1,7 @@
 """Usage: simplify_benchmark.py SCAN ISOVALUE [BACKEND...] [--times].
 
 It takes the scan's closed surface to a tenth, and needs Debian's libmeshoptimizer-dev. Without
---times it also runs VTK's filters and judges the meshes, for which it needs vtk and libigl from pip.
+--times it also runs VTK's filters and judges the meshes, with vtk and libigl from pip.
 """
 
 import ctypes

@@ -42,9 +42,18 @@ public:
     {
       return true;
     }
-    return (isDisc_ || HoldsWithin()) &&
-      draft_.tree.Search(draft_.frame.Box(origin_, Grown(swept_, wide_)),
-        [&](std::uint32_t item) { return HoldsAgainst(draft_.faces[draft_.live.items[item]]); });
+    // Each kind of work has a loop of its own, so that the threads of a GPU stay in step.
+    std::uint32_t near[Batch];
+    int count = 0;
+    const auto gather = [&](std::uint32_t item)
+    {
+      near[count++] = item;
+      const bool isFull = count == Batch;
+      count %= Batch;
+      return !isFull || HoldsAgainst(near, Batch);
+    };
+    return draft_.tree.Search(draft_.frame.Box(origin_, Grown(swept_, wide_)), gather) &&
+      HoldsAgainst(near, count) && (isDisc_ || HoldsWithin());
   }
 
 private:
@@ -53,6 +62,7 @@ private:
   static constexpr float WideGap = 0.04F;
   static constexpr float WideFold = 0.134F;
   static constexpr int Fences = 8;
+  static constexpr int Batch = 128;
 
   /// The worst of some pairs of faces, as squared shares of what is wide.
   struct Room
@@ -215,12 +225,26 @@ private:
     return Allows(after, nullptr);
   }
 
+  static VOXELCUT_HD Bounds BoxOf(const Facet<Float3>& facet)
+  {
+    return NoBounds().With(facet.corners[0]).With(facet.corners[1]).With(facet.corners[2]);
+  }
+
+  /// What lies outside this is a wide gap away.
+  VOXELCUT_HD Bounds Around(const Facet<Float3>& facet) const { return Grown(BoxOf(facet), wide_); }
+
   /// Between the star as it is and another face, or else within the star.
   VOXELCUT_COLD Room RoomBefore(const Facet<Float3>* other) const
   {
     Room room;
+    std::uint64_t wings = 0;
     for (int i = 0; i < star_.count; ++i)
     {
+      wings |= !other || Around(*other).Meets(BoxOf(star_.Before(i))) ? std::uint64_t{ 1 } << i : 0;
+    }
+    for (; wings != 0; wings &= wings - 1)
+    {
+      const int i = LowestBit(wings);
       for (int j = 0; j < (other ? 1 : i); ++j)
       {
         Include(room, star_.Before(i), other ? *other : star_.Before(j));
@@ -229,52 +253,79 @@ private:
     return room;
   }
 
-  VOXELCUT_HD bool HoldsAgainst(const Face& face) const
+  VOXELCUT_HD Facet<Float3> FacetOf(const Face& face) const
   {
-    const Draft::Change change = draft_.ChangeOf(face);
-    if (change.collapse == number_)
-    {
-      return true;
-    }
-    Facet<Float3> other;
+    Facet<Float3> facet;
     for (int i = 0; i < 3; ++i)
     {
-      other.ids[i] = face.points[i];
-      other.corners[i] = draft_.frame.From(origin_, draft_.points[face.points[i]].position);
+      facet.ids[i] = face.points[i];
+      facet.corners[i] = draft_.frame.From(origin_, draft_.points[face.points[i]].position);
     }
-    if (!HoldsAgainst(other))
-    {
-      return false;
-    }
-    // Of two collapses that would meet, the later gives way.
-    if (change.collapse > number_ || change.corner < 0)
-    {
-      return true;
-    }
-    other.corners[change.corner] = draft_.frame.From(origin_, draft_.collapses[change.collapse].to);
-    return HoldsAgainst(other);
+    return facet;
   }
 
-  VOXELCUT_HD bool HoldsAgainst(const Facet<Float3>& other) const
+  VOXELCUT_HD Facet<Float3> Moved(Facet<Float3> facet, const Draft::Change& change) const
   {
-    return (isDisc_ && IsFencedOff(other)) || HoldsInDetail(other);
+    const Float3 to = draft_.frame.From(origin_, draft_.collapses[change.collapse].to);
+    for (int i = 0; i < 3; ++i)
+    {
+      facet.corners[i] = i == change.corner ? to : facet.corners[i];
+    }
+    return facet;
+  }
+
+  /// Against some live faces as they are, and as they will be.
+  VOXELCUT_COLD bool HoldsAgainst(const std::uint32_t* items, int count) const
+  {
+    // Twice an item's place in the list, plus 1 for what it will be.
+    std::uint8_t close[2 * Batch];
+    int closeCount = 0;
+    for (int i = 0; i < count; ++i)
+    {
+      const Face& face = draft_.faces[draft_.live.items[items[i]]];
+      const Draft::Change change = draft_.ChangeOf(face);
+      if (change.collapse == number_)
+      {
+        continue;
+      }
+      const Facet<Float3> other = FacetOf(face);
+      close[closeCount] = static_cast<std::uint8_t>(2 * i);
+      closeCount += isDisc_ && IsFencedOff(other) ? 0 : 1;
+      // Of two collapses that would meet, the later gives way.
+      if (change.collapse < number_ && change.corner >= 0)
+      {
+        close[closeCount] = static_cast<std::uint8_t>(2 * i + 1);
+        closeCount += isDisc_ && IsFencedOff(Moved(other, change)) ? 0 : 1;
+      }
+    }
+    for (int i = 0; i < closeCount; ++i)
+    {
+      const Face& face = draft_.faces[draft_.live.items[items[close[i] / 2]]];
+      if (!HoldsInDetail(
+            close[i] % 2 == 0 ? FacetOf(face) : Moved(FacetOf(face), draft_.ChangeOf(face))))
+      {
+        return false;
+      }
+    }
+    return true;
   }
 
   VOXELCUT_COLD bool HoldsInDetail(const Facet<Float3>& other) const
   {
     const Float3& first = other.corners[0];
-    const Bounds box =
-      Grown(Bounds{ first, first }.With(other.corners[1]).With(other.corners[2]), wide_);
-    Room after;
-    bool isNeighbour = false;
+    const Bounds box = Around(other);
+    unsigned wings = 0;
     for (int i = 0; i < star_.kept; ++i)
     {
-      if (box.Meets(boxes_[i]))
-      {
-        const Facet<Float3> own = star_.After(i, p_);
-        isNeighbour = isNeighbour || own.SharedWith(other) != 0;
-        Include(after, own, other);
-      }
+      wings |= box.Meets(boxes_[i]) ? 1U << i : 0;
+    }
+    Room after;
+    bool isNeighbour = false;
+    for (; wings != 0; wings &= wings - 1)
+    {
+      const Facet<Float3> own = star_.After(LowestBit(wings), p_);
+      isNeighbour = isNeighbour || own.SharedWith(other) != 0;
+      Include(after, own, other);
     }
     return Allows(after, &other) &&
       (isNeighbour || !swept_.Meets({ first, first }) || !Passes(first));

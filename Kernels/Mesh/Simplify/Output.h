@@ -84,14 +84,7 @@ VOXELCUT_COLD inline Gauge<Original>::Nearest NearestOnWall(
 {
   Gauge<Original> gauge(original, p);
   gauge.Follow(draft.WallOfFace(face));
-  for (;; reach *= 4)
-  {
-    const auto nearest = gauge.Find({}, reach);
-    if (nearest.item != None)
-    {
-      return nearest;
-    }
-  }
+  return gauge.FindAny({}, reach);
 }
 
 template <class Executor>

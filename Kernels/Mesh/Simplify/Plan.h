@@ -229,7 +229,7 @@ private:
     }
     if (!surface_.input.doublePoints)
     {
-      to = { static_cast<float>(to.x), static_cast<float>(to.y), static_cast<float>(to.z) };
+      to = InSinglePrecision(to);
     }
     return true;
   }

@@ -160,9 +160,8 @@ void NumberPoints(Executor& executor, Storage& storage, Use* uses, const List& u
     [=] VOXELCUT_LAMBDA(std::size_t i)
     {
       const std::uint32_t before = used.items[i > 0 ? i - 1 : 0];
-      const Vector3 gap = input.Position(before) - input.Position(used.items[i]);
-      numbers[i] =
-        i > 0 && uses[before].balance != 0 && gap.x == 0 && gap.y == 0 && gap.z == 0 ? 0 : 1;
+      const bool isSame = input.Position(before) == input.Position(used.items[i]);
+      numbers[i] = i > 0 && uses[before].balance != 0 && isSame ? 0 : 1;
     });
   storage.pointCount = executor.ScanWithTotal(numbers, used.count);
   storage.points = executor.template Scratch<Point>(storage.pointCount);
@@ -296,6 +295,7 @@ void Weigh(Executor& executor, Storage& storage)
   {
     all = { all.volume + part.volume, all.area + part.area };
   }
+  storage.surface.faceArea = static_cast<float>(all.area / static_cast<double>(count + 1));
   storage.surface.thickness = static_cast<float>(std::abs(all.volume) / (all.area + 1e-30));
   storage.surface.crumb =
     static_cast<float>(std::abs(all.volume) / 50 / static_cast<double>(count + 1));

@@ -42,6 +42,8 @@ struct Rounds
   Buffer<std::int32_t> refusals; ///< By obstacle.
   std::uint32_t pass = 0;
   std::uint16_t round = 0;
+  /// Only some bids succeed, so near the end ever more are let in than are needed.
+  double eagerness = 1;
 
   Rounds(Executor& on, StageClock& stages, const Storage& storage)
     : executor(on)
@@ -251,7 +253,7 @@ struct Rounds
     const List chosen = At(Stage::Chosen, count);
     std::int32_t* tally = refusals.Data();
     const std::uint16_t current = round;
-    executor.ForEach(
+    executor.ForEachLong(
       chosen.count,
       [=] VOXELCUT_LAMBDA(std::size_t i)
       {
@@ -283,7 +285,7 @@ struct Rounds
     IndexDraft();
     const Draft now = draft;
     const List planned = At(Stage::Planned, count);
-    executor.ForEach(
+    executor.ForEachLong(
       planned.count,
       [=] VOXELCUT_LAMBDA(std::size_t i)
       {
@@ -301,16 +303,19 @@ struct Rounds
     const Draft now = draft;
     const Original whole = original;
     const List planned = At(Stage::Planned, count);
-    executor.ForEach(
-      planned.count,
+    ForParts(
+      executor, planned.count,
       [=] VOXELCUT_LAMBDA(std::size_t i)
+      { return MovedFaces(now, now.collapses[planned.items[i]]).Parts(now); },
+      [=] VOXELCUT_LAMBDA(std::size_t i, int part)
       {
-        if (Collapse& collapse = now.collapses[planned.items[i]]; !StaysNear(now, whole, collapse))
+        if (Collapse& collapse = now.collapses[planned.items[i]];
+            AtomicLoad(collapse.obstacle) == Obstacle::Nothing &&
+            !MovedFaces(now, collapse).StaysNear(now, whole, part))
         {
           collapse.obstacle = Obstacle::Tolerance;
         }
-      },
-      1);
+      });
   }
 
   /// Takes out the planned collapses that a check has objected to, and returns them.
@@ -366,20 +371,24 @@ struct Rounds
     std::uint32_t* bits = marks.Data();
     for (; changed.count > 0; changed = Withdraw(count))
     {
-      executor.ForEach(
+      executor.ForEachLong(
         changed.count,
         [=] VOXELCUT_LAMBDA(std::size_t i)
         { MarkNear(now, whole, now.collapses[changed.items[i]], bits); },
         HeavyGrain);
-      executor.ForEach((whole.count + 31) / 32,
+      const std::size_t words = (whole.count + 31) / 32;
+      const List marked = { spareList.Data(),
+        executor.ListSetBits(bits, words, places.Data(), spareList.Data()) };
+      executor.ForEach(words, [=] VOXELCUT_LAMBDA(std::size_t i) { bits[i] = 0; });
+      // Neighbours often have the same witness.
+      constexpr std::uint32_t Run = 2;
+      executor.ForEachLong((marked.count + Run - 1) / Run,
         [=] VOXELCUT_LAMBDA(std::size_t i)
         {
-          if (bits[i] != 0)
-          {
-            KeepNear(now, whole, 32 * i, bits[i]);
-          }
+          const auto left = static_cast<std::uint32_t>(marked.count - i * Run);
+          KeepNear(now, whole, { marked.items + i * Run, left < Run ? left : Run }, bits);
         },
-        16);
+        HeavyGrain);
     }
     clock.Lap("tolerance");
   }
@@ -411,9 +420,10 @@ struct Rounds
   std::uint32_t Round(std::uint32_t target, bool lenient)
   {
     ++round;
-    // No edge bids that would still be there at the end, if the cheapest always went first.
+    // At first no edge bids that would still be there at the end, if the cheapest went first.
     const std::uint32_t surplus = draft.live.count - target;
-    const float threshold = Threshold(surplus / 2.0);
+    const float threshold = Threshold(eagerness * surplus / 2);
+    eagerness *= eagerness * surplus < livePoints.count / 2 ? 1.5 : 1;
     const std::uint32_t count = Enter(threshold);
     for (int i = 0; i < Passes; ++i)
     {

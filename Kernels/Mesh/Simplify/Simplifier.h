@@ -72,7 +72,7 @@ public:
   Simplifier(const Simplifier&) = delete;
   Simplifier& operator=(const Simplifier&) = delete;
 
-  /// It runs on one GPU, the first, and only if the back end is Cuda.
+  /// It runs on one GPU, the first.
   void SetOptions(ExecutionOptions options);
 
   /// The mesh has its points and triangles on the host, on a GPU or on both, and any sides and

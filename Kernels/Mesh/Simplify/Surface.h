@@ -138,6 +138,7 @@ struct Surface
   int capCount;
   float tolerance; ///< In the frame, as the next are; or Vast.
   float longestEdge;
+  float faceArea;  ///< The input's mean.
   float thickness; ///< The volume over the area.
   float crumb;     ///< If every collapse lost this much volume, a hundredth would be lost.
 

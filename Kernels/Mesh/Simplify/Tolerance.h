@@ -10,23 +10,82 @@ namespace voxelcut::simplify
 inline namespace VOXELCUT_PER_COMPILER
 {
 
-/// Whether the faces that a collapse moves stay within the tolerance of the input.
-VOXELCUT_COLD inline bool StaysNear(
-  const Draft& draft, const Original& original, const Collapse& collapse)
+/// Calls work(i, part) for all parts below partsOf(i), for all i below `count`.
+template <class Executor, class PartsOf, class Work>
+void ForParts(Executor& executor, std::size_t count, PartsOf partsOf, Work work)
 {
-  const Star star(draft, collapse.a, collapse.b);
-  const Vector3& origin = draft.points[collapse.a].position;
-  const Float3 p = draft.frame.From(origin, collapse.to);
-  Gauge<Original> gauge(original, origin);
-  bool near = true;
-  for (int i = 0; near && i < star.kept; ++i)
-  {
-    gauge.Follow(draft.WallOfFace(star.wings[i].blade.face));
-    near = gauge.Cover({ { p, star.wings[i].from, star.wings[i].to } }, draft.tolerance,
-      [](const Piece&, const Float3*) { return Gauge<Original>::Then::Stop; });
-  }
-  return near;
+  const Buffer<std::uint32_t> buffer = executor.template Scratch<std::uint32_t>(count + 1);
+  std::uint32_t* starts = buffer.Data();
+  executor.ForEach(
+    count, [=] VOXELCUT_LAMBDA(std::size_t i) { starts[i] = partsOf(i); }, 256);
+  executor.ForEachLong(
+    executor.ScanWithTotal(starts, count),
+    [=] VOXELCUT_LAMBDA(std::size_t task)
+    {
+      std::size_t i = 0;
+      for (std::size_t end = count; end - i > 1;)
+      {
+        const std::size_t middle = (i + end) / 2;
+        (starts[middle] <= task ? i : end) = middle;
+      }
+      work(i, static_cast<int>(task - starts[i]));
+    },
+    16);
 }
+
+/// Along each side, so that a part lies over few of the input's faces. A GPU's thread is slow, and
+/// all others wait for the one that has most to do.
+VOXELCUT_HD int CutsOf(const Surface& surface, const Piece& piece)
+{
+  constexpr float FacesPerPart = 6;
+  const float area = Length(Cross(piece.Side(0), piece.Side(1))) / 2;
+  return 1 +
+    static_cast<int>(Least(::sqrtf(area / (FacesPerPart * surface.faceArea + 1e-30F)), 255));
+}
+
+/// The faces that a collapse moves, as they will be, in parts.
+struct MovedFaces : Star
+{
+  Float3 tip;
+
+  VOXELCUT_HD MovedFaces(const Draft& draft, const Collapse& collapse)
+    : Star(draft, collapse.a, collapse.b)
+    , tip(draft.frame.From(draft.points[a].position, collapse.to))
+  {
+  }
+
+  VOXELCUT_HD Piece Whole(int wing) const { return { { tip, wings[wing].from, wings[wing].to } }; }
+
+  VOXELCUT_HD int Parts(const Draft& draft, int wing) const
+  {
+    const int cuts = CutsOf(draft, Whole(wing));
+    return cuts * cuts;
+  }
+
+  VOXELCUT_HD int Parts(const Draft& draft) const
+  {
+    int parts = 0;
+    for (int wing = 0; wing < kept; ++wing)
+    {
+      parts += Parts(draft, wing);
+    }
+    return parts;
+  }
+
+  /// Whether a part surely stays within the tolerance of the input.
+  VOXELCUT_COLD bool StaysNear(const Draft& draft, const Original& original, int part) const
+  {
+    int wing = 0;
+    for (; part >= Parts(draft, wing); ++wing)
+    {
+      part -= Parts(draft, wing);
+    }
+    Gauge<Original> gauge(original, draft.points[a].position);
+    gauge.Follow(draft.WallOfFace(wings[wing].blade.face));
+    return gauge.Cover(Whole(wing).Part(CutsOf(draft, Whole(wing)), part), draft.tolerance,
+      INT32_MAX, [](const Piece&, const Float3*) { return Gauge<Original>::Then::Stop; });
+  }
+};
 
 /// Sets a bit for each triangle of the input that may count on the faces of a collapse.
 VOXELCUT_COLD inline void MarkNear(
@@ -63,13 +122,13 @@ VOXELCUT_HD bool AreApart(const Piece& a, const Piece& b, float gap)
   return apart;
 }
 
-/// Objects to the collapses around any part of the marked triangles, of the 32 from `first` on,
-/// that the draft would leave behind. Clears the marks.
+/// Objects to the collapses around any part of these triangles of the input that the draft would
+/// leave behind. Marks those that must be looked at again.
 VOXELCUT_COLD inline void KeepNear(
-  const Draft& draft, const Original& original, std::size_t first, std::uint32_t& marks)
+  const Draft& draft, const Original& original, const List& triangles, std::uint32_t* marks)
 {
   Vector3 corners[3];
-  original.Corners(first, corners);
+  original.Corners(triangles.items[0], corners);
   Gauge<Draft> gauge(draft, corners[0]);
   const Vector3& origin = gauge.Origin();
   const auto object = [&](const Piece& piece, const Float3* beyond)
@@ -105,11 +164,13 @@ VOXELCUT_COLD inline void KeepNear(
     // The triangle is looked at again once they are out.
     return blamed && beyond ? Gauge<Draft>::Then::Stop : Gauge<Draft>::Then::Skip;
   };
-  std::uint32_t again = 0;
-  for (; marks != 0; marks &= marks - 1)
+  // What needs more lies right at the tolerance, and is safely taken to leave it.
+  constexpr int MostSplits = 32;
+  for (std::uint32_t i = 0; i < triangles.count; ++i)
   {
-    original.Corners(first + LowestBit(marks), corners);
-    gauge.Follow(original.WallOf(first + LowestBit(marks)));
+    const std::uint32_t number = triangles.items[i];
+    original.Corners(number, corners);
+    gauge.Follow(original.WallOf(number));
     // It was within the tolerance before, so it still is unless a face near it changes.
     const Piece triangle = gauge.Approach(corners);
     const bool isUntouched =
@@ -125,51 +186,97 @@ VOXELCUT_COLD inline void KeepNear(
           draft.CornersNow(face, now);
           return AreApart(gauge.Local(now), triangle, draft.tolerance);
         });
-    again |=
-      isUntouched || gauge.Cover(triangle, draft.tolerance, object) ? 0 : 1U << LowestBit(marks);
-  }
-  marks = again;
-}
-
-/// The greater of `bound` and the farthest that the triangles of one lie from the other. It looks
-/// at one run of them in every `stride`.
-template <class Executor, class From, class To>
-float Farthest(Executor& executor, const From& from, std::size_t count, const To& to, float bound,
-  std::size_t run, std::size_t stride)
-{
-  const Buffer<std::uint64_t> buffer = Filled(executor, 1, ~BitsOf(bound));
-  std::uint64_t* least = buffer.Data();
-  executor.ForEach((count + run * stride - 1) / (run * stride),
-    [=] VOXELCUT_LAMBDA(std::size_t task)
+    if (!isUntouched && !gauge.Cover(triangle, draft.tolerance, MostSplits, object))
     {
-      const std::size_t first = task * run * stride;
-      Vector3 corners[3];
-      from.Corners(static_cast<std::uint32_t>(first), corners);
-      Gauge<To> gauge(to, corners[0]);
-      float farthest = bound;
-      for (std::size_t i = first; i < first + run && i < count; ++i)
-      {
-        from.Corners(static_cast<std::uint32_t>(i), corners);
-        gauge.Follow(from.WallOf(i));
-        farthest = gauge.Farthest(gauge.Approach(corners), farthest);
-      }
-      if (farthest > bound)
-      {
-        AtomicMin(*least, ~BitsOf(farthest));
-      }
-    },
-    16);
-  return static_cast<float>(RealOf(~executor.Read(buffer.Data())));
+      AtomicOr(marks[number / 32], 1U << number % 32);
+    }
+  }
 }
 
-/// In the frame. A high bound is quick to prove, so a few triangles go first to raise it.
+/// The greatest distance that any thread has offered.
+struct Record
+{
+  std::uint64_t* inverted;
+
+  VOXELCUT_HD void Offer(float distance) const
+  {
+    if (~BitsOf(distance) < AtomicLoad(*inverted))
+    {
+      AtomicMin(*inverted, ~BitsOf(distance));
+    }
+  }
+
+  template <class Executor>
+  float Read(Executor& executor) const
+  {
+    return static_cast<float>(RealOf(~executor.Read(inverted)));
+  }
+};
+
+/// In the frame.
 template <class Executor>
 float DistanceBetween(Executor& executor, const Draft& draft, const Original& original)
 {
-  float bound = Frame::Width * 1e-7F;
-  bound = Farthest(executor, original, original.count, draft, bound, 1, 256);
-  bound = Farthest(executor, original, original.count, draft, bound, 16, 1);
-  return Farthest(executor, draft, draft.live.count, original, bound, 4, 1);
+  constexpr float Slight = Frame::Width * 1e-7F;
+  const Buffer<std::uint64_t> buffer = Filled(executor, 1, ~BitsOf(Slight));
+  const Record record = { buffer.Data() };
+  // A high bound is quick to prove, so some corners go first to raise it.
+  constexpr std::size_t Stride = 16;
+  executor.ForEachLong((original.count + Stride - 1) / Stride,
+    [=] VOXELCUT_LAMBDA(std::size_t i)
+    {
+      Vector3 corners[3];
+      original.Corners(i * Stride, corners);
+      Gauge<Draft> gauge(draft, corners[0]);
+      gauge.Follow(original.WallOf(i * Stride));
+      const Piece piece = gauge.Local(corners);
+      const float guess = Slight + Length(piece.Side(piece.LongestSide())) / 8;
+      record.Offer(::sqrtf(gauge.FindAny({}, guess).foot.squaredDistance));
+    },
+    256);
+
+  const float sampled = record.Read(executor);
+  constexpr std::size_t Run = 4;
+  executor.ForEachLong((original.count + Run - 1) / Run,
+    [=] VOXELCUT_LAMBDA(std::size_t task)
+    {
+      Vector3 corners[3];
+      original.Corners(task * Run, corners);
+      Gauge<Draft> gauge(draft, corners[0]);
+      float farthest = sampled;
+      for (std::size_t i = task * Run; i < (task + 1) * Run && i < original.count; ++i)
+      {
+        original.Corners(i, corners);
+        gauge.Follow(original.WallOf(i));
+        farthest = gauge.Farthest(gauge.Approach(corners), farthest);
+      }
+      record.Offer(farthest);
+    },
+    64);
+
+  const float oneWay = record.Read(executor);
+  const auto faceOf = [=] VOXELCUT_LAMBDA(std::size_t i, Vector3 * corners) -> Piece
+  {
+    draft.Corners(static_cast<std::uint32_t>(i), corners);
+    return Gauge<Original>(original, corners[0]).Local(corners);
+  };
+  ForParts(
+    executor, draft.live.count,
+    [=] VOXELCUT_LAMBDA(std::size_t i)
+    {
+      Vector3 corners[3];
+      const int cuts = CutsOf(draft, faceOf(i, corners));
+      return cuts * cuts;
+    },
+    [=] VOXELCUT_LAMBDA(std::size_t i, int part)
+    {
+      Vector3 corners[3];
+      const Piece face = faceOf(i, corners);
+      Gauge<Original> gauge(original, corners[0]);
+      gauge.Follow(draft.WallOf(i));
+      record.Offer(gauge.Farthest(face.Part(CutsOf(draft, face), part), oneWay));
+    });
+  return record.Read(executor);
 }
 
 }

@@ -114,9 +114,12 @@ void Census::Take(Engines<Engine>& engines, ExecutionReport& report, const Progr
         });
       report.Include(joining);
       StageClock counting(report.stages);
-      tally.Add(runs, joined, coder);
-      sections ? sections->Include(slab, grey, runs, tally) : void();
-      numbering ? numbering->Add(runs, tally) : void();
+      tally.Assign(runs, joined, coder);
+      const std::function<void()> sums[] = { [&] { tally.AddToObjects(runs, joined, coder); },
+        [&] { tally.AddToParts(runs, joined); }, [&] { tally.AddToLayers(runs, joined); },
+        [&] { numbering ? numbering->Add(runs, tally) : void(); },
+        [&] { sections ? sections->Include(slab, grey, runs, tally) : void(); } };
+      Threads().ForEach(std::size(sums), 1, [&](std::size_t i) { sums[i](); });
       counting.Lap("count");
       next = last + 1;
       progress.Report(next, size[2]);

@@ -199,7 +199,7 @@ void AddThickness(
   MeasuredPhase phase, const float* thickness, std::size_t count, double step, Measurement& result)
 {
   // In fixed chunks, so that the sums do not depend on the threads.
-  constexpr std::size_t Chunk = std::size_t{ 1 } << 20;
+  constexpr std::size_t Chunk = std::size_t{ 1 } << 17;
   struct Sums
   {
     double sum = 0, squares = 0, most = 0;

@@ -54,8 +54,10 @@ void Describe(const Specimen& specimen, Measurement& result)
                                                 : "all that lies") +
     shapes;
   result.warnings.push_back(specimen.Findings().Doubt());
+  const bool isBoxAlone =
+    request.box && request.cylinder[2] <= 0 && specimen.Confines().Input().mask == nullptr;
   if (specimen.Findings().standsInAir && request.kind == SpecimenKind::Automatic &&
-    !specimen.HasEnvelope() && shapes == " within the box")
+    !specimen.HasEnvelope() && isBoxAlone)
   {
     result.warnings.push_back(
       Note("The solid does not fill the box, so any air around it counts as pore.",

@@ -85,12 +85,12 @@ Survey Look(const Shape& shape, int slices, const SpecimenRequest& request, bool
   }
   const bool startsAtZero = !request.threshold && survey.range.low <= 0;
   survey.isLabelMap = asLabels || (startsAtZero && judge.HasSeveralLabels());
-  Greys& greys = survey.greys;
-  greys = survey.isLabelMap ? greys : JudgeGreys(samples, sorted, source);
   // A mask may have smaller labels on the slices that were not looked at.
   const bool isMask = startsAtZero && survey.range.high >= 1 && judge.IsLabelMap() &&
     std::all_of(sorted.begin(), sorted.end(),
       [&](double value) { return value == 0 || value == survey.range.high; });
+  Greys& greys = survey.greys;
+  greys = survey.isLabelMap || isMask ? greys : JudgeGreys(samples, sorted, source);
   if (request.threshold || survey.isLabelMap || isMask)
   {
     greys = { request.threshold.value_or(IsovalueOfLabels), true, {}, greys.filler };

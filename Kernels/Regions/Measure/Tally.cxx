@@ -35,12 +35,12 @@ Tally::Tally(const Index3& size, std::uint8_t measured, bool byLabel, double gre
 
 std::size_t Tally::Bytes() const
 {
-  return parts.size() * (sizeof(Part) + 8) + objects.size() * (sizeof(Moments) + 8);
+  return parts.size() * (sizeof(Part) + 16) + objects.size() * (sizeof(Moments) + 8);
 }
 
 std::uint32_t Tally::ObjectOf(const RunSlab& slab, std::uint32_t run) const
 {
-  return byLabel_ ? slab.runs.changes[run].label - Solid : parts[partOfRun_[run]].object;
+  return byLabel_ ? slab.runs.changes[run].label - Solid : objectOfPart_[partOfRun_[run]];
 }
 
 std::uint32_t Tally::NewPart(std::uint32_t phase)
@@ -51,9 +51,9 @@ std::uint32_t Tally::NewPart(std::uint32_t phase)
   }
   Part& part = parts.emplace_back();
   part.isPore = phase == Pore;
+  objectOfPart_.push_back(static_cast<std::uint32_t>(objects.size()));
   if (IsMeasured(phase) && !byLabel_)
   {
-    part.object = static_cast<std::uint32_t>(objects.size());
     objects.emplace_back();
   }
   return firstPart.emplace_back(static_cast<std::uint32_t>(firstPart.size()));
@@ -62,7 +62,6 @@ std::uint32_t Tally::NewPart(std::uint32_t phase)
 void Tally::Count(const Run& run)
 {
   const auto [x, y, z] = run.first;
-  parts[partOfRun_[run.number]].voxels += run.end - x;
   for (Layers* layers : { &specimen, run.phase == Pore ? &pores : nullptr })
   {
     if (layers != nullptr)
@@ -75,9 +74,8 @@ void Tally::Count(const Run& run)
   }
 }
 
-void Tally::Expose(const Run& run, std::uint32_t exposure)
+void Tally::Expose(const Run& run, std::uint32_t exposure, Part& part)
 {
-  Part& part = parts[partOfRun_[run.number]];
   part.isExposed = true;
   for (std::size_t axis = 0; axis < 3; ++axis)
   {
@@ -108,58 +106,87 @@ void Tally::Measure(const Run& run, std::uint64_t area, double grey, Moments& mo
     false, hasGrey });
 }
 
-void Tally::Add(const RunSlab& slab, const JoinedRuns& joined, const RunCoder& coder)
+template <class Visit>
+void Tally::ForRuns(const RunSlab& slab, const Visit& visit)
 {
   const labels::RunView& runs = slab.runs;
-  const std::vector<std::uint32_t> carried(
-    partOfRun_.begin() + static_cast<std::ptrdiff_t>(lastSliceStart_), partOfRun_.end());
-  partOfRun_.resize(slab.count);
-  objects.resize(byLabel_ ? coder.LabelValues().size() : objects.size());
-  const std::size_t rows = VoxelCount({ 1, runs.size.y, runs.size.z });
-  for (std::size_t row = 0; row < rows; ++row)
+  for (std::size_t row = 0; row < VoxelCount({ 1, runs.size.y, runs.size.z }); ++row)
   {
     JobScope::PulseAt(row, 4096);
     const auto y = static_cast<int>(row % runs.size.y);
     const int z = slab.firstSlice + static_cast<int>(row / runs.size.y);
     for (std::uint32_t i = runs.rowStarts[row]; i + 1 < runs.rowStarts[row + 1]; ++i)
     {
-      const Run run = { i, runs.changes[i].label, { runs.changes[i].x, y, z },
-        runs.changes[i + 1].x };
-      if (run.phase == Cut || run.phase == Air)
+      if (const labels::Change& change = runs.changes[i];
+          change.label != Cut && change.label != Air)
       {
-        continue;
-      }
-      const std::uint32_t root = joined.roots.Data()[i];
-      if (i < carried.size())
-      {
-        partOfRun_[i] = carried[i];
-        UnionFind(firstPart.data()).Join(carried[i], carried[root]);
-      }
-      else
-      {
-        partOfRun_[i] = root == i ? NewPart(run.phase) : partOfRun_[root];
-        Count(run);
-      }
-      const std::uint32_t exposure = joined.exposures.Data()[i];
-      if (exposure != 0)
-      {
-        Expose(run, exposure);
-      }
-      if (IsMeasured(run.phase))
-      {
-        Moments& moments = objects[ObjectOf(slab, i)];
-        moments.touchesBorder = moments.touchesBorder || exposure != 0;
-        i < carried.size() ? void()
-                           : Measure(run, joined.areas.Data()[i], coder.GreySums()[i], moments);
+        visit(Run{ i, change.label, { change.x, y, z }, runs.changes[i + 1].x });
       }
     }
   }
-  lastSliceStart_ = runs.rowStarts[rows - runs.size.y];
+}
+
+void Tally::Assign(const RunSlab& slab, const JoinedRuns& joined, const RunCoder& coder)
+{
+  const std::vector<std::uint32_t> carried(
+    partOfRun_.begin() + static_cast<std::ptrdiff_t>(lastSliceStart_), partOfRun_.end());
+  carried_ = carried.size();
+  partOfRun_.resize(slab.count);
+  objects.resize(byLabel_ ? coder.LabelValues().size() : objects.size());
+  const std::uint32_t* roots = joined.roots.Data();
+  JobScope::Pulse();
+  for (std::uint32_t i = 0; i < slab.count; ++i)
+  {
+    const std::uint32_t phase = slab.runs.changes[i].label;
+    if (i < carried_ && phase != Cut && phase != Air)
+    {
+      partOfRun_[i] = carried[i];
+      UnionFind(firstPart.data()).Join(carried[i], carried[roots[i]]);
+    }
+    else if (phase != Cut && phase != Air)
+    {
+      partOfRun_[i] = roots[i] == i ? NewPart(phase) : partOfRun_[roots[i]];
+    }
+  }
+  lastSliceStart_ = slab.runs.rowStarts[VoxelCount({ 1, slab.runs.size.y, slab.runs.size.z - 1 })];
+}
+
+void Tally::AddToLayers(const RunSlab& slab, const JoinedRuns& joined)
+{
+  ForRuns(slab, [&](const Run& run) { run.number < carried_ ? void() : Count(run); });
   for (std::size_t i = 0; i < joined.sumCount; ++i)
   {
     surface += joined.sums.Data()[i].area;
     euler += joined.sums.Data()[i].euler;
   }
+}
+
+void Tally::AddToParts(const RunSlab& slab, const JoinedRuns& joined)
+{
+  ForRuns(slab,
+    [&](const Run& run)
+    {
+      Part& part = parts[partOfRun_[run.number]];
+      part.voxels += run.number < carried_ ? 0 : run.end - run.first[0];
+      if (const std::uint32_t exposure = joined.exposures.Data()[run.number]; exposure != 0)
+      {
+        Expose(run, exposure, part);
+      }
+    });
+}
+
+void Tally::AddToObjects(const RunSlab& slab, const JoinedRuns& joined, const RunCoder& coder)
+{
+  ForRuns(slab,
+    [&](const Run& run)
+    {
+      if (const std::uint32_t i = run.number; IsMeasured(run.phase))
+      {
+        Moments& moments = objects[ObjectOf(slab, i)];
+        moments.touchesBorder = moments.touchesBorder || joined.exposures.Data()[i] != 0;
+        i < carried_ ? void() : Measure(run, joined.areas.Data()[i], coder.GreySums()[i], moments);
+      }
+    });
 }
 
 void Tally::Finish()
@@ -184,8 +211,8 @@ void Tally::Finish()
     }
     if (IsMeasured(part.isPore ? Pore : Solid) && !byLabel_)
     {
-      objects[first.object].Include(std::exchange(objects[part.object], {}));
-      firstObject[part.object] = first.object;
+      const std::uint32_t object = firstObject[objectOfPart_[i]] = objectOfPart_[firstPart[i]];
+      objects[object].Include(std::exchange(objects[objectOfPart_[i]], {}));
     }
   }
   for (Layers* layers : { &specimen, &pores })

@@ -31,7 +31,6 @@ struct Part
   /// does.
   Index3 entry = { INT32_MAX, INT32_MAX, INT32_MAX };
   Index3 exit = { -1, -1, -1 };
-  std::uint32_t object = 0; ///< Its moments, if it is of the measured phase.
   bool isPore = false;
   bool isExposed = false;
 };
@@ -45,7 +44,11 @@ public:
   /// `greyScale` makes a sum of greys a whole number.
   Tally(const Index3& size, std::uint8_t measured, bool byLabel, double greyScale);
 
-  void Add(const RunSlab& slab, const JoinedRuns& joined, const RunCoder& coder);
+  /// Gives each run of the next slab its part. The three that follow can then run at once.
+  void Assign(const RunSlab& slab, const JoinedRuns& joined, const RunCoder& coder);
+  void AddToLayers(const RunSlab& slab, const JoinedRuns& joined);
+  void AddToParts(const RunSlab& slab, const JoinedRuns& joined);
+  void AddToObjects(const RunSlab& slab, const JoinedRuns& joined, const RunCoder& coder);
 
   /// For a run of the last slab that is pore or solid.
   std::uint32_t PartOf(std::uint32_t run) const { return partOfRun_[run]; }
@@ -80,15 +83,20 @@ private:
   {
     return std::min<std::uint32_t>(phase, Solid) == measured_;
   }
+  /// Those that are pore or solid.
+  template <class Visit>
+  static void ForRuns(const RunSlab& slab, const Visit& visit);
   std::uint32_t NewPart(std::uint32_t phase);
   void Count(const Run& run);
-  void Expose(const Run& run, std::uint32_t exposure);
+  static void Expose(const Run& run, std::uint32_t exposure, Part& part);
   void Measure(const Run& run, std::uint64_t area, double grey, Moments& moments) const;
 
   std::uint8_t measured_;
   bool byLabel_;
   double greyScale_;
   std::vector<std::uint32_t> partOfRun_;
+  std::vector<std::uint32_t> objectOfPart_; // For those of the measured phase.
+  std::size_t carried_ = 0;                 // The runs that the slab before had too.
   std::size_t lastSliceStart_ = 0;
 };
 

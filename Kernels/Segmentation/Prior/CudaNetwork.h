@@ -15,6 +15,9 @@ namespace voxelcut::prior
 class CudaNetwork
 {
 public:
+  /// Of the weights and the activations.
+  static constexpr std::size_t MostBytes = std::size_t{ 16 } << 20;
+
   /// Copies the weights to the device.
   explicit CudaNetwork(CudaExecutor& executor);
 
