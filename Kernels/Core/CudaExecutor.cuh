@@ -81,7 +81,7 @@ public:
   template <class Function>
   void ForEachLong(std::size_t count, const Function& function, std::size_t /*grain*/)
   {
-    static const std::size_t Warps = getenv("W") ? atoi(getenv("W")) : 2048;
+    constexpr std::size_t Warps = 1024;
     const auto lanes = static_cast<unsigned>(std::min<std::size_t>(1 + count / Warps, Lanes));
     Launch(ForEachLongKernel<Function>, count, 2 * lanes, 2 * Lanes, count, lanes, function);
   }

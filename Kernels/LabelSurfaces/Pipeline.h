@@ -284,8 +284,7 @@ public:
         }
       });
     const std::size_t count = executor_.Read(waiting);
-    static const int WK = getenv("WK") ? atoi(getenv("WK")) : 8;
-    const int workers = count * Executor::Lanes <= 8 * Executor::Tasks ? Executor::Lanes : WK;
+    const int workers = count < Executor::Tasks / 2 ? Executor::Lanes : 8;
     executor_.ForEach(count * workers,
       [=] VOXELCUT_LAMBDA(std::size_t i)
       { walls.TestPairs(waiting[1 + i / workers], static_cast<int>(i % workers), workers); });

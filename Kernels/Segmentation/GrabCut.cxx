@@ -148,8 +148,10 @@ Segmentation GrabCut::Segment(
   const Region region = ChooseRegion(image, request, seeds);
   Segmentation result;
   const auto voxels = static_cast<double>(VoxelCount(region.Size()));
-  Forecast forecast = { 0, voxels * (request.model == GrabCutModel::Guided ? 150e-9 : 10e-6),
-    2e-3 };
+  constexpr double NetworkSeconds = 0.3;
+  Forecast forecast = { 0,
+    request.model == GrabCutModel::Guided ? NetworkSeconds + 150e-9 * voxels : 10e-6 * voxels,
+    5e-3 };
   // Moving to the GPU would lose stage one, which a new seed is waiting for.
   if (image.volume == lastVolume_ && region == lastRegion_ && !seeds.empty())
   {

@@ -1,6 +1,8 @@
 #include "vtkVoxelCutSlicePicture.h"
 
 #include <cmath>
+#include <future>
+#include <thread>
 
 namespace
 {
@@ -29,6 +31,23 @@ std::vector<std::uint8_t> ShadesOf(
   return shades;
 }
 
+/// Calls work(first, end) for some rows at a time, side by side.
+template <class Work>
+void ForBands(int height, const Work& work)
+{
+  const int bands = std::clamp<int>(std::thread::hardware_concurrency(), 1, 4);
+  std::vector<std::future<void>> others;
+  for (int band = 1; band < bands; ++band)
+  {
+    others.push_back(std::async(work, height * band / bands, height * (band + 1) / bands));
+  }
+  work(0, height / bands);
+  for (std::future<void>& other : others)
+  {
+    other.get();
+  }
+}
+
 /// A pixel's place along one axis of the slice: its voxel, and the two that it is blended from.
 struct Place
 {
@@ -51,9 +70,9 @@ struct Place
 };
 
 void Tint(const std::vector<std::uint16_t>& labels, const std::vector<std::uint32_t>& colours,
-  std::size_t width, std::uint32_t* pixels)
+  std::size_t width, int firstRow, int endRow, std::uint32_t* pixels)
 {
-  for (std::size_t i = 0; i < labels.size(); ++i)
+  for (std::size_t i = firstRow * width; i < endRow * width; ++i)
   {
     if (const std::uint16_t label = labels[i];
         label != 0 && label < colours.size() && colours[label] != 0)
@@ -100,7 +119,7 @@ void vtkVoxelCutSlicePicture::Draw(const vtkVoxelCutSliceFrame& frame,
   {
     columns.push_back(placeOf(x, 0, 0));
   }
-  for (int y = 0; y < height; ++y)
+  const auto drawRow = [&](int y)
   {
     const Place row = placeOf(0, y, 1);
     for (int x = 0; x < width && (row.IsInside || isSheared); ++x)
@@ -122,6 +141,15 @@ void vtkVoxelCutSlicePicture::Draw(const vtkVoxelCutSliceFrame& frame,
         labels[pixel] = this->Labels[down.Nearest + across.Nearest];
       }
     }
-  }
-  Tint(labels, this->Colours, width, pixels);
+  };
+  ForBands(height,
+    [&](int first, int end)
+    {
+      for (int y = first; y < end; ++y)
+      {
+        drawRow(y);
+      }
+    });
+  ForBands(
+    height, [&](int first, int end) { Tint(labels, this->Colours, width, first, end, pixels); });
 }

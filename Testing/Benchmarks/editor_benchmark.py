@@ -73,7 +73,7 @@ def measure():
             flush=True,
         )
 
-    def finish(_turn):
+    def finish(_=None):
         GetActiveSource().UpdatePipeline()
         GetRenderViews()[0].StillRender()
 
@@ -102,14 +102,18 @@ def measure():
         first, last, inside = pixels_of(0, [*np.transpose(box), centre])
         report(f"box, {name}:", lambda _, ends=(first, last): drag(*ends), 1)
         press(Qt.Key_O)
-        report(f"stroke, {name}:", lambda turn, at=inside: drag(at, at + QPoint(9, 3 * turn)), 5)
+
+        def stroke(turn, at=inside):
+            drag(at, at + QPoint(9, 3 * turn))
+
+        report(f"stroke, {name}:", stroke, 5)
+        report("the same with all surfaces:", lambda turn: finish(stroke(-1 - turn)), 3)
     press(Qt.Key_P)
     places = [
         middle + QPoint(x, y)
         for x, y in np.random.default_rng(0).integers(-99, 99, (1000, 2)).tolist()
     ]
     report("brush:", lambda turn: drag(*(places[turn] + QPoint(3 * i, i) for i in range(10))), 1000)
-    report("surfaces and the 3D frame:", finish, 1)
 
 
 def main(ct, labels, *organs):

@@ -109,7 +109,7 @@ TEST_P(GrabCutScans, ReachTheirDiceFromABox)
   for (const double margin : { 0.05, 0.2, 0.1 })
   {
     even = meanDice([=](const SegmentationCase& scan) { return scan.BoxWithMargin(margin); }, 0.6);
-    EXPECT_GE(even, margin > 0.1 ? 0.78 : 0.83) << margin;
+    EXPECT_GE(even, margin > 0.1 ? 0.82 : 0.83) << margin;
   }
   double drawn = 0;
   for (unsigned seed = 0; seed < 3; ++seed)
@@ -152,7 +152,7 @@ TEST_P(GrabCutScans, OfOtherKindsReachTheirDiceAndASeedHelps)
     fromBox += scan.Dice(scan.Segment(this->Cutter, scan.BoxWithMargin(0.1))) / 33;
     withSeed += scan.Dice(scan.Correct(this->Cutter)) / 33;
   }
-  EXPECT_GE(fromBox, 0.72);
+  EXPECT_GE(fromBox, 0.8);
   EXPECT_GE(withSeed, fromBox + 0.01);
 }
 

@@ -24,7 +24,7 @@ from jobs import (
     with_settings,
 )
 from scans import Source, make_scan
-from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import (
     vtkCompositeDataSet,
     vtkImageData,
@@ -85,6 +85,33 @@ def test_every_filter_has_a_job():
     }
     filters.remove("vtkGPUSimplify")  # It takes surfaces, and test_simplify_views.py has its cases.
     assert filters == {make(make_scan(0)).GetClassName() for make in JOBS.values()}
+
+
+@pytest.mark.parametrize("source", ["vtkGPUMarchingCubes", "vtkGPULabelSurfaces"])
+def test_simplifying_our_surfaces_gives_the_cpus_arrays(backend, source):
+    image = vtkImageData()
+    image.SetDimensions(20, 20, 20)
+    shells = np.linalg.norm(np.indices((20, 20, 20)) - 9.3, axis=0).ravel() // 3
+    image.GetPointData().SetScalars(numpy_to_vtk((3 - shells).clip(0), deep=True))
+
+    def arrays(name):
+        surface, light = getattr(voxelcut, source)(), voxelcut.vtkGPUSimplify()
+        surface.SetInputData(image)
+        if source == "vtkGPUMarchingCubes":
+            surface.SetValue(0, 0.6)
+            surface.ComputeGradientsOn()
+        light.SetInputConnection(surface.GetOutputPort())
+        for each in surface, light:
+            getattr(each, f"SetBackendTo{name}")()
+        light.Update()
+        mesh = light.GetOutput()
+        assert 0 < 5 * mesh.GetNumberOfCells() < surface.GetOutput().GetNumberOfCells()
+        found = [mesh.GetPoints().GetData(), mesh.GetPolys().GetConnectivityArray()]
+        for data in mesh.GetPointData(), mesh.GetCellData():
+            found += map(data.GetArray, range(data.GetNumberOfArrays()))
+        return [vtk_to_numpy(array).tobytes() for array in found]
+
+    assert arrays(backend) == arrays("CPU")
 
 
 @every_job

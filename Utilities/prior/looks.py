@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor
 
-from prior.grid import INSIDE, SIDE, Dice, along_axes, centres, tents
+from prior.grid import INSIDE, REACH, SIDE, Dice, along_axes, centres, lattice, spread, tents
+from prior.shapes import Shape
 
 _LABELS = 64
 """Label 0 is the object, and label 1 what lies between things."""
@@ -18,19 +19,35 @@ def numbered(labels: Tensor, mask: Tensor) -> Tensor:
     return torch.where(mask > 0.5, 0, 1 + labels % (_LABELS - 1))
 
 
-def surroundings(dice: Dice, depth: Tensor, material: Tensor) -> Tensor:
-    """Labels for the object and for neighbours that touch it, or keep a gap."""
+def vessels(dice: Dice) -> Tensor:
+    """Tubes that wind through a few of the scenes."""
+    distance = dice.field(2, 9).square().sum(1, keepdim=True).sqrt()
+    return dice.chance(0.15) & (distance < dice.each(0.15, 0.45))
+
+
+def surroundings(dice: Dice, shape: Shape) -> Tensor:
+    """Labels for the object and for neighbours that touch it, or keep a gap. Some look like it."""
     coarse, fine = dice.field(4, 5), dice.field(3, 12) * dice.each(0.2, 1)
     rivals = torch.cat([coarse, fine], 1)
     best, winner = rivals.max(1, keepdim=True)
     second = rivals.scatter(1, winner, -torch.inf).amax(1, keepdim=True)
     gap = dice.each(-0.02, 0.05) * (1 + 1.5 * coarse[:, :1]).clamp(min=0)
     gap = torch.where(dice.chance(0.2), dice.each(0, 0.5), gap)
-    is_between = (best - second < dice.each(-0.15, 0.25)) | (depth > -gap)
-    labels = torch.where(is_between, 1, winner + 2)
-    # A cavity is empty, or has a filling of its own.
-    labels = torch.where((depth > 0) & dice.chance(0.6), _LABELS - 1, labels)
-    return torch.where(material, 0, labels)
+    is_between = (best - second < dice.each(-0.15, 0.25)) | (shape.depth.maximum(shape.twin) > -gap)
+    # Some objects lie in one tissue alone.
+    labels = torch.where(is_between, 1, torch.where(dice.chance(0.15), 2, winner + 2))
+    labels = torch.where(vessels(dice), dice.chance(0.5) * (_LABELS - 2), labels)
+    labels = torch.where((shape.twin > 0) & (shape.depth < -dice.each(0, 0.05)), 0, labels)
+    # A hole is empty, or has a filling of its own.
+    labels = torch.where(shape.hole, torch.where(dice.chance(0.65), _LABELS - 1, 1), labels)
+    return torch.where(shape.material, 0, labels)
+
+
+def _membranes(dice: Dice, labels: Tensor) -> Tensor:
+    """To add to the greys. Cells and capsules show by their borders alone."""
+    borders = sum((labels != labels.roll(step, axis)) for axis in (2, 3, 4) for step in (-1, 1))
+    strength = dice.each(-0.25, 0.25) * dice.chance(0.12) * (1 + 0.4 * dice.field(1, 8))
+    return strength * torch.as_tensor(borders).clamp(max=2)
 
 
 def paint(dice: Dice, labels: Tensor) -> Tensor:
@@ -45,9 +62,9 @@ def paint(dice: Dice, labels: Tensor) -> Tensor:
     )
     patches = (dice.field(1, 8) > dice.each(0.5, 3)) * (labels == 0) * dice.each(-0.3, 0.3)
     shading = dice.each(0, 0.06) * dice.field(1, 4)
-    return (
-        _look_up(means, labels) + grain * dice.field(1, SIDE * 3 // 4) + spots + patches + shading
-    )
+    mottles = _look_up(dice.uniform(0, 1, _LABELS) ** 3, labels) * dice.each(0, 0.12)
+    texture = grain * dice.field(1, SIDE * 5 // 4) + mottles * dice.field(1, 16)
+    return _look_up(means, labels) + texture + spots + patches + shading + _membranes(dice, labels)
 
 
 def core(dice: Dice, depth: Tensor) -> Tensor:
@@ -56,15 +73,38 @@ def core(dice: Dice, depth: Tensor) -> Tensor:
     return is_core * dice.each(-0.45, 0.45) * dice.chance(0.35)
 
 
+def mean_within(image: Tensor, mask: Tensor) -> Tensor:
+    return (image * mask).sum((2, 3, 4), keepdim=True) / (mask.sum((2, 3, 4), keepdim=True) + 1)
+
+
+def in_air(dice: Dice, image: Tensor, mask: Tensor) -> Tensor:
+    """A few scenes become a body not much larger than the object, as the chest is for the lungs."""
+    radii = dice.uniform(0.8, 1.25, 3) + 2 * (dice.uniform(0, 1, 3) < 0.3)
+    at = (REACH * lattice(SIDE, dice.device) + spread(0.1 * dice.normal(3))) / spread(radii)
+    reach = (at.abs() ** dice.each(2, 4)).sum(1, keepdim=True) + 0.1 * dice.field(1, 5)
+    line = centres(SIDE, dice.device)
+    blur = tents(line, line, dice.uniform(0.1, 0.4, 1, 1))
+    is_air = (reach > 1) & (along_axes(mask, blur, blur, blur) < 0.02) & dice.chance(0.1)
+    own = mean_within(image, mask)
+    other = image.mean((2, 3, 4), keepdim=True) + dice.each(-5, 5) * image.std(
+        (2, 3, 4), keepdim=True
+    )
+    return torch.where(is_air, torch.where(dice.chance(0.4), own, other), image)
+
+
 def scanned(dice: Dice, image: Tensor, noise: Tensor) -> Tensor:
     """As a scanner gives it: blurred, in fewer voxels, perhaps in thick slices, and noisy."""
     line = centres(SIDE, dice.device)
-    voxels = 16 * 5 ** dice.uniform(0, 1, 1, 1) * dice.uniform(0.7, 1.3, 3, 1)
+    voxels = 13 * 7 ** dice.uniform(0, 1, 1, 1) * dice.uniform(0.7, 1.3, 3, 1)
     is_thick = dice.whole(10, 1, 1) == torch.arange(3, device=dice.device)[:, None]
     step = 2 / torch.where(is_thick, dice.uniform(6, 24, 3, 1), voxels).clamp(max=SIDE)
     knots = line * step * SIDE / 2
     down = tents(knots, line, (step * dice.uniform(0.6, 1.6, 1, 1))[..., None])
     image = along_axes(image, *down.unbind(1))
+    # Some scanners are noisier where the image is brighter.
+    noise = (
+        noise * (dice.each(-0.5, 0.5) * standardised(image).clamp(-2, 2) * dice.chance(0.3)).exp()
+    )
     image = image + noise * torch.randn_like(image)
     return along_axes(image, *tents(line, knots, step[..., None]).unbind(1))
 

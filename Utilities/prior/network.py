@@ -8,12 +8,12 @@ from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import interpolate, relu6
+from torch.nn.functional import relu6
 
 from prior.features import CHANNELS
 from prior.grid import SIDE
 
-_WIDTHS = (32, 64, 128)
+_WIDTHS = (48, 96, 160)
 
 
 def _normed(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
@@ -23,6 +23,14 @@ def _normed(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Seq
 
 def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
     return nn.Sequential(*_normed(inputs, outputs, size, stride), nn.ReLU6(inplace=True))
+
+
+def _plus_doubled(fine: Tensor, coarse: Tensor) -> Tensor:
+    """Unlike interpolate, this keeps the type and the order in memory."""
+    scenes, channels, side = coarse.shape[:3]
+    cells = fine.movedim(1, -1).reshape(scenes, side, 2, side, 2, side, 2, channels)
+    cells = cells + coarse.movedim(1, -1)[:, :, None, :, None, :, None]
+    return cells.reshape(scenes, *fine.shape[2:], channels).movedim(-1, 1)
 
 
 class _Residual(nn.Module):  # type: ignore[misc]
@@ -47,7 +55,10 @@ class Network(nn.Module):  # type: ignore[misc]
         self.down = nn.ModuleList(nn.Sequential(_layer(a, b, 3, 2), _Residual(b)) for a, b in pairs)
         self.bottom = _Residual(_WIDTHS[-1])
         self.narrow = nn.ModuleList(_layer(b, a, 1) for a, b in pairs)
-        self.up = nn.ModuleList(_layer(a, a) for a, _ in pairs)
+        finest, middle = _WIDTHS[:2]
+        self.up = nn.ModuleList(
+            [_layer(finest, finest), nn.Sequential(_layer(middle, middle), _Residual(middle))]
+        )
         self.last = nn.Conv3d(_WIDTHS[0], 8, 3, padding=1)
 
     def forward(self, seen: Tensor) -> Tensor:
@@ -57,7 +68,7 @@ class Network(nn.Module):  # type: ignore[misc]
                 levels.append(down(levels[-1]))
             x = self.bottom(levels.pop())
             for narrow, up in zip(self.narrow[::-1], self.up[::-1], strict=True):
-                x = up(relu6(levels.pop() + interpolate(narrow(x), scale_factor=2).to(x.dtype)))
+                x = up(relu6(_plus_doubled(levels.pop(), narrow(x))))
             x = self.last(x).float()
         # The eight channels are the corners of each cell.
         corners = x.unflatten(1, (2, 2, 2)).permute(0, 4, 1, 5, 2, 6, 3)

@@ -32,41 +32,47 @@ def read_scan(folder: Path) -> Scan:
     return Scan(labels.array, spacing, voxelcut.read(image).array if image.exists() else None)
 
 
-def _closest_neighbours(labels: NDArray[Any], among: list[int]) -> set[tuple[int, ...]]:
-    """Pairs each of those labels with the one that it touches most."""
+def _groups(labels: NDArray[Any], among: list[int]) -> dict[tuple[int, ...], float]:
+    """Sets of those labels that someone might want as one object, and how often to draw each.
+
+    They are a label with the one or two that it touches most, as a tumour and its core are, and a
+    label with the one of most nearly its size, as the two kidneys are.
+    """
     contacts = np.zeros((int(labels.max()) + 1,) * 2)
     for axis in range(3):
         slices = np.moveaxis(labels, axis, 0)
         differs = slices[1:] != slices[:-1]
         np.add.at(contacts, (slices[1:][differs], slices[:-1][differs]), 1)
-    rows = (contacts + contacts.T)[np.ix_(among, among)]
-    return {
-        tuple(sorted((label, among[row.argmax()])))
-        for label, row in zip(among, rows, strict=True)
-        if row.any()
-    }
+    sizes = np.log(np.bincount(labels.ravel())[among])
+    groups: dict[tuple[int, ...], float] = {}
+    for own, row in enumerate((contacts + contacts.T)[np.ix_(among, among)]):
+        touched = [among[other] for other in np.argsort(-row, kind="stable")[:2] if row[other]]
+        for other in np.argsort(abs(sizes - sizes[own]), kind="stable")[1:2]:
+            if abs(sizes[other] - sizes[own]) < 0.2:
+                groups[tuple(sorted({among[own], among[other]}))] = 0.05
+        groups[tuple(sorted([among[own], *touched]))] = 0.08
+        groups[tuple(sorted([among[own], *touched[:1]]))] = 0.3
+        groups[(among[own],)] = 1
+    return groups
 
 
 def _structures(scan: Scan) -> Iterator[tuple[tuple[int, ...], NDArray[Any], float]]:
-    """Each one's two labels, its outermost points from the scan's centre, and how often to draw it.
-
-    Most have one label twice. The others are two neighbours, as a tumour and its core are.
-    """
+    """Each one's labels, its outermost points from the scan's centre, and how often to draw it."""
     counts = np.bincount(scan.labels.ravel())
     voxels = np.split(np.argsort(scan.labels, None, kind="stable"), counts.cumsum())
     singles = [n for n in range(1, len(counts)) if counts[n] >= _LEAST_VOXELS]
-    for own in [(n, n) for n in singles] + sorted(_closest_neighbours(scan.labels, singles)):
-        every = np.concatenate([voxels[label] for label in sorted(set(own))])
-        indices = np.stack(np.unravel_index(every[:: 1 + len(every) // 20_000], scan.labels.shape))
+    for own, weight in _groups(scan.labels, singles).items():
+        every = np.concatenate([voxels[label] for label in own])
+        indices = np.stack(np.unravel_index(every[:: 1 + len(every) // 10_000], scan.labels.shape))
         points = (indices.T + 0.5 - np.array(scan.labels.shape) / 2) * scan.spacing
         extents = np.ptp(indices, axis=1) + 1
         along = _DIRECTIONS @ (points / (extents * scan.spacing)).T
         # A map of many structures counts for more than a map of one, but not for all.
-        weight = len(singles) ** -0.6 * (1 if own[0] == own[1] else 0.3)
+        weight *= len(singles) ** -0.55
         # What hardly fills its box is too thin for the samples, and a few voxels are only a blur.
-        weight *= min(1, len(every) / np.prod(extents) / 0.2) * min(1, len(every) / 1000) ** 0.5
+        weight *= min(1, len(every) / np.prod(extents) / 0.25) * min(1, len(every) / 500) ** 0.5
         outline = points[np.concatenate([along.argmin(1), along.argmax(1)])].T
-        yield own, outline, weight
+        yield (own * 3)[:3], outline, weight
 
 
 @dataclass(frozen=True)
@@ -107,9 +113,9 @@ class Library:
         """With `wander`, the box lies about that many of its sizes from the structure."""
         drawn = torch.searchsorted(self._weights, dice.uniform(0, 0.999999).double())
         row = self._rows[drawn]
-        start, own = row[:, :1].long(), spread(row[:, 1:3].short())
-        shape, spacing = row[:, 3:6].float(), row[:, 6:].float()
-        turn = dice.turn(0.25 * (dice.uniform(0, 1, 1) < 0.6))
+        start, own = row[:, :1].long(), spread(row[:, 1:4].short())
+        shape, spacing = row[:, 4:7].float(), row[:, 7:].float()
+        turn = dice.turn(dice.uniform(-0.3, 0.7, 1).clamp(min=0))
         points = turn @ self._points[drawn]
         voxel, limit = (
             (turn.abs() @ side[..., None])[..., 0] for side in (spacing, shape * spacing)
@@ -118,7 +124,7 @@ class Library:
         at, valid = draw_box(dice, low, high, limit / 2)
         size = spread(high - low)
         is_flat = at[..., :1, :1, :1] == at[..., -1:, -1:, -1:]
-        warp = dice.each(0, 0.035) * dice.field(3, 6) * ~is_flat.any(1, keepdim=True)
+        warp = dice.each(0, 0.05) * dice.field(3, 6) * ~is_flat.any(1, keepdim=True)
         at = at + size * (warp + wander * spread(dice.normal(3)))
         index = applied(turn.mT / spacing[..., None], at) + spread(shape / 2 - 0.5)
         valid = valid & ((index >= -0.5) & (index <= spread(shape - 0.5))).all(1, keepdim=True)
@@ -135,7 +141,6 @@ class Library:
             voxels = spread(start) + ends[z][:, :1] + ends[y][:, 1:2] + ends[x][:, 2:]
             weight = shares[z][:, :1] * shares[y][:, 1:2] * shares[x][:, 2:]
             image = image.addcmul(weight, self._images[voxels])
-            label = self._labels[voxels]
-            mask = mask + weight * ((label == own[:, :1]) | (label == own[:, 1:]))
+            mask = mask + weight * (self._labels[voxels] == own).any(1, keepdim=True)
         nearest = spread(start) + (index.round().long() * steps).sum(1, keepdim=True)
         return Crop(image, self._labels[nearest].long(), mask, valid)

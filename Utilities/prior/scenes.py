@@ -5,7 +5,18 @@ from torch import Tensor
 
 from prior.features import features
 from prior.grid import Dice, box_mask
-from prior.looks import core, numbered, paint, restyled, scanned, standardised, surroundings
+from prior.looks import (
+    core,
+    in_air,
+    mean_within,
+    numbered,
+    paint,
+    restyled,
+    scanned,
+    standardised,
+    surroundings,
+    vessels,
+)
 from prior.scans import Library, Scan
 from prior.shapes import made_up_object
 
@@ -22,36 +33,39 @@ class SceneMaker:
     def _real(self, dice: Dice) -> Scenes:
         crop = self._pictured.crop(dice)
         image = restyled(dice, crop.image, numbered(crop.labels, crop.mask))
+        # A trace of another scan makes these few harder to learn by heart.
+        image = image + image.roll(1, 0).flip(2) * dice.each(-0.3, 0.3) * dice.chance(0.25)
+        image = in_air(dice, image, crop.mask)
         rescanned = scanned(dice, image, 0.08 * dice.each(0, 1) ** 2)
-        return torch.where(dice.chance(0.25), rescanned, image), crop.mask, crop.valid
+        return torch.where(dice.chance(0.35), rescanned, image), crop.mask, crop.valid
 
     def _painted(self, dice: Dice) -> Scenes:
         crop = self._labelled.crop(dice)
-        image = paint(dice, numbered(crop.labels, crop.mask))
+        image = in_air(dice, paint(dice, numbered(crop.labels, crop.mask)), crop.mask)
         return scanned(dice, image, 0.12 * dice.each(0, 1) ** 2), crop.mask, crop.valid
 
     def _lesion(self, dice: Dice) -> Scenes:
         """A made-up object among real surroundings."""
-        depth, material, valid = made_up_object(dice)
+        shape = made_up_object(dice)
+        mask = shape.material.float()
         around = standardised(self._pictured.crop(dice, wander=0.6).image) / 4
-        own = paint(dice, (~material).long()) + core(dice, depth)
-        own = own - (own * material).sum((2, 3, 4), keepdim=True) / (
-            material.sum((2, 3, 4), keepdim=True) + 1
-        )
+        own = paint(dice, (~shape.material).long()) + core(dice, shape.depth)
         contrast = dice.each(0.08, 0.6) * (2 * dice.chance(0.5) - 1)
-        image = torch.where(material, contrast + own + around * dice.each(0, 0.4), around)
-        return scanned(dice, image, 0.13 * dice.each(0, 1) ** 2), material.float(), valid
+        own = contrast + own - mean_within(own, mask) + around * dice.each(0, 0.4)
+        image = in_air(dice, torch.where(shape.material | vessels(dice), own, around), mask)
+        return scanned(dice, image, 0.13 * dice.each(0, 1) ** 2), mask, shape.valid
 
     def _made_up(self, dice: Dice) -> Scenes:
-        depth, material, valid = made_up_object(dice)
-        painted = paint(dice, surroundings(dice, depth, material)) + core(dice, depth) * material
-        plain = material + dice.each(0, 0.04) * dice.field(1, 4)
-        image = torch.where(dice.chance(0.22), plain, painted)
-        return scanned(dice, image, 0.13 * dice.each(0, 1) ** 2), material.float(), valid
+        shape = made_up_object(dice)
+        mask, labels = shape.material.float(), surroundings(dice, shape)
+        painted = paint(dice, labels) + core(dice, shape.depth.maximum(shape.twin)) * (labels == 0)
+        plain = mask + dice.each(0, 0.04) * dice.field(1, 4)
+        image = torch.where(dice.chance(0.12), plain, in_air(dice, painted, mask))
+        return scanned(dice, image, 0.13 * dice.each(0, 1) ** 2), mask, shape.valid
 
     def batch(self, size: int) -> tuple[Tensor, Tensor]:
         """What the network sees, and the object's share of each sample in the box."""
-        counts = {self._painted: size // 5, self._lesion: size // 6, self._made_up: size // 4}
+        counts = {self._painted: size // 4, self._lesion: size // 6, self._made_up: size // 4}
         parts = (self._real, size - sum(counts.values())), *counts.items()
         made = (make(Dice(count, self._device)) for make, count in parts)
         image, mask, valid = map(torch.cat, zip(*made, strict=True))

@@ -1,4 +1,6 @@
-"""Made-up objects: blobs, several parts, tubes, rods, shells, castings and foams."""
+"""Made-up objects: blobs, several parts, tubes, rods, shells, crescents, castings and foams."""
+
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
@@ -53,21 +55,63 @@ def _solid(dice: Dice, is_machined: Tensor) -> Tensor:
     return torch.where(is_machined, field.minimum(bores.amin(1, keepdim=True)), field)
 
 
-def made_up_object(dice: Dice) -> tuple[Tensor, Tensor, Tensor]:
-    """In a box around it: the depth within its outline, its material, and where the scan is."""
-    field = _solid(dice, dice.chance(0.15))
+def _kept(dice: Dice, field: Tensor, is_hollow: Tensor) -> Tensor:
+    """Positive where the object stays. A bite makes a crescent, and a slice a cup or a sheet."""
+    at = lattice(_SIDE, dice.device) + dice.each(0, 0.08) * dice.field(3, 5, _SIDE)
+    towards = dice.normal(3)
+    towards = spread(towards / towards.norm(dim=1, keepdim=True))
+    reach = ((at - towards * dice.each(0.15, 0.45)) / spread(dice.uniform(0.25, 0.55, 3))).square()
+    bitten = 0.4 * (reach.sum(1, keepdim=True).sqrt() - 1)
+    sliced = (at * towards).sum(1, keepdim=True) + dice.each(-0.15, 0.3)
+    kept = torch.where(dice.chance(0.08), bitten, 1)
+    kept = torch.where(is_hollow & dice.chance(0.6), sliced, kept)
+    most = torch.where(field > 0.03, kept, -1).amax((2, 3, 4), keepdim=True)
+    return kept + (0.12 - most).clamp(min=0)
+
+
+@dataclass(frozen=True)
+class Shape:
+    """At the samples of a box around it."""
+
+    depth: Tensor
+    """Within its outline, in its own sizes."""
+    material: Tensor
+    hole: Tensor
+    """Its cavities and pores, and what has bitten into it."""
+    twin: Tensor
+    """The depth within copies of it that lie beside it."""
+    valid: Tensor
+
+
+def made_up_object(dice: Dice) -> Shape:
+    field = _solid(dice, dice.chance(0.12))
     field = field + (0.05 - field.amax((2, 3, 4), keepdim=True)).clamp(min=0)
-    inside, line = field[:, 0] > 0, centres(_SIDE, dice.device)
+    has_cavity = dice.chance(0.11)
+    fields = torch.cat([field, _kept(dice, field, has_cavity)], 1)
+    inside, line = fields.amin(1) > 0, centres(_SIDE, dice.device)
     extents = torch.stack([inside.amax(others) for others in ((2, 3), (1, 3), (1, 2))], 1)
-    low = torch.where(extents, line, 1).amin(2) - 1 / _SIDE
-    high = torch.where(extents, line, -1).amax(2) + 1 / _SIDE
+    low = torch.where(extents, line, 1).amin(2) - 0.5 / _SIDE
+    high = torch.where(extents, line, -1).amax(2) + 0.5 / _SIDE
     at, valid = draw_box(dice, low, high, torch.ones_like(low))
-    depth = grid_sample(field, at.flip(1).movedim(1, -1), "bilinear", "border", False)
-    depth = depth / spread((high - low).amax(1, keepdim=True))
-    is_hollow = dice.chance(0.13) & (depth > dice.each(0.04, 0.15) * (1 + 0.25 * dice.field(1, 5)))
+
+    def sampled(volume: Tensor, places: Tensor) -> Tensor:
+        values = grid_sample(volume, places.flip(1).movedim(1, -1), "bilinear", "border", False)
+        return values / spread((high - low).amax(1, keepdim=True))
+
+    def twin() -> Tensor:
+        away = dice.normal(3)
+        away = away / away.norm(dim=1, keepdim=True) * dice.uniform(0.85, 1.2, 1) * (high - low)
+        middle = spread(low + high) / 2
+        return sampled(field, middle + applied(dice.turn(0.4), at - middle - spread(away)))
+
+    depth, kept = sampled(fields, at).split(1, 1)
+    wall = dice.each(0.03, 0.16) * (1 + 0.25 * dice.field(1, 5))
     cells = dice.field(1, 14)
-    is_pore = dice.chance(0.08) & (
+    is_pore = dice.chance(0.07) & (
         torch.where(dice.chance(0.5), cells.abs(), cells) > dice.each(0.4, 1.3)
     )
-    material = (depth > 0) & ~is_hollow & ~is_pore
-    return depth, material, valid & (at.abs().amax(1, keepdim=True) <= 1)
+    hole = (depth > 0) & (has_cavity & (depth > wall) | is_pore)
+    hole = hole | (kept < 0) & ((depth > 0) | ~has_cavity)
+    twins = torch.where(dice.chance(0.15), twin().maximum(twin()), -1)
+    valid = valid & (at.abs().amax(1, keepdim=True) <= 1)
+    return Shape(depth, (depth > 0) & ~hole, hole, twins, valid)

@@ -1,6 +1,6 @@
 """The loop. A step's scenes depend only on the seed and on its number, so a run can be resumed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -22,12 +22,12 @@ Batch = tuple[Tensor, Tensor]
 @dataclass(frozen=True)
 class Plan:
     seed: int = 0
-    steps: int = 100_000
-    batch: int = 32
+    steps: int = 25_000
+    batch: int = 256
 
     def pace(self, step: int) -> float:
         """The share of the full learning rate."""
-        return min((step + 1) / 50, 1 - step / self.steps)
+        return min((step + 1) / 100, 1 - step / self.steps)
 
 
 class Trainer:
@@ -44,16 +44,25 @@ class Trainer:
             torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0.01, fused=True),
         )
 
-    def batches(self, scenes: SceneMaker) -> Iterable[Batch]:
-        """For the steps that are left. Without a GPU, another process makes them meanwhile."""
+    def batches(self, scenes: SceneMaker) -> Iterator[Batch]:
+        """For the steps that are left.
 
-        def make(step: int) -> Batch:
-            torch.manual_seed(self.plan.seed << 24 | 2 * step)
-            return scenes.batch(self.plan.batch)
+        A GPU makes those of several steps at once, or it would wait for Python. Without a GPU,
+        another process makes them meanwhile.
+        """
+        is_cpu = self._device.type == "cpu"
+        steps, together = range(self.step, self.plan.steps), 1 if is_cpu else 8
 
-        steps, workers = range(self.step, self.plan.steps), int(self._device.type == "cpu")
-        loader: Iterable[Batch] = DataLoader(steps, None, num_workers=workers, collate_fn=make)
-        return loader
+        def make(group: int) -> Batch:
+            torch.manual_seed(self.plan.seed << 24 | 2 * group)
+            return scenes.batch(together * self.plan.batch)
+
+        groups = sorted({step // together for step in steps})
+        made = DataLoader(groups, None, num_workers=int(is_cpu), collate_fn=make)
+        for group, (seen, mask) in zip(groups, made, strict=True):
+            for turn in range(together):
+                if group * together + turn in steps:
+                    yield seen[turn::together], mask[turn::together]
 
     def _learn(self, seen: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """Return the log odds, and each scene's soft Dice."""

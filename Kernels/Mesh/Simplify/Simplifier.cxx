@@ -141,7 +141,9 @@ Simplified Simplifier::Run(
   else
   {
     const auto triangles = static_cast<double>(mesh.counts.triangles);
-    engines_.Run(execution, { 1e-3, 20e-6 * triangles, 30e-3 + 0.1e-6 * triangles },
+    const double effort = settings.limits.tolerance > 0 ? 12 : 1;
+    engines_.Run(execution,
+      { 1e-3, effort * 12e-6 * triangles, effort * (50e-3 + 50e-9 * triangles) },
       [&](simplify::Engine& engine, StageClock& clock)
       { outcome = engine.Run(mesh, settings, clock, progress); });
   }

@@ -106,7 +106,7 @@ void Census::Take(Engines<Engine>& engines, ExecutionReport& report, const Progr
       ExecutionReport joining;
       // The same for every slab, so that the back end seldom changes between them.
       const double changes = static_cast<double>(VoxelCount(size)) / 50;
-      engines.Run(joining, { 0, 150e-9 * changes, 1e-3 + 5e-9 * changes },
+      engines.Run(joining, { 0, 70e-9 * changes, 1e-3 + 4e-9 * changes },
         [&](Engine& engine, StageClock& clock)
         {
           joined = engine.Join(runs, crofton, measured);

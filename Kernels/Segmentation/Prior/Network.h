@@ -68,7 +68,7 @@ Level RunHiddenLayers(const Level& input, const Convolve& convolve, const AddDou
   Level finest = plain(plain(input));
   Level middle = residual(plain(finest));
   addDoubled(plain(residual(residual(plain(middle)))), middle);
-  addDoubled(plain(plain(middle)), finest);
+  addDoubled(plain(residual(plain(middle))), finest);
   return plain(finest);
 }
 
