@@ -90,13 +90,10 @@ Guide::Terms Guide::TermsOf(const prior::Field& odds, const Mask& hints) const
   // On a wholly plain ground, the looks of the two sides count for nothing.
   const ClassHistograms classes = plain < 1 ? Tally(*image_, odds, hints) : ClassHistograms();
   Terms terms = { FitLogRatios(image_->Colours(), classes, GuidedLimit, threads_), odds };
-  // The network has seen the greys too. Counted twice, they would favour the rarer side.
-  constexpr float Surplus = 0.25F;
   // The last code is that of NaN, which has a ratio of its own.
   std::transform(terms.ratios.begin(), terms.ratios.end() - 1, ground_.sides.begin(),
     terms.ratios.begin(),
-    [=](float ratio, float side)
-    { return (1 - plain) * (ratio - Surplus) + plain * PlainLimit * side; });
+    [=](float ratio, float side) { return (1 - plain) * ratio + plain * PlainLimit * side; });
   for (float& place : terms.places)
   {
     place = (1 - plain) * std::clamp(place, -PlaceLimit, PlaceLimit);
