@@ -6,10 +6,29 @@
 #include "Core/JobScope.h"
 #include "Core/Threads.h"
 
+#include <atomic>
+#include <numeric>
+
 namespace voxelcut
 {
 namespace
 {
+
+/// Nearly all arrays of booleans do, and looking is far quicker than a copy.
+bool HoldsOnlyZeroAndOne(const StridedArray& array)
+{
+  std::atomic<bool> isPlain = true;
+  Threads().ForRanges(array.Count(), std::size_t{ 1 } << 19,
+    [&](std::size_t begin, std::size_t end)
+    {
+      if (std::accumulate(array.data + begin, array.data + end, std::byte{}, std::bit_or()) >
+        std::byte{ 1 })
+      {
+        isPlain = false;
+      }
+    });
+  return isPlain;
+}
 
 bool IsPacked(const StridedArray& array)
 {
@@ -24,8 +43,8 @@ bool IsPacked(const StridedArray& array)
   }
   // A GPU reads several values at once.
   const std::size_t alignment = array.device == OnHost ? array.valueBytes : 16;
-  return !array.byteSwapped && !array.booleans &&
-    reinterpret_cast<std::uintptr_t>(array.data) % alignment == 0;
+  return !array.byteSwapped && reinterpret_cast<std::uintptr_t>(array.data) % alignment == 0 &&
+    (!array.booleans || (array.device == OnHost && HoldsOnlyZeroAndOne(array)));
 }
 
 /// In tiles, so that the cache serves a transposed array too.
@@ -86,12 +105,19 @@ std::shared_ptr<const std::byte> Packed(const StridedArray& array, bool copy)
       AwaitDevice(array.device);
     }
   }
-  if (!copy && IsPacked(array))
+  const bool isPacked = IsPacked(array);
+  if (!copy && isPacked)
   {
     return { Block(), array.data };
   }
   const Block packed = AllocateOn(array.device, array.Count() * array.valueBytes);
-  if (array.device == OnHost)
+  if (array.device == OnHost && isPacked)
+  {
+    Threads().Fill(packed.get(), 0, array.Count() * array.valueBytes, 1,
+      [&](std::size_t begin, std::size_t end, void* target)
+      { std::memcpy(target, array.data + begin, end - begin); });
+  }
+  else if (array.device == OnHost)
   {
     DispatchWidth(array.valueBytes,
       [&](auto zero) { PackOnHost(array, reinterpret_cast<decltype(zero)*>(packed.get())); });
