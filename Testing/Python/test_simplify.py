@@ -103,6 +103,22 @@ def test_the_tolerance_holds_both_ways_and_is_used(tolerance):
     assert len(light.faces) < len(full.faces) * {0.02: 0.9, 0.15: 0.3, 0.6: 0.1}[tolerance]
 
 
+@pytest.mark.parametrize("axis", range(3))
+def test_the_tolerance_holds_after_rounding_to_single_precision(axis):
+    far = np.eye(3)[axis] * 2**19
+    points, faces = ball(centre=far)
+    light, kept, _ = voxelcut.simplify(points, faces, tolerance=0.05)
+    assert len(kept) < 0.7 * len(faces)
+    assert farthest((points - far, faces), (light - far, kept)) <= 0.05
+
+
+@pytest.mark.parametrize("axis", range(3))
+def test_stl_is_refused_where_it_would_round_triangles_flat(axis):
+    points, faces = ball()
+    with pytest.raises(ValueError, match="STL"):
+        voxelcut.write("far.stl", (points + np.eye(3)[axis] * 2**23, faces))
+
+
 def test_the_reported_distance_is_the_true_one(caplog):
     caplog.set_level(logging.INFO)
     full = voxelcut.isosurface(blobs(5, 2.5, (16, 17, 18)), 0.5, close_surface=True)
