@@ -157,7 +157,9 @@ VOXELCUT_HD Word AtomicLoad(const Word& word)
 #ifdef __CUDA_ARCH__
   return *static_cast<const volatile Word*>(&word);
 #else
-  return __atomic_load_n(&word, __ATOMIC_RELAXED);
+  Word value{};
+  __atomic_load(&word, &value, __ATOMIC_RELAXED);
+  return value;
 #endif
 }
 

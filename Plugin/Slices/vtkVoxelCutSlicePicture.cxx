@@ -35,7 +35,7 @@ std::vector<std::uint8_t> ShadesOf(
 template <class Work>
 void ForBands(int height, const Work& work)
 {
-  const int bands = std::clamp<int>(std::thread::hardware_concurrency(), 1, 4);
+  const auto bands = static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, 4U));
   std::vector<std::future<void>> others;
   for (int band = 1; band < bands; ++band)
   {

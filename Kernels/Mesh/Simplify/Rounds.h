@@ -423,7 +423,7 @@ struct Rounds
     // At first no edge bids that would still be there at the end, if the cheapest went first.
     const std::uint32_t surplus = draft.live.count - target;
     const float threshold = Threshold(eagerness * surplus / 2);
-    eagerness *= eagerness * surplus < livePoints.count / 2 ? 1.2 : 1;
+    eagerness *= 2 * eagerness * surplus < livePoints.count ? 1.2 : 1;
     const std::uint32_t count = Enter(threshold);
     for (int i = 0; i < Passes; ++i)
     {
