@@ -1,7 +1,6 @@
 #include "Core/GreyLevels.h"
 
 #include "Core/LabelJudge.h"
-#include "Core/Threads.h"
 
 #include <tbb/parallel_sort.h>
 
@@ -79,6 +78,15 @@ std::optional<double> SuggestIsovalue(const Volume& volume)
   return SuggestIsovalue(std::move(samples));
 }
 
+std::vector<double> FiniteAndSorted(std::vector<double> values, const Threads& threads)
+{
+  values.erase(
+    std::remove_if(values.begin(), values.end(), [](double v) { return !std::isfinite(v); }),
+    values.end());
+  threads.Run([&] { tbb::parallel_sort(values); });
+  return values;
+}
+
 void DropFillerBelowAir(std::vector<double>& sorted)
 {
   constexpr double BelowAir = -1100;
@@ -98,10 +106,7 @@ void DropFillerBelowAir(std::vector<double>& sorted)
 
 std::vector<double> MeasuredSamples(std::vector<double> samples, const Padding& padding)
 {
-  samples.erase(
-    std::remove_if(samples.begin(), samples.end(), [](double v) { return !std::isfinite(v); }),
-    samples.end());
-  Threads().Run([&] { tbb::parallel_sort(samples); });
+  samples = FiniteAndSorted(std::move(samples), Threads());
   if (padding)
   {
     samples.erase(std::lower_bound(samples.begin(), samples.end(), padding->front()),

@@ -1,6 +1,7 @@
 // What a histogram says about a volume.
 #pragma once
 
+#include "Core/Threads.h"
 #include "Core/Volume.h"
 
 #include <optional>
@@ -18,6 +19,8 @@ std::vector<std::size_t> SamplePositions(
 
 /// The least and the greatest value that a file declares to be no part of its picture.
 using Padding = std::optional<std::array<double, 2>>;
+
+std::vector<double> FiniteAndSorted(std::vector<double> values, const Threads& threads);
 
 /// Drops from sorted values the filler that a CT has outside its field of view: one value, well
 /// below that of air, that has few others so low beside it.

@@ -6,8 +6,7 @@
 namespace voxelcut
 {
 
-/// Fits a mixture to each class, and clips the log of their ratio to +-`limit`. Both may be
-/// without bins, which makes all greys alike.
+/// Fits a mixture to each class, and clips the log of their ratio to +-`limit`.
 LogRatios FitLogRatios(
   const Palette& palette, const ClassHistograms& classes, float limit, const Threads& threads);
 

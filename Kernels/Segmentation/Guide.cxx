@@ -88,7 +88,9 @@ Guide::Terms Guide::TermsOf(const prior::Field& odds, const Mask& hints) const
 {
   const float plain = Plainness();
   // On a wholly plain ground, the looks of the two sides count for nothing.
-  const ClassHistograms classes = plain < 1 ? Tally(*image_, odds, hints) : ClassHistograms();
+  const Histogram none(image_->Colours().features.size());
+  const ClassHistograms classes =
+    plain < 1 ? Tally(*image_, odds, hints) : ClassHistograms{ none, none };
   Terms terms = { FitLogRatios(image_->Colours(), classes, GuidedLimit, threads_), odds };
   // The last code is that of NaN, which has a ratio of its own.
   std::transform(terms.ratios.begin(), terms.ratios.end() - 1, ground_.sides.begin(),

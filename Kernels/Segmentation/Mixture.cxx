@@ -142,7 +142,7 @@ Mixture::Mixture(const Palette& palette, const Histogram& counts, double minWidt
 {
   std::vector<Sample> samples;
   double total = 0;
-  for (Code code = 0; !counts.empty() && code < palette.Missing(); ++code)
+  for (Code code = 0; code < palette.Missing(); ++code)
   {
     if (counts[code] > 0)
     {

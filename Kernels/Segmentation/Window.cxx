@@ -3,8 +3,6 @@
 #include "Core/GreyLevels.h"
 #include "Core/Grid.h"
 
-#include <tbb/parallel_sort.h>
-
 #include <cmath>
 
 namespace voxelcut
@@ -55,15 +53,6 @@ std::vector<double> SampleBox(
     all.insert(all.end(), values.begin(), values.end());
   }
   return all;
-}
-
-std::vector<double> FiniteAndSorted(std::vector<double> values, const Threads& threads)
-{
-  values.erase(
-    std::remove_if(values.begin(), values.end(), [](double v) { return !std::isfinite(v); }),
-    values.end());
-  threads.Run([&] { tbb::parallel_sort(values); });
-  return values;
 }
 
 /// Filler is one value at an end of the range, far from a spread of other values.

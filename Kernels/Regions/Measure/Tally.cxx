@@ -7,6 +7,15 @@
 
 namespace voxelcut::regions
 {
+namespace
+{
+
+bool IsInSpecimen(std::uint32_t phase)
+{
+  return phase != Cut && phase != Air;
+}
+
+}
 
 void Moments::Include(const Moments& other)
 {
@@ -117,8 +126,7 @@ void Tally::ForRuns(const RunSlab& slab, const Visit& visit)
     const int z = slab.firstSlice + static_cast<int>(row / runs.size.y);
     for (std::uint32_t i = runs.rowStarts[row]; i + 1 < runs.rowStarts[row + 1]; ++i)
     {
-      if (const labels::Change& change = runs.changes[i];
-          change.label != Cut && change.label != Air)
+      if (const labels::Change& change = runs.changes[i]; IsInSpecimen(change.label))
       {
         visit(Run{ i, change.label, { change.x, y, z }, runs.changes[i + 1].x });
       }
@@ -138,12 +146,16 @@ void Tally::Assign(const RunSlab& slab, const JoinedRuns& joined, const RunCoder
   for (std::uint32_t i = 0; i < slab.count; ++i)
   {
     const std::uint32_t phase = slab.runs.changes[i].label;
-    if (i < carried_ && phase != Cut && phase != Air)
+    if (!IsInSpecimen(phase))
+    {
+      continue;
+    }
+    if (i < carried_)
     {
       partOfRun_[i] = carried[i];
       UnionFind(firstPart.data()).Join(carried[i], carried[roots[i]]);
     }
-    else if (phase != Cut && phase != Air)
+    else
     {
       partOfRun_[i] = roots[i] == i ? NewPart(phase) : partOfRun_[roots[i]];
     }
