@@ -4,7 +4,8 @@ A batch is a tensor of [scene, channel, z, y, x]. Nothing here waits for the GPU
 scenes, so making a batch costs less than learning from it.
 """
 
-from functools import cache
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar, cast
 
 import torch
 from torch import Tensor
@@ -16,19 +17,26 @@ REACH = SIDE / (SIDE - 2 * MARGIN)
 INSIDE = (..., *(slice(MARGIN, -MARGIN),) * 3)
 
 
-@cache
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def fused(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """On a GPU it is compiled, since its many small passes would each wait for memory."""
+    compiled = torch.compile(function, dynamic=False, disable=not torch.cuda.is_available())
+    return cast(Callable[_Arguments, _Result], compiled)
+
+
 def centres(side: int, device: torch.device) -> Tensor:
     """Of `side` cells from -1 to 1."""
     return (torch.arange(side, device=device) + 0.5) * 2 / side - 1
 
 
-@cache
 def lattice(side: int, device: torch.device) -> Tensor:
     """[1, 3, z, y, x]"""
     return torch.stack(torch.meshgrid(*[centres(side, device)] * 3, indexing="ij"))[None]
 
 
-@cache
 def box_mask(device: torch.device) -> Tensor:
     return (lattice(SIDE, device).abs().amax(1, keepdim=True) < 1 / REACH).float()
 

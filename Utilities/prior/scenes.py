@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from prior.features import features
-from prior.grid import Dice, box_mask
+from prior.grid import Dice, box_mask, fused
 from prior.looks import (
     core,
     in_air,
@@ -22,6 +22,7 @@ from prior.shapes import made_up_object
 
 Scenes = tuple[Tensor, Tensor, Tensor]
 """The image, the object's share of each sample, and where the scan has samples."""
+_features = fused(features)
 
 
 class SceneMaker:
@@ -30,6 +31,7 @@ class SceneMaker:
         self._pictured = Library([scan for scan in scans if scan.image is not None], device)
         self._labelled = Library(scans, device)
 
+    @fused
     def _real(self, dice: Dice) -> Scenes:
         crop = self._pictured.crop(dice)
         image = restyled(dice, crop.image, numbered(crop.labels, crop.mask))
@@ -39,11 +41,13 @@ class SceneMaker:
         rescanned = scanned(dice, image, 0.08 * dice.each(0, 1) ** 2)
         return torch.where(dice.chance(0.35), rescanned, image), crop.mask, crop.valid
 
+    @fused
     def _painted(self, dice: Dice) -> Scenes:
         crop = self._labelled.crop(dice)
         image = in_air(dice, paint(dice, numbered(crop.labels, crop.mask)), crop.mask)
         return scanned(dice, image, 0.12 * dice.each(0, 1) ** 2), crop.mask, crop.valid
 
+    @fused
     def _lesion(self, dice: Dice) -> Scenes:
         """A made-up object among real surroundings."""
         shape = made_up_object(dice)
@@ -55,6 +59,7 @@ class SceneMaker:
         image = in_air(dice, torch.where(shape.material | vessels(dice), own, around), mask)
         return scanned(dice, image, 0.13 * dice.each(0, 1) ** 2), mask, shape.valid
 
+    @fused
     def _made_up(self, dice: Dice) -> Scenes:
         shape = made_up_object(dice)
         mask, labels = shape.material.float(), surroundings(dice, shape)
@@ -69,4 +74,4 @@ class SceneMaker:
         parts = (self._real, size - sum(counts.values())), *counts.items()
         made = (make(Dice(count, self._device)) for make, count in parts)
         image, mask, valid = map(torch.cat, zip(*made, strict=True))
-        return features(image, valid), mask * valid * box_mask(self._device)
+        return _features(image, valid), mask * valid * box_mask(self._device)

@@ -10,7 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.utils.data import DataLoader
 
 from prior.features import first_input, second_input
-from prior.grid import INSIDE, Dice
+from prior.grid import INSIDE, Dice, fused
 from prior.muon import Muon
 from prior.network import Network
 from prior.scenes import SceneMaker
@@ -30,12 +30,33 @@ class Plan:
         return min((step + 1) / 100, 1 - step / self.steps)
 
 
+@fused
+def _judged(network: Network, seen: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """The loss, the log odds, and each scene's soft Dice."""
+    odds = network(seen)
+    inside, truth = odds[INSIDE].flatten(1), mask[INSIDE].flatten(1)
+    share = inside.sigmoid()
+    dice = (2 * (share * truth).sum(1) + 1) / ((share + truth).sum(1) + 1)
+    # The Dice of a small object has a steep gradient, which would drown the others.
+    missed = (1 - dice) * (truth.mean(1) / 0.1).clamp(max=1)
+    loss = binary_cross_entropy_with_logits(inside, truth) + missed.mean()
+    return loss, odds.detach(), dice.detach()
+
+
+@fused
+def _with_seeds(seen: Tensor, mask: Tensor, odds: Tensor) -> Batch:
+    """The same scenes for a second look, turned."""
+    dice = Dice(len(seen), seen.device)
+    again = second_input(seen, odds, place_seeds(dice, mask, odds > 0) & dice.chance(0.85))
+    return again.flip(2).transpose(3, 4), mask.flip(2).transpose(3, 4)
+
+
 class Trainer:
     def __init__(self, plan: Plan, device: torch.device) -> None:
         torch.manual_seed(plan.seed)
         self.plan, self.step, self._device = plan, 0, device
         self.network = Network().to(device, memory_format=torch.channels_last_3d)
-        self._again: list[Batch] = []
+        self._again: Batch | None = None
         weights = list(self.network.parameters())
         _, *hidden, _ = kernels = [w for w in weights if w.ndim > 1]
         others = [kernels[0], kernels[-1], *(w for w in weights if w.ndim == 1)]
@@ -66,18 +87,13 @@ class Trainer:
 
     def _learn(self, seen: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """Return the log odds, and each scene's soft Dice."""
-        odds = self.network(seen)
-        inside, truth = odds[INSIDE].flatten(1), mask[INSIDE].flatten(1)
-        share = inside.sigmoid()
-        dice = (2 * (share * truth).sum(1) + 1) / ((share + truth).sum(1) + 1)
-        # The Dice of a small object has a steep gradient, which would drown the others.
-        missed = (1 - dice) * (truth.mean(1) / 0.1).clamp(max=1)
         self.network.zero_grad()
-        (binary_cross_entropy_with_logits(inside, truth) + missed.mean()).backward()
+        loss, odds, dice = _judged(self.network, seen, mask)
+        loss.backward()
         for optimiser, rate in zip(self._optimisers, (0.02, 3e-3), strict=True):
             optimiser.param_groups[0]["lr"] = rate * self.plan.pace(self.step)
             optimiser.step()
-        return odds.detach(), dice.detach()
+        return odds, dice
 
     def advance(self, seen: Tensor, mask: Tensor) -> Tensor:
         """Learn from new boxes, and return their mean soft Dice.
@@ -86,16 +102,14 @@ class Trainer:
         batch, because they must share the batch norms.
         """
         torch.manual_seed(self.plan.seed << 24 | 2 * self.step + 1)
-        looks = [(first_input(seen), mask), *self._again]
-        odds, scores = self._learn(*map(torch.cat, zip(*looks, strict=True)))
-        score, half = scores[: len(seen)].mean(), slice(self.step % 2, len(seen), 2)
-        seen, mask, odds = seen[half], mask[half], odds[half]
-        dice = Dice(len(seen), self._device)
-        seeds = place_seeds(dice, mask, odds > 0) & dice.chance(0.85)
-        again = second_input(seen, odds, seeds)
-        self._again = [(again.flip(2).transpose(3, 4), mask.flip(2).transpose(3, 4))]
+        new, half = (first_input(seen), mask), slice(self.step % 2, len(seen), 2)
+        # A batch of another size would be compiled anew.
+        again = self._again or (new[0][half], mask[half])
+        looks = (torch.cat(both).contiguous() for both in zip(new, again, strict=True))
+        odds, scores = self._learn(*looks)
+        self._again = _with_seeds(seen[half], mask[half], odds[half])
         self.step += 1
-        return score
+        return scores[: len(seen)].mean()
 
     def save(self, path: Path) -> None:
         """A run that is killed meanwhile leaves the old checkpoint."""
