@@ -49,7 +49,8 @@ struct AsColourCoordinates
   }
 };
 
-/// Tuples of whole 32-bit words, such as colours, are copied, each so many times in a row.
+/// Tuples of whole 32-bit words, such as colours, are copied, each so many times in a row. Three
+/// bytes become an opaque colour.
 struct AsCopies
 {
   int copies = 1;

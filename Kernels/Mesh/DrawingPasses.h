@@ -104,15 +104,35 @@ struct CopyWriter
   }
 };
 
+struct OpaqueWriter
+{
+  const std::uint8_t* from;
+  std::uint32_t* to;
+  AsCopies form;
+
+  int WordsPerTuple() const { return form.copies; }
+
+  VOXELCUT_HD void operator()(std::size_t i) const
+  {
+    const std::uint8_t* colour = from + 3 * i;
+    for (int copy = 0; copy < form.copies; ++copy)
+    {
+      to[i * form.copies + copy] = colour[0] | colour[1] << 8 | colour[2] << 16 | 0xff000000;
+    }
+  }
+};
+
 /// Calls run(writer), where writer(i) converts tuple i.
 template <class Run>
 void WithDrawnWriter(const DrawnArray& array, void* target, const Run& run)
 {
   if (const auto* form = std::get_if<AsCopies>(&array.form))
   {
-    run(CopyWriter{ static_cast<const std::uint32_t*>(array.values),
-      static_cast<int>(array.components * SizeOf(array.type) / 4),
-      static_cast<std::uint32_t*>(target), *form });
+    const auto bytes = static_cast<int>(array.components * SizeOf(array.type));
+    auto* words = static_cast<std::uint32_t*>(target);
+    bytes == 3
+      ? run(OpaqueWriter{ static_cast<const std::uint8_t*>(array.values), words, *form })
+      : run(CopyWriter{ static_cast<const std::uint32_t*>(array.values), bytes / 4, words, *form });
     return;
   }
   DispatchScalarType(array.type,

@@ -198,12 +198,21 @@ void vtkVoxelCutSurfaceMapper::AddColours(int representation, Contents& contents
     ? GetScalars(this->CurrentInput, this->ScalarMode, this->ArrayAccessMode, this->ArrayId,
         this->ArrayName, onCells)
     : nullptr;
-  const auto coordinates = scalars ? this->ProbeColourMap(scalars) : std::nullopt;
-  if (!coordinates)
+  // VTK would add the opacity to such colours one by one.
+  const bool areColours = vtkVoxelCut::IsDrawable(scalars) &&
+    scalars->GetDataType() == VTK_UNSIGNED_CHAR && scalars->GetNumberOfComponents() == 3 &&
+    this->ColorMode != VTK_COLOR_MODE_MAP_SCALARS;
+  const auto coordinates = scalars && !areColours ? this->ProbeColourMap(scalars) : std::nullopt;
+  if (areColours)
+  {
+    this->ClearColorArrays();
+  }
+  else if (!coordinates)
   {
     this->MapScalars(this->CurrentInput, 1, onCells);
   }
-  this->HaveCellScalars = this->Colors && onCells != 0;
+  vtkDataArray* colours = areColours ? scalars : this->Colors;
+  this->HaveCellScalars = colours && onCells != 0;
   if (this->ColorTextureMap)
   {
     if (!this->InternalColorTexture)
@@ -226,13 +235,12 @@ void vtkVoxelCutSurfaceMapper::AddColours(int representation, Contents& contents
     }
     this->CellScalarBuffer->GenerateBuffer(vtkOpenGLBufferObject::TextureBuffer);
     // The shader looks a colour up for each point, side or triangle that it draws.
-    contents[this->CellScalarBuffer] = { this->Colors,
+    contents[this->CellScalarBuffer] = { colours,
       voxelcut::AsCopies{ representation == VTK_SURFACE ? 1 : 3 } };
   }
-  else if (this->Colors)
+  else if (colours)
   {
-    contents[this->Bind("scalarColor", VTK_UNSIGNED_CHAR, 4)] = { this->Colors,
-      voxelcut::AsCopies{} };
+    contents[this->Bind("scalarColor", VTK_UNSIGNED_CHAR, 4)] = { colours, voxelcut::AsCopies{} };
   }
 }
 

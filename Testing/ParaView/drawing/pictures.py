@@ -97,6 +97,19 @@ for view in views:
 assert shots[0].shape == (900 * 720, 4) and (np.abs(shots[0] - shots[1]) > 2).mean() < 0.0005
 twins.close()
 
+twins = Twins(
+    simple.GPULabelSurfaces(Input=volume, Backend=BACKEND, Scalars=["POINTS", "Labels"]), views
+)
+twins.colour_by("CELLS", "Colors")
+with changed(twins.displays, MapScalars=0):
+    in_each("labels' own colours", [*SHAPES, {"Opacity": 0.5}, {"MapScalars": 1}])
+    twins.colour_by("POINTS", "Normals")
+    with changed(twins.displays, MapScalars=1):
+        twins.agree("through a texture")
+    twins.colour_by("CELLS", "Colors")
+    twins.agree("their own again")
+twins.close()
+
 far = contour(lumps(origin=(4e7, -3e7, 2e7)))
 far.UpdatePipeline()
 assert far.GetClientSideObject().GetOutput().GetPoints().GetData().GetDataTypeSize() == 8

@@ -61,6 +61,7 @@ def lumps(origin=(0, 0, 0), spacing=(1, 1, 1)):
     add(points, "Grey", np.int16(100 * (np.sin(x / 3) + np.cos(y / 2.5) * np.sin(z / 3.5 + 1))))
     add(points, "Height", np.where(x > 18, np.nan, z + 1.0))
     add(points, "Paint", np.float32(np.stack([x / 24, y / 22, z / 20], -1)))
+    add(points, "Labels", np.uint8(x // 9 * (y > 6)))
     add(image.GetCellData(), "Row", np.int32(y[1:, 1:, 1:]))
     points.SetActiveScalars("Grey")
     source = simple.TrivialProducer()
