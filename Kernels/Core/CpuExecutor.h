@@ -43,6 +43,20 @@ public:
     threads_.Fill(target, 0, count, itemBytes, fill, progress);
   }
 
+  static void Upload(
+    void* target, const void* values, std::size_t bytes, const Progress& /*progress*/)
+  {
+    Copy(target, values, bytes);
+  }
+
+  /// The host's values, or null, where the passes can read them. That is in place here, so they
+  /// must outlive the result.
+  template <class T>
+  Buffer<const T> Lent(const T* values, std::size_t /*count*/) const
+  {
+    return Buffer<const T>(Block(Block(), reinterpret_cast<std::byte*>(const_cast<T*>(values))));
+  }
+
   template <class T>
   Buffer<T> Scratch(std::size_t count)
   {

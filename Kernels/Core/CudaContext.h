@@ -40,6 +40,21 @@ public:
   void Upload(void* target, std::size_t count, std::size_t itemBytes,
     const Threads::FillFunction& fill, const Progress& progress) const;
 
+  void Upload(
+    void* target, const void* values, std::size_t bytes, const Progress& progress = {}) const;
+
+  template <class T>
+  Buffer<const T> Lent(const T* values, std::size_t count)
+  {
+    if (values == nullptr)
+    {
+      return {};
+    }
+    const Buffer<T> copy = Scratch<T>(count);
+    Upload(copy.Data(), values, count * sizeof(T));
+    return Buffer<const T>(copy.Share());
+  }
+
   /// The way back: has `drain` take items from pinned buffers, some at a time.
   void Download(const void* source, std::size_t count, std::size_t itemBytes,
     const Threads::FillFunction& drain) const;

@@ -146,6 +146,20 @@ void CudaContext::Upload(void* target, std::size_t count, std::size_t itemBytes,
   Wait();
 }
 
+void CudaContext::Upload(
+  void* target, const void* values, std::size_t bytes, const Progress& progress) const
+{
+  // The driver stages a short copy as quickly.
+  if (bytes <= 1 << 18)
+  {
+    Copy(target, values, bytes);
+    return;
+  }
+  const auto copy = [=](std::size_t begin, std::size_t end, void* staging)
+  { std::memcpy(staging, static_cast<const std::byte*>(values) + begin, end - begin); };
+  Upload(target, bytes, 1, copy, progress);
+}
+
 void CudaContext::Download(const void* source, std::size_t count, std::size_t itemBytes,
   const Threads::FillFunction& drain) const
 {

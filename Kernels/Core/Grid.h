@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Core/HostMemory.h"
+#include "Core/Portability.h"
 #include "Core/Threads.h"
 
 #include <cstring>
@@ -15,12 +16,12 @@ using Index3 = std::array<int, 3>;
 using Mask = std::vector<std::uint8_t, PooledAllocator<std::uint8_t>>;
 
 /// Where a voxel lies in a dense array, with x running fastest.
-inline std::size_t OffsetIn(const Index3& size, int x, int y, int z)
+VOXELCUT_HD std::size_t OffsetIn(const Index3& size, int x, int y, int z)
 {
   return (static_cast<std::size_t>(z) * size[1] + y) * size[0] + x;
 }
 
-inline std::size_t OffsetIn(const Index3& size, const Index3& voxel)
+VOXELCUT_HD std::size_t OffsetIn(const Index3& size, const Index3& voxel)
 {
   return OffsetIn(size, voxel[0], voxel[1], voxel[2]);
 }
@@ -109,19 +110,34 @@ void ForVoxels(const Region& region, const Visit& visit)
   }
 }
 
-/// The same on several threads, in no order.
+/// Calls visit(voxel) with the first voxel of each row, on this thread.
 template <class Visit>
-void ForVoxels(const Threads& threads, const Region& region, const Visit& visit)
+void ForRowStarts(Region region, const Visit& visit)
+{
+  region.last[0] = std::min(region.first[0], region.last[0]);
+  ForVoxels(region, visit);
+}
+
+/// These two do the same on several threads, in no order.
+template <class Visit>
+void ForRowStarts(const Threads& threads, const Region& region, const Visit& visit)
 {
   if (!IsEmpty(region))
   {
     ForRows(threads, region.Size(),
-      [&](int y, int z)
-      {
-        const Index3 first = { region.first[0], region.first[1] + y, region.first[2] + z };
-        ForVoxels({ first, { region.last[0], first[1], first[2] } }, visit);
+      [&](int y, int z) {
+        visit(Index3{ region.first[0], region.first[1] + y, region.first[2] + z });
       });
   }
+}
+
+template <class Visit>
+void ForVoxels(const Threads& threads, const Region& region, const Visit& visit)
+{
+  ForRowStarts(threads, region,
+    [&](const Index3& first) {
+      ForVoxels({ first, { region.last[0], first[1], first[2] } }, visit);
+    });
 }
 
 inline Region AllOf(const Index3& size)

@@ -10,8 +10,6 @@
 #include "Mesh/Delivery.h"
 #include "Mesh/Packing.h"
 
-#include <cstring>
-
 namespace voxelcut::labels
 {
 
@@ -385,22 +383,9 @@ private:
   template <class Vector>
   const typename Vector::value_type* Loaded(const Vector& values)
   {
-    using T = typename Vector::value_type;
-    if (executor_.Device() == OnHost || values.empty())
-    {
-      return values.data();
-    }
-    T* copy = Take<T>(values.size());
-    if (values.size() < 16384)
-    {
-      executor_.Copy(copy, values.data(), values.size() * sizeof(T));
-      return copy;
-    }
-    executor_.Upload(copy, values.size(), sizeof(T),
-      [&](std::size_t begin, std::size_t end, void* target)
-      { std::memcpy(target, values.data() + begin, (end - begin) * sizeof(T)); },
-      {});
-    return copy;
+    const auto lent = executor_.Lent(values.data(), values.size());
+    held_.push_back(lent.Share());
+    return lent.Data();
   }
 
   Executor executor_;

@@ -23,9 +23,9 @@ public:
     const typename Executor::Scope scope(executor_);
     const Int3 size = slab.runs.size;
     const std::size_t rows = VoxelCount({ 1, size.y, size.z });
-    const Buffer<labels::Change> changes = Lent(slab.runs.changes, slab.count);
-    const Buffer<std::uint32_t> rowStarts = Lent(slab.runs.rowStarts, rows + 1);
-    const Buffer<Crofton> tables = Lent(&crofton, 1);
+    const auto changes = executor_.Lent(slab.runs.changes, slab.count);
+    const auto rowStarts = executor_.Lent(slab.runs.rowStarts, rows + 1);
+    const auto tables = executor_.Lent(&crofton, 1);
     const std::size_t areaCount = measured == Cut ? 1 : slab.count;
     const std::size_t firstCells = slab.isContinued ? size.y + 1 : 0;
     const std::size_t sumCount =
@@ -83,7 +83,7 @@ public:
   Buffer<float> FieldIn(const FieldJob& job, StageClock& clock, const Progress& progress)
   {
     const std::size_t count = VoxelCount(job.size);
-    const Buffer<std::uint8_t> voxels = Lent(job.voxels, count);
+    const auto voxels = executor_.Lent(job.voxels, count);
     BallTree<T> tree = {};
     tree.voxels = voxels.Data();
     tree.phase = job.phase;
@@ -190,22 +190,6 @@ public:
         32);
       executor_.Wait();
     }
-  }
-
-  /// The host's values, where the passes can read them.
-  template <class T>
-  Buffer<T> Lent(const T* values, std::size_t count)
-  {
-    if (executor_.Device() == OnHost)
-    {
-      return Buffer<T>(Block(Block(), reinterpret_cast<std::byte*>(const_cast<T*>(values))));
-    }
-    Buffer<T> copy = executor_.template Scratch<T>(count);
-    executor_.Upload(copy.Data(), count, sizeof(T),
-      [&](std::size_t begin, std::size_t end, void* target)
-      { std::memcpy(target, values + begin, (end - begin) * sizeof(T)); },
-      {});
-    return copy;
   }
 
   template <class T>

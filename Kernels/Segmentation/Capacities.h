@@ -1,11 +1,13 @@
 // The capacities of a box's cut, a voxel at a time, from tables that lie where the cut runs.
 #pragma once
 
-#include "Segmentation/CodedImage.h"
+#include "Segmentation/GrabCut.h"
 #include "Segmentation/Prior/Sampling.h"
 
 namespace voxelcut
 {
+
+using Feature = std::array<float, 4>;
 
 /// Integer capacities count hundredths of a nat.
 constexpr float UnitsPerNat = 100;
@@ -90,8 +92,7 @@ struct Terminals
     const Index3& size = links.box.size;
     const float place = places != nullptr ? between.At(places, voxel) : 0;
     const std::int32_t free = Free(links, *links.box.At(voxel), place) - links.Outwards(voxel);
-    const std::size_t row = static_cast<std::size_t>(voxel[2]) * size[1] + voxel[1];
-    return hints != nullptr ? Forced(hints[row * size[0] + voxel[0]], free) : free;
+    return hints != nullptr ? Forced(hints[OffsetIn(size, voxel)], free) : free;
   }
 };
 

@@ -1,16 +1,11 @@
 // An image as 16-bit codes into a palette, so that every model is a table over the codes.
 #pragma once
 
-#include "Core/Buffer.h"
-#include "Core/Grid.h"
-#include "Core/Portability.h"
+#include "Segmentation/BoxEngine.h"
 #include "Segmentation/Window.h"
 
 namespace voxelcut
 {
-
-using Code = std::uint16_t;
-using Feature = std::array<float, 4>;
 
 /// Features run from 0 to 1. The last code stands for NaN, and so does its feature.
 struct Palette
@@ -22,70 +17,45 @@ struct Palette
   Code Missing() const { return static_cast<Code>(features.size() - 1); }
 };
 
-/// The codes of a box. The voxels just past a face can be read too, unless the face is open: on the
-/// border of the volume.
-struct CodedBox
+/// In the volume's indices. Each holds the next.
+struct CodedRegions
 {
-  const Code* origin = nullptr;
-  Index3 size{};
-  std::array<std::ptrdiff_t, 3> steps{};
-  std::array<std::array<bool, 2>, 3> open{}; ///< By axis, the low face and the high face.
-  std::array<double, 3> spacing{};
+  Region context; ///< All that is coded.
+  Region kept;    ///< Those codes that are read later, with any voxel next to the box.
+  Region box;
 
-  VOXELCUT_HD const Code* At(int x, int y, int z) const
-  {
-    return origin + x + y * steps[1] + z * steps[2];
-  }
-  VOXELCUT_HD const Code* At(const Index3& voxel) const { return At(voxel[0], voxel[1], voxel[2]); }
-
-  /// The spacing of a single slice says nothing, so it does not count.
-  double FinestStep() const
-  {
-    double finest = *std::max_element(spacing.begin(), spacing.end());
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      finest = size[axis] > 1 ? std::min(finest, spacing[axis]) : finest;
-    }
-    return finest;
-  }
+  /// What an engine needs for them, with the work on a slab.
+  std::size_t BytesNeeded(const GrabCutImage& image) const;
 };
-
-/// A row of values for a box's voxels has room for so many more, so that loops can run in blocks.
-constexpr int RowPadding = 8;
-
-using Histogram = std::vector<double>;
 
 class CodedImage
 {
 public:
-  /// Codes `context`, which holds `box` and any voxel next to it. A `blur` of 1 is 0.7 voxels.
-  CodedImage(const GrabCutImage& image, const Region& box, const Region& context,
-    const Window& window, float blur, const Threads& threads, const Progress& progress);
-
-  /// The same codes with less of their context. It is counted from the box's first voxel.
-  CodedImage Narrowed(const Region& context, const Threads& threads) const;
+  /// A `blur` of 1 is 0.7 voxels. The engine must outlive this.
+  CodedImage(const GrabCutImage& image, const CodedRegions& regions, const Window& window,
+    float blur, BoxEngine& engine, const Progress& progress);
 
   const Palette& Colours() const { return palette_; }
   const CodedBox& Box() const { return box_; }
+  BoxEngine& Engine() const { return engine_; }
 
-  /// Counted from the box's first voxel.
-  const Region& Context() const { return context_; }
+  /// Voxels are counted from the box's first one, here and below.
+  const Region& Kept() const { return kept_; }
 
   /// Of the context around the box.
-  const Histogram& Surroundings() const { return surroundings_; }
+  const Histogram& Surroundings() const { return coded_.surroundings; }
+
+  std::vector<Code> CodesAt(const std::vector<Index3>& voxels) const;
+
+  /// In the order of OnEvenLattice, with each point moved by `shift` as far as the box goes.
+  std::vector<Code> CodesOnLattice(int perAxis, const Index3& shift = {}) const;
 
 private:
-  void CountSurroundings(const Threads& threads);
-
+  BoxEngine& engine_;
   Palette palette_;
-  Buffer<Code> codes_;
+  Coded coded_;
   CodedBox box_;
-  Region context_;
-  Histogram surroundings_;
+  Region kept_;
 };
-
-/// Counts codes in parallel. `countRow(y, z, counts)` adds a row to a task's own counts.
-Histogram CountRows(const Threads& threads, const Index3& size, std::size_t bins,
-  const std::function<void(int y, int z, std::uint32_t* counts)>& countRow);
 
 }

@@ -1,4 +1,5 @@
-#include "Segmentation/BoxEngine.h"
+#include "Core/CpuExecutor.h"
+#include "Segmentation/BoxPasses.h"
 
 namespace voxelcut
 {
@@ -55,7 +56,7 @@ void WriteTerminals(
   {
     terminals.between.Row(terminals.places, y, z, places.data());
   }
-  const Code* row = links.box.At(0, y, z);
+  const Code* row = links.box.At({ 0, y, z });
   for (int x = 0; x < width; ++x)
   {
     capacities[x] = terminals.Free(links, row[x], places[x]);
@@ -71,21 +72,22 @@ void WriteTerminals(
   }
 }
 
-class CpuBoxEngine : public BoxEngine
+class CpuBoxEngine : public BoxPasses<CpuExecutor>
 {
 public:
-  explicit CpuBoxEngine(const ExecutionOptions& options)
-    : threads_(options.threads)
-    , cut_(GridCut::Create(options))
-  {
-  }
+  using BoxPasses::BoxPasses;
 
-  void Reserve(const Index3& size) override { cut_->Reserve(size); }
+  void Reserve(const Index3& size, std::size_t spare) override
+  {
+    // Under a limit, the last box's codes may lie where this one's graph must go.
+    spare != SIZE_MAX ? executor_.TrimScratch() : void();
+    cut_.Reserve(size);
+  }
 
   std::vector<int> Look(
     const prior::Inputs& inputs, const Index3& axes, const Progress& progress) override
   {
-    return prior::LookOnHost(inputs, axes, threads_, progress);
+    return prior::LookOnHost(inputs, axes, executor_.HostThreads(), progress);
   }
 
   void SetLinks(const Links& links, const Progress& progress) override
@@ -95,24 +97,20 @@ public:
     const auto rows = [&](int axis, int y, int z, std::uint16_t* capacities)
     {
       WriteLinks(
-        links, box.At(0, y, z), axis, GridCut::LinksInRow(box.size, axis, y, z), capacities);
+        links, box.At({ 0, y, z }), axis, GridCut::LinksInRow(box.size, axis, y, z), capacities);
     };
-    cut_->SetLinks(box.size, rows, progress);
+    cut_.SetLinks(box.size, rows, progress);
   }
 
   std::int64_t Solve(
     const Terminals& terminals, std::uint8_t* mask, const Progress& progress) override
   {
-    return cut_->Solve([&](int y, int z, std::int32_t* capacities)
+    return cut_.Solve([&](int y, int z, std::int32_t* capacities)
       { WriteTerminals(links_, terminals, y, z, capacities); },
       mask, progress);
   }
 
-  MemoryPeaks Peaks() const override { return cut_->Peaks(); }
-
 private:
-  Threads threads_;
-  std::unique_ptr<GridCut> cut_;
   Links links_{};
 };
 

@@ -1,7 +1,6 @@
 #include "Core/CudaExecutor.cuh"
 #include "Core/Warp.cuh"
-#include "Segmentation/BoxEngine.h"
-#include "Segmentation/Cut/TiledCut.h"
+#include "Segmentation/BoxPasses.h"
 #include "Segmentation/Prior/CudaNetwork.h"
 
 #include <optional>
@@ -64,25 +63,20 @@ __global__ void __launch_bounds__(TileVoxels)
   }
 }
 
-class CudaBoxEngine : public BoxEngine
+class CudaBoxEngine : public BoxPasses<CudaExecutor>
 {
 public:
-  explicit CudaBoxEngine(const ExecutionOptions& options)
-    : cut_(options)
-    , executor_(cut_.GetExecutor())
-    , limit_(options.memoryLimit)
-  {
-  }
+  using BoxPasses::BoxPasses;
 
-  void Reserve(const Index3& size) override
+  void Reserve(const Index3& size, std::size_t spare) override
   {
     tables_.clear();
-    cut_.Reserve(size);
-    hasRoomToLook_ = limit_ == 0 || limit_ >= DeviceBytes(size) + prior::CudaNetwork::MostBytes;
+    hasRoomToLook_ = spare >= prior::CudaNetwork::MostBytes;
     if (!hasRoomToLook_)
     {
       network_.reset();
     }
+    cut_.Reserve(size);
   }
 
   std::vector<int> Look(
@@ -102,12 +96,10 @@ public:
     return sums;
   }
 
-  void SetLinks(const Links& links, const Progress& progress) override
+  void SetLinks(const Links& links, const Progress& /*progress*/) override
   {
     const CudaExecutor::Scope scope(executor_);
-    Reserve(links.box.size);
     links_ = links;
-    links_.box = Loaded(links.box, progress);
     links_.features = Loaded(links.features, links.missing + 1, tables_);
     links_.likeness = Loaded(links.likeness, Links::Steps + 1, tables_);
     executor_.Launch(LinksKernel, cut_.Graph().tileCount, 1, TileVoxels, cut_.Graph(), links_);
@@ -135,63 +127,15 @@ public:
     return static_cast<std::int64_t>(executor_.Read(supply.Data())) - left;
   }
 
-  MemoryPeaks Peaks() const override { return cut_.Peaks(); }
-
 private:
   template <class T>
   const T* Loaded(const T* values, std::size_t count, std::vector<Block>& held)
   {
-    if (values == nullptr)
-    {
-      return nullptr;
-    }
-    const Buffer<T> copy = executor_.Scratch<T>(count);
+    const Buffer<const T> copy = executor_.Lent(values, count);
     held.push_back(copy.Share());
-    // The driver stages a short copy as quickly.
-    if (count * sizeof(T) <= 1 << 18)
-    {
-      executor_.Copy(copy.Data(), values, count * sizeof(T));
-      return copy.Data();
-    }
-    executor_.Upload(copy.Data(), count, sizeof(T),
-      [=](std::size_t begin, std::size_t end, void* target)
-      { std::memcpy(target, values + begin, (end - begin) * sizeof(T)); },
-      {});
     return copy.Data();
   }
 
-  /// With the voxels just past its faces.
-  CodedBox Loaded(const CodedBox& box, const Progress& progress)
-  {
-    Index3 before{};
-    Index3 size{};
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      before[axis] = box.open[axis][0] ? 0 : 1;
-      size[axis] = before[axis] + box.size[axis] + (box.open[axis][1] ? 0 : 1);
-    }
-    const Buffer<Code> codes = executor_.Resident<Code>(VoxelCount(size));
-    tables_.push_back(codes.Share());
-    const auto copyRows = [&](std::size_t begin, std::size_t end, void* target)
-    {
-      for (std::size_t row = begin; row < end; ++row)
-      {
-        std::copy_n(box.At(-before[0], static_cast<int>(row % size[1]) - before[1],
-                      static_cast<int>(row / size[1]) - before[2]),
-          size[0], static_cast<Code*>(target) + (row - begin) * size[0]);
-      }
-    };
-    executor_.Upload(
-      codes.Data(), VoxelCount(size) / size[0], size[0] * sizeof(Code), copyRows, progress);
-    CodedBox copy = box;
-    copy.origin = codes.Data() + OffsetIn(size, before);
-    copy.steps = { 1, size[0], std::ptrdiff_t{ size[0] } * size[1] };
-    return copy;
-  }
-
-  TiledCut<CudaExecutor> cut_;
-  CudaExecutor& executor_;
-  std::size_t limit_;
   bool hasRoomToLook_ = true;
   std::optional<prior::CudaNetwork> network_;
   std::vector<Block> tables_;

@@ -2,7 +2,7 @@
 // for each pair of neighbours on different sides a cost that falls with their contrast.
 #pragma once
 
-#include "Segmentation/BoxEngine.h"
+#include "Segmentation/CodedImage.h"
 
 namespace voxelcut
 {
@@ -29,8 +29,8 @@ public:
     bool robust;
   };
 
-  Energy(const Palette& palette, const CodedBox& box, const Smoothness& smoothness,
-    BoxEngine& engine, const Threads& threads, const Progress& progress = {});
+  Energy(const CodedImage& image, const Smoothness& smoothness, const Threads& threads,
+    const Progress& progress = {});
   Energy(const Energy&) = delete;
   Energy& operator=(const Energy&) = delete;
 
@@ -48,7 +48,6 @@ private:
   std::array<float, Links::Steps + 1> likeness_{};
   Links links_;
   BoxEngine& engine_;
-  const Threads& threads_;
 };
 
 }

@@ -27,8 +27,7 @@ public:
     if (!stages || !stages->Serves(image, request, region))
     {
       stages.reset();
-      CheckMemory(region, ContextOf(region, image.volume.size, request.model));
-      box_->Reserve(region.Size());
+      box_->Reserve(region.Size(), SpareMemory(image, region, request.model));
       stages = std::make_unique<Stages>(
         image, request, region, *box_, threads_, clock, progress.Part(0, seeds.empty() ? 1 : 0.7));
     }
@@ -41,20 +40,17 @@ public:
   MemoryPeaks Peaks() const { return box_->Peaks(); }
 
 private:
-  void CheckMemory(const Region& region, const Region& context) const
+  /// What the limit leaves. Throws OutOfMemory if that is nothing.
+  std::size_t SpareMemory(const GrabCutImage& image, const Region& region, GrabCutModel model) const
   {
-    const Index3 size = region.Size();
-    constexpr std::size_t HostBytesPerVoxel = 14;
+    // The masks, the hints and the runs of the parts.
+    constexpr std::size_t HostBytesPerVoxel = 6;
     const bool onCpu = options_.backend == Backend::Cpu;
-    const std::size_t graph = GridCut::BytesNeeded(size);
-    // The samples around the region are coded, and for a moment blurred.
-    const std::size_t around = VoxelCount(context.Size()) - VoxelCount(size);
-    const std::size_t host =
-      HostBytesPerVoxel * VoxelCount(size) + 6 * around + (onCpu ? graph : 0);
-    const std::string subject = Message("A region of ", SizeText(size), " voxels",
-      around > VoxelCount(size) ? ", with all that its model learns from," : "");
-    if (const std::size_t needed = onCpu ? host : BoxEngine::DeviceBytes(size);
-        options_.memoryLimit != 0 && needed > options_.memoryLimit)
+    const std::size_t engine = EngineBytes(image, region, model);
+    const std::size_t host = HostBytesPerVoxel * VoxelCount(region.Size()) + (onCpu ? engine : 0);
+    const std::size_t needed = onCpu ? host : engine;
+    const std::string subject = Message("A region of ", SizeText(region.Size()), " voxels");
+    if (options_.memoryLimit != 0 && needed > options_.memoryLimit)
     {
       throw OutOfMemory(OverTheLimit(subject, needed, options_.memoryLimit)
                           .Why()
@@ -66,6 +62,7 @@ private:
         " MiB of main memory, and this process can have ", Mebibytes(UsableMemoryBytes()),
         " MiB. Give a smaller box, or subsample the volume."));
     }
+    return options_.memoryLimit != 0 ? options_.memoryLimit - needed : SIZE_MAX;
   }
 
   ExecutionOptions options_;

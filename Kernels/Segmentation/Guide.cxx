@@ -19,11 +19,11 @@ constexpr float SeedReach = 0.45F;
 
 }
 
-Guide::Guide(const CodedImage& sharp, const Mask& trimap, BoxEngine& engine, const Threads& threads,
-  const Progress& progress)
+Guide::Guide(
+  const CodedImage& sharp, const Mask& trimap, const Threads& threads, const Progress& progress)
   : threads_(threads)
-  , sampling_(sharp.Box().size, sharp.Context())
-  , prior_(sharp, sampling_, engine, threads, progress.Part(0, 0.5))
+  , sampling_(sharp.Box().size, sharp.Kept())
+  , prior_(sharp, sampling_, threads, progress.Part(0, 0.5))
 {
   if (!trimap.empty())
   {
@@ -45,17 +45,33 @@ void Guide::Adopt(const CodedImage& image, const Mask& hints)
   fromBox_ = TermsOf(odds_, hints);
 }
 
-bool Guide::Corrects(const PlacedSeed& seed, const Mask& hints, const Mask& first) const
+std::vector<PlacedSeed> Guide::Correcting(
+  const std::vector<PlacedSeed>& seeds, const Mask& hints, const Mask& first) const
 {
-  const CodedBox& box = image_->Box();
-  if (!Contains(AllOf(box.size), seed.voxel))
+  const Index3& size = image_->Box().size;
+  std::vector<PlacedSeed> atOdds;
+  std::vector<Index3> voxels;
+  for (const PlacedSeed& seed : seeds)
   {
-    return false;
+    if (Contains(AllOf(size), seed.voxel) &&
+      hints[OffsetIn(size, seed.voxel)] != first[OffsetIn(size, seed.voxel)])
+    {
+      atOdds.push_back(seed);
+      voxels.push_back(seed.voxel);
+    }
   }
-  const std::uint8_t hint = hints[OffsetIn(box.size, seed.voxel)];
-  const float contrary = hint == 0 ? 1 : -1;
-  return hint != first[OffsetIn(box.size, seed.voxel)] &&
-    (!IsPlain() || ground_.sides[*box.At(seed.voxel)] == contrary);
+  if (!IsPlain() || atOdds.empty())
+  {
+    return atOdds;
+  }
+  const std::vector<Code> codes = image_->CodesAt(voxels);
+  std::vector<PlacedSeed> correcting;
+  for (std::size_t i = 0; i < codes.size(); ++i)
+  {
+    const float contrary = hints[OffsetIn(size, voxels[i])] == 0 ? 1 : -1;
+    ground_.sides[codes[i]] == contrary ? correcting.push_back(atOdds[i]) : void();
+  }
+  return correcting;
 }
 
 /// Each voxel counts for both sides, by its odds. A lattice of them is enough.
@@ -69,17 +85,18 @@ ClassHistograms Guide::Tally(
   const Histogram none(image.Colours().features.size());
   ClassHistograms classes = { none, none };
   const prior::Interpolation between = sampling_.Between();
-  const auto codeAndShare = [&](const Index3& voxel)
+  const auto shareAt = [&](const Index3& voxel)
   {
     const std::uint8_t hint = hints.empty() ? UnknownHint : hints[OffsetIn(box.size, voxel)];
-    return std::pair(*box.At(voxel),
-      hint != UnknownHint ? static_cast<float>(hint)
-                          : 1 / (1 + std::exp(-between.At(odds.data(), voxel))));
+    return hint != UnknownHint ? static_cast<float>(hint)
+                               : 1 / (1 + std::exp(-between.At(odds.data(), voxel)));
   };
-  for (const auto& [code, share] : OnEvenLattice(threads_, box.size, PerAxis, codeAndShare))
+  const std::vector<float> shares = OnEvenLattice(threads_, box.size, PerAxis, shareAt);
+  const std::vector<Code> codes = image.CodesOnLattice(PerAxis);
+  for (std::size_t i = 0; i < codes.size(); ++i)
   {
-    classes.object[code] += weight * share;
-    classes.background[code] += weight * (1 - share);
+    classes.object[codes[i]] += weight * shares[i];
+    classes.background[codes[i]] += weight * (1 - shares[i]);
   }
   return classes;
 }
@@ -103,38 +120,34 @@ Guide::Terms Guide::TermsOf(const prior::Field& odds, const Mask& hints) const
   return terms;
 }
 
-Guide::Terms Guide::FromSeeds(const std::vector<PlacedSeed>& seeds, const Mask& hints,
-  const Mask& first, const Progress& progress) const
+Guide::Terms Guide::FromSeeds(const std::vector<PlacedSeed>& seeds,
+  const std::vector<PlacedSeed>& correcting, const Mask& hints, const Progress& progress) const
 {
-  const Index3& size = image_->Box().size;
-  prior::Marks all = trimap_;
-  prior::Marks correcting;
-  bool anyCorrects = false;
-  for (const PlacedSeed& seed : seeds)
-  {
-    const Region covered = Shared(seed.bounds, AllOf(size));
-    all.Add(sampling_, size, hints, covered);
-    if (Corrects(seed, hints, first))
-    {
-      anyCorrects = true;
-      correcting.Add(sampling_, size, hints, covered);
-    }
-  }
   const float trust = Plainness() * (1 - ground_.intricacy);
-  if (!anyCorrects || (Plainness() == 1 && trust == 0))
+  if (correcting.empty() || (Plainness() == 1 && trust == 0))
   {
     return fromBox_;
   }
+  const auto marked = [&](prior::Marks marks, const std::vector<PlacedSeed>& some)
+  {
+    const Index3& size = image_->Box().size;
+    for (const PlacedSeed& seed : some)
+    {
+      marks.Add(sampling_, size, hints, Shared(seed.bounds, AllOf(size)));
+    }
+    return marks;
+  };
 
   // Only near a seed that asks for it may the object grow, or shrink.
-  const std::array<prior::Field, 2> distances = { prior::Distances(correcting.sides[0]),
-    prior::Distances(correcting.sides[1]) };
+  const prior::Marks asking = marked({}, correcting);
+  const std::array<prior::Field, 2> distances = { prior::Distances(asking.sides[0]),
+    prior::Distances(asking.sides[1]) };
   const auto nearness = [&](bool object, std::size_t sample)
   {
     const float far = distances[object ? 1 : 0][sample] / SeedReach;
     return std::exp(-far * far);
   };
-  prior::Field odds = prior_.Odds(all, progress);
+  prior::Field odds = prior_.Odds(marked(trimap_, seeds), progress);
   prior::ForSamples(threads_, AllOf(prior::Samples),
     [&](const Index3& sample)
     {

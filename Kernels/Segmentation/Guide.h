@@ -24,8 +24,8 @@ public:
   };
 
   /// `sharp` is not blurred, and has all that the network sees. Hints may be empty, here and below.
-  Guide(const CodedImage& sharp, const Mask& trimap, BoxEngine& engine, const Threads& threads,
-    const Progress& progress);
+  Guide(
+    const CodedImage& sharp, const Mask& trimap, const Threads& threads, const Progress& progress);
 
   /// Takes the image that is to be cut, which must outlive this. Call it once, before the rest.
   void Adopt(const CodedImage& image, const Mask& hints);
@@ -39,12 +39,13 @@ public:
 
   const Terms& FromBox() const { return fromBox_; }
 
-  /// Whether a seed's centre is at odds with `first`, the mask from the box, and on a plain ground
+  /// The seeds whose centre is at odds with `first`, the mask from the box, and on a plain ground
   /// with its grey too. Seeds are counted from the box's first voxel, and stamped in `hints`.
-  bool Corrects(const PlacedSeed& seed, const Mask& hints, const Mask& first) const;
+  std::vector<PlacedSeed> Correcting(
+    const std::vector<PlacedSeed>& seeds, const Mask& hints, const Mask& first) const;
 
-  Terms FromSeeds(const std::vector<PlacedSeed>& seeds, const Mask& hints, const Mask& first,
-    const Progress& progress) const;
+  Terms FromSeeds(const std::vector<PlacedSeed>& seeds, const std::vector<PlacedSeed>& correcting,
+    const Mask& hints, const Progress& progress) const;
 
   Terminals TerminalsOf(const Terms& terms) const
   {

@@ -81,13 +81,12 @@ std::vector<std::uint8_t> Wanted(const std::vector<Part>& parts, bool isPlain)
 }
 
 void RuleOutSeededParts(const Index3& size, const Mask& mask, const std::vector<PlacedSeed>& seeds,
-  const Guide& guide, const Threads& threads, Mask& hints)
+  const Threads& threads, Mask& hints)
 {
   std::vector<std::size_t> seeded;
   for (const PlacedSeed& seed : seeds)
   {
-    if (guide.IsPlain() && guide.Corrects(seed, hints, mask) &&
-      mask[OffsetIn(size, seed.voxel)] != 0)
+    if (mask[OffsetIn(size, seed.voxel)] != 0)
     {
       seeded.push_back(OffsetIn(size, seed.voxel));
     }

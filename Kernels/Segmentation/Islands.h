@@ -6,10 +6,10 @@
 namespace voxelcut
 {
 
-/// On a plain ground, a background seed on one of several parts of the mask means all of that part,
-/// unless it has an object hint too. The seeds are counted from the box's first voxel.
+/// For a plain ground: a seed that corrects one of several parts of the mask means all of that
+/// part, unless it has an object hint too. The seeds are counted from the box's first voxel.
 void RuleOutSeededParts(const Index3& size, const Mask& mask, const std::vector<PlacedSeed>& seeds,
-  const Guide& guide, const Threads& threads, Mask& hints);
+  const Threads& threads, Mask& hints);
 
 /// Keeps the parts that have an object hint. With a guide, also all others but specks and what
 /// reaches in from outside the box. Returns how many voxels are left.

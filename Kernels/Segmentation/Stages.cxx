@@ -25,13 +25,20 @@ Segmentation Copy(const Segmentation& from, const Threads& threads)
   return copy;
 }
 
-/// What is coded for the cut. Classic learns the background's look from all of it.
-Region ShellOf(const Region& region, const Index3& volumeSize, GrabCutModel model)
+/// What is coded for the cut. Classic learns the background's look from all of the volume.
+CodedRegions RegionsToCut(const Region& region, const Index3& volumeSize, GrabCutModel model)
 {
   const Index3 size = region.Size();
-  return model == GrabCutModel::Classic
+  const Region shell = model == GrabCutModel::Classic
     ? AllOf(volumeSize)
     : Grown(region, { 1 + size[0] / 40, 1 + size[1] / 40, 1 + size[2] / 40 }, volumeSize);
+  return { shell, Grown(region, { 1, 1, 1 }, volumeSize), region };
+}
+
+CodedRegions RegionsToSee(const Region& region, const Index3& volumeSize)
+{
+  const Region seen = Grown(region, prior::ReachPast(region.Size()), volumeSize);
+  return { seen, seen, region };
 }
 
 }
@@ -39,7 +46,19 @@ Region ShellOf(const Region& region, const Index3& volumeSize, GrabCutModel mode
 Region ContextOf(const Region& region, const Index3& volumeSize, GrabCutModel model)
 {
   return Joined(
-    ShellOf(region, volumeSize, model), Grown(region, prior::ReachPast(region.Size()), volumeSize));
+    RegionsToCut(region, volumeSize, model).context, RegionsToSee(region, volumeSize).context);
+}
+
+std::size_t EngineBytes(const GrabCutImage& image, const Region& region, GrabCutModel model)
+{
+  constexpr std::size_t Tables = 1 << 18;
+  const Index3& size = image.volume.size;
+  const std::size_t toCut = RegionsToCut(region, size, model).BytesNeeded(image);
+  const std::size_t toSee =
+    model == GrabCutModel::Guided ? RegionsToSee(region, size).BytesNeeded(image) : 0;
+  // The two codings take turns, and the pools round up by an eighth.
+  const std::size_t scratch = std::max(toSee, toCut) + VoxelCount(region.Size()) + Tables;
+  return GridCut::BytesNeeded(region.Size()) + scratch + scratch / 8;
 }
 
 Stages::Stages(const GrabCutImage& image, const GrabCutRequest& request, const Region& region,
@@ -50,11 +69,11 @@ Stages::Stages(const GrabCutImage& image, const GrabCutRequest& request, const R
   , threads_(threads)
   , trimap_(request.trimap ? ReadTrimap(*request.trimap, region) : Mask())
   , coded_(Prepare(engine, progress.Part(0, 0.4)))
-  , energy_(coded_.Colours(), coded_.Box(),
+  , energy_(coded_,
       { static_cast<float>(request.smoothness) *
           (IsGuided() ? GuidedSmoothness : ClassicSmoothness),
         IsGuided() },
-      engine, threads, progress.Part(0.4, 0.5))
+      threads, progress.Part(0.4, 0.5))
 {
   first_.region = region;
   RuleOutBlanks(image.volume, region, trimap_, threads);
@@ -69,21 +88,17 @@ Stages::Stages(const GrabCutImage& image, const GrabCutRequest& request, const R
 CodedImage Stages::Prepare(BoxEngine& engine, const Progress& progress)
 {
   const Window window = FindWindow(image_, region_, IsGuided(), threads_);
-  const Region shell = ShellOf(region_, image_.volume.size, request_.model);
-  float blur = IsGuided() ? 1 : 0;
+  const Index3& size = image_.volume.size;
   if (IsGuided() && HasStageOne())
   {
-    const CodedImage sharp(image_, region_, ContextOf(region_, image_.volume.size, request_.model),
-      window, 0, threads_, progress.Part(0, 0.3));
-    guide_ = std::make_unique<Guide>(sharp, trimap_, engine, threads_, progress.Part(0.3, 0.75));
-    // Noise needs it, and the corners of an object on a plain ground are better without.
-    blur = 1 - guide_->Plainness();
-    if (blur == 0)
-    {
-      return sharp.Narrowed(Within(region_, shell), threads_);
-    }
+    const CodedImage sharp(
+      image_, RegionsToSee(region_, size), window, 0, engine, progress.Part(0, 0.3));
+    guide_ = std::make_unique<Guide>(sharp, trimap_, threads_, progress.Part(0.3, 0.75));
   }
-  return { image_, region_, shell, window, blur, threads_, progress.Part(0.75, 1) };
+  // Noise needs it, and the corners of an object on a plain ground are better without.
+  const float blur = guide_ ? 1 - guide_->Plainness() : IsGuided() ? 1.0F : 0.0F;
+  return { image_, RegionsToCut(region_, size, request_.model), window, blur, engine,
+    progress.Part(0.75, 1) };
 }
 
 bool Stages::Serves(
@@ -214,8 +229,12 @@ Segmentation Stages::Finish(
       seed.voxel = Within(region_, seed.voxel);
       seed.bounds = Within(region_, seed.bounds);
     }
-    const Guide::Terms terms = guide_->FromSeeds(within, hints, first_.mask, progress.Part(0, 0.3));
-    RuleOutSeededParts(region_.Size(), first_.mask, within, *guide_, threads_, hints);
+    const std::vector<PlacedSeed> correcting = guide_->Correcting(within, hints, first_.mask);
+    const Guide::Terms terms = guide_->FromSeeds(within, correcting, hints, progress.Part(0, 0.3));
+    if (guide_->IsPlain())
+    {
+      RuleOutSeededParts(region_.Size(), first_.mask, correcting, threads_, hints);
+    }
     CutGuided(result, terms, hints, progress.Part(0.3, 1));
   }
   else

@@ -12,6 +12,9 @@ namespace voxelcut
 /// All that a model looks at: for Classic the whole volume, and for Guided what its network sees.
 Region ContextOf(const Region& region, const Index3& volumeSize, GrabCutModel model);
 
+/// What an engine needs for a box, apart from the network.
+std::size_t EngineBytes(const GrabCutImage& image, const Region& region, GrabCutModel model);
+
 class Stages
 {
 public:

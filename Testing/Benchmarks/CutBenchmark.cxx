@@ -3,6 +3,8 @@
 #include "CutInstance.h"
 #include "SegmentationCases.h"
 
+#include "Core/CpuExecutor.h"
+#include "Segmentation/BoxPasses.h"
 #include "Segmentation/Stages.h"
 
 #include <vtkDataArray.h>
@@ -20,11 +22,12 @@ namespace
 constexpr unsigned PeerLimitSeconds = 30;
 
 /// Keeps the graph of the first cut that it is asked for, and then gives up.
-class Recorder : public voxelcut::BoxEngine
+class Recorder : public voxelcut::BoxPasses<voxelcut::CpuExecutor>
 {
 public:
-  void Reserve(const voxelcut::Index3& /*size*/) override {}
-  voxelcut::MemoryPeaks Peaks() const override { return {}; }
+  using BoxPasses::BoxPasses;
+
+  void Reserve(const voxelcut::Index3& /*size*/, std::size_t /*spare*/) override {}
 
   std::vector<int> Look(const voxelcut::prior::Inputs& inputs, const voxelcut::Index3& axes,
     const voxelcut::Progress& progress) override
@@ -80,7 +83,7 @@ CutInstance FirstCutOf(const SegmentationCase& scan)
   const Box box = scan.BoxWithMargin(0.1);
   voxelcut::GrabCutRequest request;
   request.box = { { box[0], box[2], box[4] }, { box[1], box[3], box[5] } };
-  Recorder recorder;
+  Recorder recorder(voxelcut::ExecutionOptions{});
   std::vector<voxelcut::Stage> stages;
   voxelcut::StageClock clock(stages);
   try

@@ -8,6 +8,7 @@ voxelcut_add_gtest(voxelcut_kernel_tests
   TestBackendChoice.cxx
   TestBlockPool.cxx
   TestCaseTable.cxx
+  TestCoding.cxx
   TestComponents.cxx
   TestDamagedDicom.cxx
   TestDamagedScans.cxx

@@ -15,21 +15,24 @@ struct Noise
 {
   static constexpr Index3 Size = { 37, 9, 5 };
 
-  explicit Noise(int channels, const Region& box = AllOf(Size))
+  Noise(Backend backend, int channels, const Region& box = AllOf(Size))
     : samples(VoxelCount(Size) * channels)
+    , engine(BoxEngine::Create({ backend }))
   {
     std::generate(samples.begin(), samples.end(),
       [&] { return random() % 50 == 0 ? std::nanf("") : static_cast<float>(random() % 1000); });
     GrabCutImage image;
     image.volume = { samples.data(), ScalarType::Float32, Size, channels };
     image.channels = channels;
-    coded = std::make_unique<CodedImage>(
-      image, box, AllOf(Size), Window{ 0, 1000 }, 0, threads, Progress());
+    coded = std::make_unique<CodedImage>(image, CodedRegions{ AllOf(Size), AllOf(Size), box },
+      Window{ 0, 1000 }, 0, *engine, Progress());
+    engine->Reserve(box.Size(), SIZE_MAX);
   }
 
   std::mt19937 random{ 3 };
   Threads threads;
   std::vector<float> samples;
+  std::unique_ptr<BoxEngine> engine;
   std::unique_ptr<CodedImage> coded;
 };
 
@@ -67,8 +70,10 @@ TEST_P(BoxEngines, CutAtTheCostOfTheirMaskAndKeepTheHints)
 {
   for (const int channels : { 1, 3 })
   {
-    Noise noise(channels, { { 2, 0, 1 }, { 36, 7, 3 } });
-    const CodedBox& box = noise.coded->Box();
+    const Region region = { { 2, 0, 1 }, { 36, 7, 3 } };
+    Noise noise(GetParam(), channels, region);
+    const Noise onHost(Backend::Cpu, channels, region);
+    const CodedBox& box = onHost.coded->Box();
     const auto draw = [&](std::size_t count)
     {
       std::vector<float> nats(count);
@@ -81,20 +86,21 @@ TEST_P(BoxEngines, CutAtTheCostOfTheirMaskAndKeepTheHints)
     Mask hints(VoxelCount(box.size));
     std::generate(hints.begin(), hints.end(),
       [&] { return std::min<unsigned>(noise.random() % 30, UnknownHint); });
-    const prior::Sampling sampling(box.size, noise.coded->Context());
+    const prior::Sampling sampling(box.size, noise.coded->Kept());
     const Terminals terminals = { ratios.data(), places.data(), sampling.Between(), hints.data() };
 
-    const auto engine = BoxEngine::Create({ GetParam() });
-    Energy energy(noise.coded->Colours(), box, { 1, true }, *engine, noise.threads);
+    Energy energy(*noise.coded, { 1, true }, noise.threads);
+    Links links = energy.GetLinks();
+    links.box = box;
     Mask mask;
     const double nats = energy.Minimise(terminals, hints, mask);
-    const std::int64_t cost = CostOf(mask, energy.GetLinks(), terminals);
+    const std::int64_t cost = CostOf(mask, links, terminals);
     EXPECT_EQ(std::llround(nats * UnitsPerNat), cost);
     for (std::size_t i = 0; i < mask.size(); ++i)
     {
       ASSERT_TRUE(hints[i] == UnknownHint || hints[i] == mask[i]) << i;
       mask[i] ^= 1;
-      ASSERT_TRUE(hints[i] != UnknownHint || CostOf(mask, energy.GetLinks(), terminals) >= cost);
+      ASSERT_TRUE(hints[i] != UnknownHint || CostOf(mask, links, terminals) >= cost);
       mask[i] ^= 1;
     }
   }
@@ -117,12 +123,12 @@ TEST_P(BoxEngines, MirrorTheirLookWithTheInputsAndAgreeWithTheHost)
   EXPECT_NE(expected.front(), expected.back());
 }
 
-TEST(Energy, CountsEachSideAndItsBorder)
+TEST_P(BoxEngines, CountEachSideAndItsBorder)
 {
-  Noise noise(1);
-  const CodedBox& box = noise.coded->Box();
-  const auto engine = BoxEngine::Create({ Backend::Cpu });
-  const Energy energy(noise.coded->Colours(), box, { 1, true }, *engine, noise.threads);
+  Noise noise(GetParam(), 1);
+  const Noise onHost(Backend::Cpu, 1);
+  const CodedBox& box = onHost.coded->Box();
+  const Energy energy(*noise.coded, { 1, true }, noise.threads);
   Mask mask;
   ForVoxels(AllOf(box.size),
     [&](const Index3& voxel) { mask.push_back((voxel[0] > 15) != (noise.random() % 20 == 0)); });

@@ -1,3 +1,4 @@
+#include "Segmentation/BoxEngine.h"
 #include "Segmentation/Prior/Distances.h"
 
 #include <gtest/gtest.h>
@@ -100,7 +101,7 @@ TEST(Prior, ALinearImageComesBackFromItsSamples)
     std::iota(greys.begin(), greys.end(), 0.0F);
     const Sampling sampling(size, context);
     EXPECT_EQ(sampling.Present(), AllOf(Samples));
-    const Field field = sampling.Average(box, greys, Threads(1));
+    const Field field = BoxEngine::Create({ Backend::Cpu })->Average(box, sampling, greys);
 
     std::vector<float> row(width + RowPadding);
     sampling.Between().Row(field.data(), 11, 4, row.data());

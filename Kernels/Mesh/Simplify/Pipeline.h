@@ -93,11 +93,7 @@ private:
           type };
       }
       copies.push_back(executor_.template Resident<std::byte>(bytes).Share());
-      executor_.Upload(
-        copies.back().get(), bytes, 1,
-        [&](std::size_t begin, std::size_t end, void* target)
-        { std::memcpy(target, array.host + begin, end - begin); },
-        progress);
+      executor_.Upload(copies.back().get(), array.host, bytes, progress);
       return { copies.back().get(), type };
     };
     const auto [ids, idType] = load(Attribute::Triangles);

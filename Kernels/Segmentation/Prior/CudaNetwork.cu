@@ -215,10 +215,7 @@ CudaNetwork::CudaNetwork(CudaExecutor& executor)
   , numbers_(executor.Resident<std::byte>(AllNumbers().bytes.size()))
 {
   const std::vector<std::byte>& bytes = AllNumbers().bytes;
-  executor.Upload(numbers_.Data(), bytes.size(), 1,
-    [&](std::size_t begin, std::size_t end, void* target)
-    { std::memcpy(target, &bytes[begin], end - begin); },
-    {});
+  executor.Upload(numbers_.Data(), bytes.data(), bytes.size());
 }
 
 std::vector<int> CudaNetwork::Look(const Inputs& inputs, const Index3& axes) const

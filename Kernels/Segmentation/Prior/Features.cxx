@@ -15,12 +15,11 @@ constexpr int Bins = 32;
 constexpr int Quarter = (Side - 2 * Margin) / 4;
 
 /// For each code, its place along the direction in which the box's colours differ most.
-std::vector<float> Greys(const CodedImage& image, const Threads& threads)
+std::vector<float> Greys(const CodedImage& image)
 {
   const Palette& palette = image.Colours();
   Histogram counts(palette.features.size());
-  const auto codeAt = [&](const Index3& voxel) { return *image.Box().At(voxel); };
-  for (const Code code : OnEvenLattice(threads, image.Box().size, Side, codeAt))
+  for (const Code code : image.CodesOnLattice(Side))
   {
     ++counts[code];
   }
@@ -119,7 +118,7 @@ std::int8_t ToInput(float value)
 
 Inputs Features(const CodedImage& image, const Sampling& sampling, const Threads& threads)
 {
-  Field greys = sampling.Average(image.Box(), Greys(image, threads), threads);
+  Field greys = image.Engine().Average(image.Box(), sampling, Greys(image));
   // What is missing is as dark as air. Whole steps keep rounding errors out of the ranks.
   std::transform(greys.begin(), greys.end(), greys.begin(),
     [](float grey) { return std::isnan(grey) ? 0 : std::rint(8192 * grey); });

@@ -1,7 +1,7 @@
 // What the network sees of an image. Utilities/prior/features.py makes the same for training.
 #pragma once
 
-#include "Segmentation/Prior/Sampling.h"
+#include "Segmentation/CodedImage.h"
 
 namespace voxelcut::prior
 {

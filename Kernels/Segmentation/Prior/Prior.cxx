@@ -41,9 +41,9 @@ void Marks::Add(
     });
 }
 
-Prior::Prior(const CodedImage& image, const Sampling& sampling, BoxEngine& engine,
-  const Threads& threads, const Progress& progress)
-  : engine_(engine)
+Prior::Prior(const CodedImage& image, const Sampling& sampling, const Threads& threads,
+  const Progress& progress)
+  : engine_(image.Engine())
   , inputs_(Features(image, sampling, threads))
 {
   // By their lengths, so that the order in which a file stores them changes nothing.

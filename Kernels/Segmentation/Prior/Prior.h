@@ -1,7 +1,6 @@
 // Where the network expects the object in a box, before and after seeds.
 #pragma once
 
-#include "Segmentation/BoxEngine.h"
 #include "Segmentation/Prior/Features.h"
 
 namespace voxelcut::prior
@@ -20,8 +19,8 @@ class Prior
 {
 public:
   /// Takes the first look, at the image alone.
-  Prior(const CodedImage& image, const Sampling& sampling, BoxEngine& engine,
-    const Threads& threads, const Progress& progress);
+  Prior(const CodedImage& image, const Sampling& sampling, const Threads& threads,
+    const Progress& progress);
 
   /// The log odds of the object in nats, from a second look that knows the first and the marks.
   Field Odds(const Marks& marks, const Progress& progress) const;

@@ -18,8 +18,7 @@ Index3 ReachPast(const Index3& boxSize)
 }
 
 Sampling::Sampling(const Index3& boxSize, const Region& context)
-  : context_(context)
-  , present_(InBox)
+  : present_(InBox)
 {
   for (int a = 0; a < 3; ++a)
   {
@@ -40,12 +39,13 @@ Sampling::Sampling(const Index3& boxSize, const Region& context)
       const double centre = std::clamp(wanted, start + 0.5, end - 0.5);
       const double low = std::max(centre - half, start);
       const double high = std::min(centre + half, end);
-      Footprint& footprint = axis.footprints.emplace_back();
-      footprint.first = static_cast<int>(std::floor(low));
-      for (int voxel = footprint.first; voxel < high; ++voxel)
+      const auto first = static_cast<int>(std::floor(low));
+      footprints_.push_back(
+        { first, static_cast<int>(std::ceil(high)) - first, static_cast<int>(shares_.size()) });
+      for (int voxel = first; voxel < high; ++voxel)
       {
         const double covered = std::min<double>(voxel + 1, high) - std::max<double>(voxel, low);
-        footprint.shares.push_back(static_cast<float>(covered / (high - low)));
+        shares_.push_back(static_cast<float>(covered / (high - low)));
       }
     }
     for (int voxel = 0; voxel < boxSize[a]; ++voxel)
@@ -69,52 +69,6 @@ Sampling::Sampling(const Index3& boxSize, const Region& context)
       static_cast<int>(std::upper_bound(below.begin(), below.end(), sample) - below.begin());
   }
   axes_[0].weights.resize(boxSize[0] + RowPadding);
-}
-
-Field Sampling::Average(
-  const CodedBox& box, const std::vector<float>& greys, const Threads& threads) const
-{
-  // A grey, and whether it is known.
-  using Pair = std::array<float, 2>;
-  std::vector<Pair> pairs(greys.size());
-  std::transform(greys.begin(), greys.end(), pairs.begin(),
-    [](float grey) {
-      return std::isnan(grey) ? Pair{} : Pair{ grey, 1 };
-    });
-  const auto add = [](Pair& sum, const Pair& pair, float share) {
-    sum = { sum[0] + share * pair[0], sum[1] + share * pair[1] };
-  };
-  Field means(VoxelCount(Samples));
-  const auto averageRow = [&](std::size_t row)
-  {
-    const Footprint& alongY = axes_[1].footprints[row % Side];
-    const Footprint& alongZ = axes_[2].footprints[row / Side];
-    std::vector<Pair> line(context_.Size()[0]);
-    ForVoxels(
-      AllOf({ 1, static_cast<int>(alongY.shares.size()), static_cast<int>(alongZ.shares.size()) }),
-      [&](const Index3& at)
-      {
-        const Code* codes = box.At(context_.first[0], alongY.first + at[1], alongZ.first + at[2]);
-        const float share = alongY.shares[at[1]] * alongZ.shares[at[2]];
-        for (Pair& sum : line)
-        {
-          add(sum, pairs[*codes++], share);
-        }
-      });
-    for (int sample = 0; sample < Side; ++sample)
-    {
-      const Footprint& alongX = axes_[0].footprints[sample];
-      const Pair* next = &line[alongX.first - context_.first[0]];
-      Pair sum{};
-      for (const float share : alongX.shares)
-      {
-        add(sum, *next++, share);
-      }
-      means[row * Side + sample] = sum[1] > 0.5F ? sum[0] / sum[1] : std::nanf("");
-    }
-  };
-  threads.ForEach(Side * Side, 4, averageRow);
-  return means;
 }
 
 Region Sampling::SamplesOf(const Index3& voxel) const

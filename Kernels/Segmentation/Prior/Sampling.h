@@ -1,7 +1,7 @@
 // Between the voxels of a box and the network's samples, which are as many for any box.
 #pragma once
 
-#include "Segmentation/CodedImage.h"
+#include "Segmentation/Coding.h"
 #include "Segmentation/Prior/Network.h"
 
 namespace voxelcut::prior
@@ -62,6 +62,68 @@ struct Interpolation
   void Row(const float* field, int y, int z, float* row) const;
 };
 
+/// The voxels that a sample covers along one axis.
+struct Footprint
+{
+  int first;
+  int count;
+  int firstShare;
+};
+
+/// A sum of greys, and of the weights of those that are known.
+struct Weighed
+{
+  float grey, weight;
+
+  static Weighed Of(float grey) { return std::isnan(grey) ? Weighed{} : Weighed{ grey, 1 }; }
+
+  VOXELCUT_HD void Add(const Weighed& other, float share)
+  {
+    grey += share * other.grey;
+    weight += share * other.weight;
+  }
+};
+
+/// From the codes of a box and around it to a field.
+struct Averager
+{
+  CodedBox box;
+  const Weighed* greys; ///< For each code.
+  const Footprint* footprints;
+  const float* shares;
+
+  VOXELCUT_HD float MeanOf(int sample) const
+  {
+    constexpr int Columns = 16;
+    const Footprint x = footprints[sample % Side];
+    const Footprint y = footprints[Side + sample / Side % Side];
+    const Footprint z = footprints[2 * Side + sample / Side / Side];
+    Weighed sum = {};
+    for (int done = 0; done < x.count; done += Columns)
+    {
+      const int count = x.count - done < Columns ? x.count - done : Columns;
+      Weighed columns[Columns] = {};
+      for (int k = 0; k < z.count; ++k)
+      {
+        for (int j = 0; j < y.count; ++j)
+        {
+          const Code* codes = box.At({ x.first + done, y.first + j, z.first + k });
+          const float share = shares[y.firstShare + j] * shares[z.firstShare + k];
+          for (int i = 0; i < count; ++i)
+          {
+            columns[i].Add(greys[codes[i]], share);
+          }
+        }
+      }
+      for (int i = 0; i < count; ++i)
+      {
+        sum.Add(columns[i], shares[x.firstShare + done + i]);
+      }
+    }
+    return sum.weight > 0.5F ? sum.grey / sum.weight : NAN;
+  }
+};
+
 class Sampling
 {
 public:
@@ -71,8 +133,9 @@ public:
   /// The samples that lie within the scan.
   const Region& Present() const { return present_; }
 
-  /// Each sample's mean of `greys`, which has one for each code. It is NaN where most voxels are.
-  Field Average(const CodedBox& box, const std::vector<float>& greys, const Threads& threads) const;
+  /// For an Averager: those of all samples along x, then y and z, and each voxel's share in them.
+  const std::vector<Footprint>& Footprints() const { return footprints_; }
+  const std::vector<float>& Shares() const { return shares_; }
 
   /// The samples that stand for a voxel of the box: at least the nearest.
   Region SamplesOf(const Index3& voxel) const;
@@ -81,24 +144,17 @@ public:
   Interpolation Between() const;
 
 private:
-  /// The voxels that a sample covers.
-  struct Footprint
-  {
-    int first;
-    std::vector<float> shares;
-  };
-
+  /// For each voxel of the box along it.
   struct Axis
   {
-    std::vector<Footprint> footprints;
-    // For each voxel of the box:
     std::vector<int> below;
     std::vector<float> weights;
     std::vector<std::array<int, 2>> own;
   };
 
-  Region context_;
   Region present_;
+  std::vector<Footprint> footprints_;
+  std::vector<float> shares_;
   std::array<Axis, 3> axes_;
   std::array<int, Side> rowEnds_{};
 };
