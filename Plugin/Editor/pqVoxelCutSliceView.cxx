@@ -19,6 +19,8 @@
 #include <vtkSMTrace.h>
 #include <vtkSMViewLayoutProxy.h>
 
+#include <QTimer>
+
 namespace
 {
 
@@ -78,9 +80,18 @@ pqVoxelCutSliceView::pqVoxelCutSliceView(
   : pqView("VoxelCutSliceView", group, name, vtkSMViewProxy::SafeDownCast(view), server, parent)
 {
   connect(this, &pqView::endRender, this, [this] { this->widget()->update(); });
+  // To render would update the filter, which would call for the next render, without end.
+  auto* follow = new QTimer(this);
+  follow->setSingleShot(true);
+  connect(follow, &QTimer::timeout, this,
+    [this]
+    {
+      this->slices()->FollowPipeline();
+      this->widget()->update();
+    });
   connect(model(), &pqServerManagerModel::dataUpdated, this,
-    [this](pqPipelineSource* source)
-    { source->getProxy() == this->slices()->GetFilter() ? this->render() : void(); });
+    [this, follow](pqPipelineSource* source)
+    { source->getProxy() == this->slices()->GetFilter() ? follow->start() : void(); });
   connect(model(), &pqServerManagerModel::preSourceRemoved, this,
     [this](pqPipelineSource* source)
     {

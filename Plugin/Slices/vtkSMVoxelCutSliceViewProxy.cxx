@@ -70,11 +70,17 @@ vtkSMSourceProxy* vtkSMVoxelCutSliceViewProxy::GetFilter()
 
 void vtkSMVoxelCutSliceViewProxy::Update()
 {
-  vtkSMSourceProxy* filter = this->GetFilter();
-  if (filter)
+  if (vtkSMSourceProxy* filter = this->GetFilter())
   {
     filter->UpdatePipeline(vtkSMPropertyHelper(this, "ViewTime").GetAsDouble());
   }
+  this->FollowPipeline();
+  this->Superclass::Update();
+}
+
+void vtkSMVoxelCutSliceViewProxy::FollowPipeline()
+{
+  vtkSMSourceProxy* filter = this->GetFilter();
   if (vtkPVVoxelCutSectionInformation::FactsOf(filter, false).Stamp != this->Facts.Stamp)
   {
     this->Facts = vtkPVVoxelCutSectionInformation::FactsOf(filter, true);
@@ -82,7 +88,6 @@ void vtkSMVoxelCutSliceViewProxy::Update()
   }
   this->LabelRevision = 0;
   this->Fetch();
-  this->Superclass::Update();
 }
 
 voxelcut::Index3 vtkSMVoxelCutSliceViewProxy::GetCursor()

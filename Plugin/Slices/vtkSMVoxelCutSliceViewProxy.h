@@ -23,6 +23,9 @@ public:
 
   void Update() override;
 
+  /// Brings the picture up to date with the pipeline as it stands, and does not run that.
+  void FollowPipeline();
+
   /// Brings the picture up to date with the cursor and the edits, but not with the pipeline.
   void Fetch();
 

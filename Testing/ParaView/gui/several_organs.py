@@ -159,6 +159,10 @@ while editor.Edits and time.time() < deadline:
 assert not editor.Edits and OutputPort(editor, 1).GetDataInformation().GetNumberOfCells() > 1000
 assert len(GetSources()) == 2 and not WINDOW.findChild(QDockWidget, "outputWidgetDock").isVisible()
 photograph("editor")
+updates = []
+editor.SMProxy.AddObserver("UpdateDataEvent", lambda *_: updates.append(1))
+settle()
+assert not updates, "an editor at rest does nothing"
 drag(AXIAL, (66, 10, 23))
 Path("trace.py").write_text(smtrace.stop_trace())
 SaveState("organs.pvsm")
