@@ -66,6 +66,9 @@
       @EXECUTION_PROPERTIES@
       <Hints>
         <ShowInMenu category="VoxelCut" icon=":/VoxelCut/GPUSegmentation.svg"/>
+        <!-- The scan keeps its outline. That of the label map would be made anew for each edit. -->
+        <View port="0" type="None"/>
+        <Visibility replace_input="2"/>
         <Representation port="1" view="RenderView" type="GPUSurfaceRepresentation"/>
         <Representation port="1" view="RenderViewWithEDL" type="GPUSurfaceRepresentation"/>
       </Hints>

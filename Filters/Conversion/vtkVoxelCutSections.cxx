@@ -98,9 +98,16 @@ Tile<T> CutOut(const Region& held, const Region& wanted, const At& at)
   Tile<T> tile = { region,
     std::vector<T>(IsEmpty(region) ? 0 : voxelcut::VoxelCount(region.Size())) };
   const Index3 size = held.Size();
-  T* next = tile.Values.data();
-  ForVoxels(Within(held, region),
-    [&](const Index3& voxel) { *next++ = at(voxelcut::OffsetIn(size, voxel)); });
+  const Region part = Within(held, region);
+  // Across the rows, each voxel waits for memory, so even one slice is worth sharing.
+  voxelcut::Threads().ForEach(tile.Values.empty() ? 0 : part.Size()[2], 32,
+    [&](std::size_t plane)
+    {
+      Region rows = part;
+      rows.last[2] = rows.first[2] += static_cast<int>(plane);
+      T* next = &tile.Values[plane * voxelcut::VoxelCount(rows.Size())];
+      ForVoxels(rows, [&](const Index3& voxel) { *next++ = at(voxelcut::OffsetIn(size, voxel)); });
+    });
   return tile;
 }
 

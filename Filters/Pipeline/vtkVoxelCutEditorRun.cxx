@@ -113,12 +113,16 @@ void EditorRun::Edit(const SplitImage& image, vtkInformation* labelMap, const Pi
     {
       this->Report.Include(cuts);
     }
-    const voxelcut::PaintedLabels painted = voxelcut::PaintLabels(this->Editor.Map());
+    // The host would otherwise wait for a GPU's surfaces with nothing to do.
+    auto painting =
+      voxelcut::JobScope::Start([this] { return voxelcut::PaintLabels(this->Editor.Map()); });
+    const auto surfaces =
+      this->Filter->GetComputeSurface() ? this->MakeSurfaces(progress.Part(0.7, 1)) : nullptr;
+    const voxelcut::PaintedLabels painted = voxelcut::JobScope::Await(painting);
     labels = ArrayOver(
       painted.values, this->Scan.Volume.SampleCount(), ToVTKType(painted.type), ArrayName);
     Describe(labels, { painted.ranges });
-    image.Parts.front().Local->Outputs[1] =
-      this->Filter->GetComputeSurface() ? this->MakeSurfaces(progress.Part(0.7, 1)) : nullptr;
+    image.Parts.front().Local->Outputs[1] = surfaces;
   };
   image.Processes.Together([&] { image.IsLeader() ? edit() : void(); });
 

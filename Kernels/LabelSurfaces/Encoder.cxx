@@ -2,7 +2,6 @@
 
 #include "Core/Machine.h"
 
-#include <atomic>
 #include <cmath>
 #include <unordered_map>
 
@@ -164,24 +163,41 @@ void Encoder::Append(const Volume& slices, const Threads& threads, const Progres
       { { "give ", Setting::Isosurfaces, " to marching cubes, for an isosurface" },
         "choose an array with labels", "segment it first" });
   }
+  const std::size_t rows = VoxelCount({ 1, slices.size[1], slices.size[2] });
+  const std::size_t base = parts_.size();
+  for (std::size_t row = 0; row < rows; row += RowsPerPart())
+  {
+    parts_.emplace_back().firstRow = rows_ + row;
+  }
+  EncodeParts(slices, base, base, parts_.size(), threads, progress);
+  rows_ += rows;
+}
+
+void Encoder::Amend(const Volume& map, int firstSlice, int lastSlice, const Threads& threads)
+{
+  const auto rowsBefore = [&](int slice) { return VoxelCount({ 1, size_[1], slice }); };
+  EncodeParts(map, 0, rowsBefore(firstSlice) / RowsPerPart(),
+    (rowsBefore(lastSlice + 1) - 1) / RowsPerPart() + 1, threads, {});
+}
+
+void Encoder::EncodeParts(const Volume& slices, std::size_t base, std::size_t first,
+  std::size_t end, const Threads& threads, const Progress& progress)
+{
   const std::size_t limit = memoryLimit_ != 0 ? memoryLimit_ : UsableMemoryBytes();
   const std::size_t rows = VoxelCount({ 1, slices.size[1], slices.size[2] });
-  const std::size_t rowsPerPart = 1 + (std::size_t{ 1 } << 17) / (size_[0] + 16);
-  const std::size_t firstPart = parts_.size();
-  parts_.resize(firstPart + (rows + rowsPerPart - 1) / rowsPerPart);
-  std::atomic<std::size_t> changes = changes_;
+  for (std::size_t i = first; i < end; ++i)
+  {
+    changes_ -= parts_[i].changes.size();
+    parts_[i] = { parts_[i].firstRow, {}, {} };
+  }
   const auto encode = [&](std::size_t i)
   {
-    Part& part = parts_[firstPart + i];
-    part.firstRow = rows_ + i * rowsPerPart;
+    Part& part = parts_[first + i];
+    const std::size_t row = (first + i - base) * RowsPerPart();
     DispatchScalarType(slices.type,
       [&](auto zero)
-      {
-        Encode<decltype(zero)>(
-          slices, i * rowsPerPart, std::min(rowsPerPart, rows - i * rowsPerPart), part);
-      });
-    changes += part.changes.size();
-    if (changes > std::min(MostChanges, limit / BytesPerChange))
+      { Encode<decltype(zero)>(slices, row, std::min(RowsPerPart(), rows - row), part); });
+    if ((changes_ += part.changes.size()) > std::min(MostChanges, limit / BytesPerChange))
     {
       throw OutOfMemory(Message("The labels have too much surface to mesh in ",
                           Mebibytes(std::min(limit, MostChanges * BytesPerChange)), " MiB."),
@@ -190,12 +206,10 @@ void Encoder::Append(const Volume& slices, const Threads& threads, const Progres
           { "for a grey scan, give ", Setting::Isosurfaces, " to marching cubes" } });
     }
   };
-  threads.ForEach(parts_.size() - firstPart, 1, encode, progress);
-  changes_ = changes;
-  rows_ += rows;
+  threads.ForEach(end - first, 1, encode, progress);
 }
 
-Runs Encoder::Finish(const Threads& threads)
+Runs Encoder::Finish(const Threads& threads) const
 {
   std::unordered_map<std::int64_t, std::uint64_t> totals;
   std::vector<std::size_t> firstChanges = { 0 };
@@ -218,7 +232,7 @@ Runs Encoder::Finish(const Threads& threads)
   threads.ForEach(parts_.size(), 1,
     [&](std::size_t i)
     {
-      const Part part = std::move(parts_[i]);
+      const Part& part = parts_[i];
       std::vector<std::uint32_t> numbers(part.values.size(), Background);
       std::transform(part.values.begin() + 1, part.values.end(), numbers.begin() + 1,
         [&](std::int64_t value)

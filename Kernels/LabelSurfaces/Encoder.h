@@ -4,6 +4,7 @@
 #include "Core/LabelJudge.h"
 #include "LabelSurfaces/Runs.h"
 
+#include <atomic>
 #include <map>
 #include <set>
 
@@ -37,7 +38,10 @@ public:
   /// InvalidInput for what is no label map, and OutOfMemory as soon as its mesh cannot fit.
   void Append(const Volume& slices, const Threads& threads, const Progress& progress);
 
-  Runs Finish(const Threads& threads);
+  /// For a map that came in one Append: reads some of its slices again, which have changed.
+  void Amend(const Volume& map, int firstSlice, int lastSlice, const Threads& threads);
+
+  Runs Finish(const Threads& threads) const;
 
 private:
   /// Some rows, with labels numbered as they come.
@@ -53,12 +57,18 @@ private:
   template <class T>
   void Encode(const Volume& slices, std::size_t firstRow, std::size_t rows, Part& part) const;
 
+  /// Makes the parts from `first` up to `end`, of slices that start with the part `base`.
+  void EncodeParts(const Volume& slices, std::size_t base, std::size_t first, std::size_t end,
+    const Threads& threads, const Progress& progress);
+
+  std::size_t RowsPerPart() const { return 1 + (std::size_t{ 1 } << 17) / (size_[0] + 16); }
+
   Index3 size_;
   LabelChoice choice_;
   std::size_t memoryLimit_;
   LabelJudge judge_;
   std::size_t rows_ = 0;
-  std::size_t changes_ = 0;
+  std::atomic<std::size_t> changes_ = 0;
   std::vector<Part> parts_;
 };
 

@@ -53,6 +53,8 @@ pqVoxelCutEditing::pqVoxelCutEditing(pqPipelineSource* filter)
 {
   this->Rest.setSingleShot(true);
   connect(&this->Rest, &QTimer::timeout, this, &pqVoxelCutEditing::rest);
+  this->AfterSlices.setSingleShot(true);
+  connect(&this->AfterSlices, &QTimer::timeout, this, &pqVoxelCutEditing::drawSurfaces);
   if (pqUndoStack* undos = pqApplicationCore::instance()->getUndoStack())
   {
     DeeperUndo::applyTo(undos->GetUndoStackBuilder());
@@ -86,7 +88,7 @@ QString pqVoxelCutEditing::apply(const QJsonObject& edit, const QString& title)
   {
     trace(this->Proxy, "Edits += ", text + '\n');
   }
-  this->show();
+  this->show(edit["tool"] == "paint" || edit["tool"] == "erase");
   return QString::fromStdString(error);
 }
 
@@ -106,7 +108,7 @@ QString pqVoxelCutEditing::startFrom(const QString& path)
   return QString::fromStdString(error);
 }
 
-void pqVoxelCutEditing::show()
+void pqVoxelCutEditing::show(bool isExact)
 {
   if (!std::exchange(this->HasEdited, true))
   {
@@ -116,10 +118,11 @@ void pqVoxelCutEditing::show()
     }
   }
   pqVoxelCutSliceView::refreshAllOf(this->Proxy);
-  constexpr qint64 WithinAFrame = 25;
-  if (this->SurfaceTime <= WithinAFrame)
+  constexpr qint64 Unnoticed = 60;
+  if (this->SurfaceTime <= Unnoticed)
   {
-    this->drawSurfaces();
+    // The slices alone show what the exact brush has done, so they need not wait.
+    isExact ? this->AfterSlices.start() : this->drawSurfaces();
   }
   this->Rest.start(static_cast<int>(std::clamp<qint64>(3 * this->SurfaceTime, 400, 2000)));
 }

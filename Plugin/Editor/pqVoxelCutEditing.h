@@ -30,13 +30,14 @@ private:
   explicit pqVoxelCutEditing(pqPipelineSource* filter);
 
   void traceObjects();
-  void show();
+  void show(bool isExact);
   void rest();
   void drawSurfaces();
 
   pqPipelineSource* Filter;
   vtkSMVoxelCutSegmentationProxy* Proxy;
   QTimer Rest;
+  QTimer AfterSlices;
   bool HasEdited = false;
   qint64 SurfaceTime = 100; // In milliseconds, up to the finished frame.
 };

@@ -1,6 +1,7 @@
-"""Usage: editor_benchmark.py CT LABELS KIDNEY LIVER. Times the editor in the real `paraview`.
+"""Usage: editor_benchmark.py CT LABELS KIDNEY LIVER [WIDTHxHEIGHT]
 
-The CT and its label map are resampled to 512 x 512 voxels a slice. KIDNEY and LIVER are two labels.
+Times the editor in the real `paraview`, in a window of that size. The CT and its label map are
+resampled to 512 x 512 voxels a slice. KIDNEY and LIVER are two labels.
 """
 
 import json
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -38,7 +40,9 @@ def prepare(folder, paths, organs, depth, count):
     voxelcut.write(folder / "labels.nrrd", (fine + slabs) * (fine > 0), affine=place)
     boxes = [ndimage.find_objects((labels.array[picks] == organ).view("u1"))[0] for organ in organs]
     ends = [[[max(axis.start - 8, 0), axis.stop + 8] for axis in box[::-1]] for box in boxes]
-    (folder / "boxes.json").write_text(json.dumps(ends))
+    (folder / "boxes.json").write_text(
+        json.dumps(dict(zip(("kidney", "liver"), ends, strict=True)))
+    )
 
 
 def measure():
@@ -58,26 +62,62 @@ def measure():
             send(QEvent.MouseMove, position, button)
         send(QEvent.MouseButtonRelease, positions[-1], button)
 
-    def report(title, act, count):
+    def rest():
+        while GetActiveSource().Edits:
+            settle()
+
+    def show_surfaces():
+        """The editor does that itself, at once if it is quick and otherwise after a pause."""
+        if editor.GetMTime() > editor.GetOutputDataObject(1).GetMTime():
+            GetActiveSource().UpdatePipeline()
+            GetRenderViews()[0].StillRender()
+
+    def report(title, act, count, *then):
         times = []
         for turn in range(count):
             start = time.perf_counter()
-            act(turn)
-            QApplication.sendPostedEvents(None, QEvent.UpdateRequest)
+            for step in partial(act, turn), *then:
+                step()
+                QApplication.sendPostedEvents(None, QEvent.UpdateRequest)
             times.append(1000 * (time.perf_counter() - start))
-        ends = (np.median(part) for part in (times[:50], times[-50:]))
-        print(
-            title,
-            "{:.1f} ms at first, {:.1f} at last".format(*ends),
-            file=sys.__stdout__,
-            flush=True,
-        )
+        some = max(1, count // 20)
+        medians = map(np.median, (times, times[:some], times[-some:]))
+        text = "{}: {:.1f} ms, at first {:.1f} and at last {:.1f}".format(title, *medians)
+        print(text, file=sys.__stdout__, flush=True)
+        rest()
 
-    def finish(_=None):
-        GetActiveSource().UpdatePipeline()
-        GetRenderViews()[0].StillRender()
+    def time_all(organs):
+        middle = axial.rect().center()
+        report("an unchanged frame", lambda _: axial.update(), 100)
+        pages = [wheel_event(1 - turn // 20 % 2 * 2, middle) for turn in range(100)]
+        report("paging", lambda turn: QApplication.sendEvent(axial, pages[turn]), 100)
+        report("window", lambda _: drag(middle, middle + QPoint(0, 1), button=Qt.RightButton), 100)
+        for name, box in organs.items():
+            click("AddObject")
+            rest()
+            centre = np.mean(box, 1).astype(int)
+            go_to(centre)
+            first, last, inside = pixels_of(0, [*np.transpose(box), centre])
 
-    WINDOW.setGeometry(0, 0, 1920, 1080)
+            def draw_box(turn, ends=(first, last)):
+                drag(*(end + QPoint(2 * turn, 2 * turn) for end in ends))
+
+            def stroke(turn, at=inside):
+                drag(at, at + QPoint(9, 3 * turn - 12))
+
+            report(f"box, {name}, in all views", draw_box, 3, show_surfaces)
+            press(Qt.Key_O)
+            report(f"stroke, {name}, in all views", stroke, 9, show_surfaces)
+        press(Qt.Key_P)
+        offsets = np.random.default_rng(0).integers(-99, 99, (1000, 2)).tolist()
+
+        def brush(turn):
+            drag(*(middle + QPoint(*offsets[turn]) + QPoint(3 * i, i) for i in range(10)))
+
+        report("brush, in all views", lambda turn: brush(-1 - turn), 9, show_surfaces)
+        report("brush", brush, len(offsets))
+
+    WINDOW.setGeometry(0, 0, *map(int, os.environ["WINDOW"].split("x")))
     answering(file_named("ct.nrrd"))
     trigger("VoxelCutScanReader")
     apply()
@@ -85,48 +125,22 @@ def measure():
     answering(file_named("labels.nrrd"))
     click("StartFrom")
     settle()
-    axial, middle = canvas(0), canvas(0).rect().center()
-    report("an unchanged frame:", lambda _: axial.update(), 100)
-    report(
-        "paging:",
-        lambda turn: QApplication.sendEvent(axial, wheel_event(1 - turn // 20 % 2 * 2, middle)),
-        100,
-    )
-    report("window:", lambda turn: drag(middle, middle + QPoint(0, 1), button=Qt.RightButton), 100)
-    for name, box in zip(
-        ("kidney", "liver"), json.loads(Path("boxes.json").read_text()), strict=True
-    ):
-        click("AddObject")
-        centre = np.mean(box, 1).astype(int)
-        go_to(centre)
-        first, last, inside = pixels_of(0, [*np.transpose(box), centre])
-        report(f"box, {name}:", lambda _, ends=(first, last): drag(*ends), 1)
-        press(Qt.Key_O)
-
-        def stroke(turn, at=inside):
-            drag(at, at + QPoint(9, 3 * turn))
-
-        report(f"stroke, {name}:", stroke, 5)
-        report("the same with all surfaces:", lambda turn: finish(stroke(-1 - turn)), 3)
-    press(Qt.Key_P)
-    places = [
-        middle + QPoint(x, y)
-        for x, y in np.random.default_rng(0).integers(-99, 99, (1000, 2)).tolist()
-    ]
-    report("brush:", lambda turn: drag(*(places[turn] + QPoint(3 * i, i) for i in range(10))), 1000)
+    axial, editor = canvas(0), GetActiveSource().GetClientSideObject()
+    time_all(json.loads(Path("boxes.json").read_text()))
 
 
-def main(ct, labels, *organs):
+def main(ct, labels, kidney, liver, window="1920x1080"):
     for depth, count in (300, 10), (300, 100), (600, 10):
         print(f"{depth} slices, {count} objects", flush=True)
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            prepare(folder, (ct, labels), [*map(int, organs)], depth, count)
+            prepare(folder, (ct, labels), [int(kidney), int(liver)], depth, count)
             start = f"import sys; sys.path.insert(0, {str(GUI)!r}); import driver; "
             (folder / "start.py").write_text(
                 f"{start}driver.run({str(Path(__file__).resolve())!r})"
             )
             private = {"HOME": name, "PATIENCE": "900", "PYTHONDONTWRITEBYTECODE": "1"}
+            private["WINDOW"] = window
             words = ["paraview", "--dr", "--script=start.py"]
             subprocess.run(words, cwd=folder, env=os.environ | private, check=True)
 

@@ -177,6 +177,32 @@ def test_edits_one_by_one_undone_or_stored_give_what_all_at_once_give(seed):
         assert [row["voxels"] for row in rows] == [(labels == row["label"]).sum() for row in rows]
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_surfaces_that_follow_each_edit_are_those_of_the_label_map(seed):
+    """The slices are large, since only those that an edit has changed are read again."""
+    random, shape = np.random.default_rng(seed), (500, 300, 9)
+    editor = Editor(np.zeros(shape, "u1"))
+    editor.use("paint", 1, points=[[9, 9, 2], [9, 9, 6]], radius=2)
+    for turn in range(14):
+        points = (random.random((2, 3)) * (60, 299, 8)).tolist()
+        tool, label = random.choice(["paint", "paint", "erase"]), int(random.integers(2, 4))
+        editor.use(str(tool), label, points=points, radius=3, **({"axis": 2} if turn % 3 else {}))
+        if turn in (5, 8, 11):
+            editor.use("object", 2, **({"new_label": 300} if turn == 11 else {"visible": turn > 5}))
+        anew = voxelcut.vtkGPULabelSurfaces()
+        anew.SetInputData(image_of(editor.labels()))
+        for row in editor.rows():
+            if row["visible"] and row["voxels"]:
+                anew.AddLabel(row["label"])
+        anew.Update()
+        for array_of in (
+            lambda surface: surface.GetPoints().GetData(),
+            lambda surface: surface.GetCellData().GetArray("BoundaryLabels"),
+        ):
+            both = editor.filter.GetSurfaceOutput(), anew.GetOutput()
+            assert np.array_equal(*(vtk_to_numpy(array_of(surface)) for surface in both))
+
+
 def test_stored_voxels_stay_whatever_the_scan_becomes_but_not_on_another_grid():
     editor = Editor(noise()).use("threshold", least=100)
     labels, snapshot = editor.labels(), editor.filter.GetSnapshot()

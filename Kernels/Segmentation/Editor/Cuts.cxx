@@ -64,6 +64,21 @@ Region FirstBox(const ObjectMap& map, ObjectLabel label, const Region& stroke)
   return Grown(core, margins, map.Scan().size);
 }
 
+/// Of a cut, leaves the free voxels that it takes, or else the object's that it drops.
+void KeepChanges(Patch& cut, const ObjectMap& map, ObjectLabel label, bool includes)
+{
+  const ObjectLabel loser = includes ? 0 : label;
+  const int width = cut.region.Size()[0];
+  ForRowStarts(Threads(), cut.region,
+    [&](const Index3& first)
+    {
+      std::uint8_t* row = &cut.At(first);
+      std::transform(row, row + width, map.Labels() + OffsetIn(map.Scan().size, first), row,
+        [=](std::uint8_t isFound, ObjectLabel owner)
+        { return owner == loser && (isFound != 0) == includes; });
+    });
+}
+
 /// A touch at an object's edge can make a cut drop half of it. So a stroke that removes voxels
 /// reaches only as far as a share of its own length within the object.
 void KeepNear(
@@ -83,18 +98,23 @@ void KeepNear(
   const double reach = stroke.radius + Share * length;
   const std::vector<Seed> centres = SeedsOf(map, { { false, { stroke.points, reach } } });
   const Matrix3 toWorld = MakeWorldMap(map.Place()).toWorld;
-  ForVoxels(Threads(), change.region,
-    [&](const Index3& voxel)
+  const int width = change.region.Size()[0];
+  ForRowStarts(Threads(), change.region,
+    [&](const Index3& first)
     {
-      const auto reaches = [&](const Seed& seed)
+      std::uint8_t* const row = &change.At(first);
+      for (auto* at = row;
+           (at = static_cast<std::uint8_t*>(std::memchr(at, 1, row + width - at))) != nullptr; ++at)
       {
-        const Vector3 way = toWorld *
-          Vector3{ voxel[0] - seed.position[0], voxel[1] - seed.position[1],
-            voxel[2] - seed.position[2] };
-        return Dot(way, way) <= reach * reach;
-      };
-      std::uint8_t& changes = change.At(voxel);
-      changes = changes != 0 && std::any_of(centres.begin(), centres.end(), reaches) ? 1 : 0;
+        const auto reaches = [&](const Seed& seed)
+        {
+          const Vector3 way = toWorld *
+            Vector3{ first[0] + static_cast<int>(at - row) - seed.position[0],
+              first[1] - seed.position[1], first[2] - seed.position[2] };
+          return Dot(way, way) <= reach * reach;
+        };
+        *at = std::any_of(centres.begin(), centres.end(), reaches) ? 1 : 0;
+      }
     });
 }
 
@@ -146,10 +166,7 @@ void Cutter::Correct(
     next.corrections.erase(next.corrections.begin());
   }
   Patch change = Cut(map, next, progress);
-  const Patch owned = map.VoxelsOf(correction.includes ? 0 : label, change.region);
-  std::transform(change.mask.begin(), change.mask.end(), owned.mask.begin(), change.mask.begin(),
-    [&](std::uint8_t isFound, std::uint8_t isOwned)
-    { return isOwned != 0 && (isFound != 0) == correction.includes; });
+  KeepChanges(change, map, label, correction.includes);
   correction.includes ? void() : KeepNear(change, map, label, correction.stroke, stroke);
   KeepTouched(change, stroke);
   for (const Patch* patch : { &std::as_const(change), &stroke })

@@ -51,6 +51,11 @@ Note RemarkOn(Tool tool)
 void Editor::SetOptions(ExecutionOptions options)
 {
   options.otherDevices.clear();
+  options.preferGpu = true;
+  if (options.memoryLimit != options_.memoryLimit)
+  {
+    encoded_ = {};
+  }
   cutter_.SetOptions(options);
   mesher_.SetOptions(options);
   options_ = std::move(options);
@@ -70,6 +75,7 @@ void Editor::SetScan(const Volume& scan, const Geometry& geometry, std::optional
 void Editor::Restart(const std::string& stored)
 {
   map_.reset();
+  encoded_ = {};
   MakeWorldMap(geometry_);
   auto map = std::make_unique<ObjectMap>(scan_, geometry_);
   if (!stored.empty())
@@ -198,6 +204,27 @@ const std::string& Editor::Store()
   return packed_;
 }
 
+labels::Runs Editor::RunsOf(const Region& slab, const labels::LabelChoice& choice)
+{
+  const Threads threads(options_.threads);
+  const Volume slices = { map_->Labels() + OffsetIn(scan_.size, slab.first), ScalarType::UInt16,
+    slab.Size() };
+  const Region changed = Within(slab, Shared(slab, std::exchange(map_->changed, Nothing)));
+  // One that fails is not kept.
+  std::unique_ptr<labels::Encoder> encoder = std::move(encoded_.encoder);
+  if (!encoder || !(slab == encoded_.slab) || choice.chosen != encoded_.visible)
+  {
+    encoder = std::make_unique<labels::Encoder>(slices.size, choice, options_.memoryLimit);
+    encoder->Append(slices, threads, {});
+  }
+  else if (!IsEmpty(changed))
+  {
+    encoder->Amend(slices, changed.first[2], changed.last[2], threads);
+  }
+  encoded_ = { slab, choice.chosen, std::move(encoder) };
+  return encoded_.encoder->Finish(threads);
+}
+
 LabelSurfaces Editor::Surfaces(LabelSettings form, const Progress& progress)
 {
   form.table = map_->Table();
@@ -206,18 +233,16 @@ LabelSurfaces Editor::Surfaces(LabelSettings form, const Progress& progress)
     object.visible ? void(form.choice.chosen.insert(label)) : void();
   }
   const Region reach = map_->Reach(true);
-  const ObjectLabel none = 0;
-  Volume slices = { &none, ScalarType::UInt16, { 1, 1, 1 } };
-  Geometry geometry = geometry_;
-  if (!IsEmpty(reach))
+  if (IsEmpty(reach))
   {
-    // With a margin, since a surface is flat where it meets the border.
-    const Region part = Grown(reach, { 0, 0, 1 }, scan_.size);
-    slices.data = map_->Labels() + OffsetIn(scan_.size, 0, 0, part.first[2]);
-    slices.size = { scan_.size[0], scan_.size[1], part.Size()[2] };
-    geometry.firstIndex[2] += part.first[2];
+    const ObjectLabel none = 0;
+    return mesher_.Run({ &none, ScalarType::UInt16, { 1, 1, 1 } }, geometry_, form, progress);
   }
-  return mesher_.Run(slices, geometry, form, progress);
+  // Whole slices, with a margin, since a surface is flat where it meets the border.
+  const Region slab = Grown(reach, { scan_.size[0], scan_.size[1], 1 }, scan_.size);
+  Geometry geometry = geometry_;
+  geometry.firstIndex[2] += slab.first[2];
+  return mesher_.Run(RunsOf(slab, form.choice), geometry, form, progress);
 }
 
 std::string TableOf(const ObjectMap* map, const std::string& note, const std::string& error)

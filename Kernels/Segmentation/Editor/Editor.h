@@ -14,7 +14,7 @@ namespace voxelcut
 class Editor
 {
 public:
-  /// It runs on one GPU, the first.
+  /// It runs on one GPU, the first. Automatic starts that at once, since many edits will follow.
   void SetOptions(ExecutionOptions options);
 
   /// Nothing is copied. `start` counts only while no objects are stored.
@@ -44,6 +44,7 @@ private:
   void Restart(const std::string& stored);
   void Apply(const editing::Edit& edit, const Progress& progress);
   void CheckMemory(const Region& region, std::size_t bytesPerVoxel) const;
+  labels::Runs RunsOf(const Region& slab, const labels::LabelChoice& choice);
 
   ExecutionOptions options_;
   Volume scan_;
@@ -56,6 +57,14 @@ private:
   Note remark_;
   editing::Cutter cutter_;
   LabelMesher mesher_;
+
+  /// The runs that were last meshed. Only slices that have changed since are read again.
+  struct Encoded
+  {
+    Region slab;
+    std::set<std::int64_t> visible;
+    std::unique_ptr<labels::Encoder> encoder;
+  } encoded_;
 };
 
 /// JSON with a row for each object, if there is a map, and with these two texts.

@@ -1,7 +1,9 @@
 #include "Segmentation/Editor/ObjectMap.h"
 
+#include "Core/JobScope.h"
 #include "Core/Machine.h"
 #include "LabelSurfaces/Palette.h"
+#include "LabelSurfaces/Runs.h"
 
 #include <cstdlib>
 
@@ -37,7 +39,7 @@ Object& ObjectMap::Obtain(ObjectLabel label)
   return object;
 }
 
-void ObjectMap::MoveRun(const Index3& first, int count, ObjectLabel from, ObjectLabel to)
+void ObjectMap::MoveRun(const Index3& first, int count, Move& move)
 {
   const std::size_t start = OffsetIn(scan_.size, first);
   double sum = 0;
@@ -54,57 +56,87 @@ void ObjectMap::MoveRun(const Index3& first, int count, ObjectLabel from, Object
         finite += counts ? 1 : 0;
       }
     });
-  std::fill_n(labels_.get() + start, count, to);
-  if (from != 0)
+  std::fill_n(labels_.get() + start, count, move.to);
+  move.voxels += count;
+  move.finiteGreys += finite;
+  move.greySum += sum;
+  move.reach = Around(move.reach, { first, { first[0] + count - 1, first[1], first[2] } });
+}
+
+void ObjectMap::Book(const Move& move)
+{
+  if (move.from != 0)
   {
-    Object& loser = objects.at(from);
-    loser.voxels -= count;
-    loser.finiteGreys -= finite;
-    loser.greySum = loser.finiteGreys > 0 ? loser.greySum - sum : 0;
+    Object& loser = objects.at(move.from);
+    loser.voxels -= move.voxels;
+    loser.finiteGreys -= move.finiteGreys;
+    loser.greySum = loser.finiteGreys > 0 ? loser.greySum - move.greySum : 0;
   }
-  if (to != 0)
+  if (move.to != 0)
   {
-    Object& gainer = objects.at(to);
-    gainer.voxels += count;
-    gainer.finiteGreys += finite;
-    gainer.greySum += sum;
-    gainer.reach = Around(gainer.reach, { first, { first[0] + count - 1, first[1], first[2] } });
+    Object& gainer = objects.at(move.to);
+    gainer.voxels += move.voxels;
+    gainer.finiteGreys += move.finiteGreys;
+    gainer.greySum += move.greySum;
+    gainer.reach = Around(gainer.reach, move.reach);
   }
+  changed = Around(changed, move.reach);
 }
 
 void ObjectMap::AddRun(const Index3& first, int count, ObjectLabel label)
 {
-  MoveRun(first, count, 0, label);
+  Move move = { 0, label };
+  MoveRun(first, count, move);
+  Book(move);
 }
 
 template <class To>
 void ObjectMap::Relabel(const Patch& patch, bool skipsBlanks, const To& to)
 {
+  if (IsEmpty(patch.region))
+  {
+    return;
+  }
   const Index3 size = patch.region.Size();
-  ForRowStarts(patch.region,
-    [&](const Index3& first)
+  const auto relabelRow = [&](const Index3& first, std::vector<Move>& moves)
+  {
+    const std::size_t start = OffsetIn(scan_.size, first);
+    const std::uint8_t* chosen = &patch.mask[OffsetIn(size, Within(patch.region, first))];
+    const ObjectLabel* row = labels_.get() + start;
+    const bool seeksBlanks = skipsBlanks && scan_.blanks != nullptr;
+    for (int x = 0, end = 0; x < size[0]; x = end)
     {
-      const std::size_t start = OffsetIn(scan_.size, first);
-      const std::uint8_t* chosen = &patch.mask[OffsetIn(size, Within(patch.region, first))];
-      const ObjectLabel* row = labels_.get() + start;
-      const auto counts = [&](int x)
-      { return chosen[x] != 0 && !(skipsBlanks && scan_.IsBlanked(start + x)); };
-      for (int x = 0, end = 1; x < size[0]; x = end++)
+      end = seeksBlanks ? x + 1 : labels::EndOfRun(chosen, x, size[0]);
+      if (chosen[x] == 0 || (seeksBlanks && scan_.IsBlanked(start + x)))
       {
-        if (!counts(x))
+        continue;
+      }
+      for (int next = x; x < end; x = next)
+      {
+        next = labels::EndOfRun(row, x, end);
+        if (const Move move = { row[x], to(row[x]) }; move.from != move.to)
         {
-          continue;
-        }
-        while (end < size[0] && row[end] == row[x] && counts(end))
-        {
-          ++end;
-        }
-        if (const ObjectLabel next = to(row[x]); next != row[x])
-        {
-          MoveRun({ first[0] + x, first[1], first[2] }, end - x, row[x], next);
+          moves.empty() || moves.back().from != move.from ? moves.push_back(move) : void();
+          MoveRun({ first[0] + x, first[1], first[2] }, next - x, moves.back());
         }
       }
+    }
+  };
+  // By plane, so that the order of the sums is fixed.
+  std::vector<std::vector<Move>> planes(size[2]);
+  // An edit that stopped half way would leave a map that no list of edits gives.
+  const JobScope toTheEnd([](double /*fraction*/) { return true; }, Threads().Count());
+  Threads().ForEach(planes.size(), 1 + 32768 / VoxelCount({ size[0], size[1], 1 }),
+    [&](std::size_t z)
+    {
+      Region plane = patch.region;
+      plane.last[2] = plane.first[2] += static_cast<int>(z);
+      ForRowStarts(plane, [&](const Index3& first) { relabelRow(first, planes[z]); });
     });
+  for (const std::vector<Move>& moves : planes)
+  {
+    std::for_each(moves.begin(), moves.end(), [&](const Move& move) { Book(move); });
+  }
 }
 
 void ObjectMap::Add(const Patch& patch, ObjectLabel label, bool steals)
@@ -131,6 +163,7 @@ void ObjectMap::Renumber(ObjectLabel from, ObjectLabel to)
   const Region reach = node.mapped().reach;
   node.key() = to;
   objects.insert(std::move(node));
+  changed = Around(changed, reach);
   ForRowStarts(reach,
     [&](const Index3& first)
     {
@@ -141,8 +174,8 @@ void ObjectMap::Renumber(ObjectLabel from, ObjectLabel to)
 
 Patch ObjectMap::VoxelsOf(ObjectLabel label, const Region& region) const
 {
-  Patch patch = Patch::Over(region);
-  ForRowStarts(region,
+  Patch patch = { region, Mask(IsEmpty(region) ? 0 : VoxelCount(region.Size())) };
+  ForRowStarts(Threads(), region,
     [&](const Index3& first)
     {
       const ObjectLabel* row = labels_.get() + OffsetIn(scan_.size, first);

@@ -82,12 +82,24 @@ public:
   LabelTable Table() const;
 
   std::map<ObjectLabel, Object> objects;
+  Region changed = Nothing; ///< Holds the voxels that have had a new label since it was cleared.
 
 private:
+  /// Some voxels that have gone from one label to another.
+  struct Move
+  {
+    ObjectLabel from, to;
+    std::uint64_t voxels = 0;
+    std::uint64_t finiteGreys = 0;
+    double greySum = 0;
+    Region reach = Nothing;
+  };
+
   /// `to` is given each label under the patch, and returns the new one.
   template <class To>
   void Relabel(const Patch& patch, bool skipsBlanks, const To& to);
-  void MoveRun(const Index3& first, int count, ObjectLabel from, ObjectLabel to);
+  void MoveRun(const Index3& first, int count, Move& move);
+  void Book(const Move& move);
 
   Volume scan_;
   Geometry geometry_;
@@ -98,14 +110,6 @@ private:
 inline Region Around(const Region& a, const Region& b)
 {
   return IsEmpty(a) ? b : IsEmpty(b) ? a : Joined(a, b);
-}
-
-/// Calls visit(voxel) with the first voxel of each row, on this thread.
-template <class Visit>
-void ForRowStarts(Region region, const Visit& visit)
-{
-  region.last[0] = std::min(region.first[0], region.last[0]);
-  ForVoxels(region, visit);
 }
 
 }

@@ -135,10 +135,9 @@ Patch InRange(const ObjectMap& map, const Region& region, const std::array<doubl
     [&](auto zero)
     {
       const auto* samples = static_cast<const decltype(zero)*>(scan.data);
-      ForRows(Threads(), region.Size(),
-        [&](int y, int z)
+      ForRowStarts(Threads(), region,
+        [&](const Index3& first)
         {
-          const Index3 first = { region.first[0], region.first[1] + y, region.first[2] + z };
           const auto* sample = samples + OffsetIn(scan.size, first) * scan.stride;
           std::generate_n(&patch.At(first), region.Size()[0],
             [&]
