@@ -87,38 +87,6 @@ struct RunView
   }
 };
 
-/// The first x after this one whose sample has other bits, or `width`.
-template <class T>
-int EndOfRun(const T* row, int x, int width)
-{
-  constexpr int PerWord = 8 / sizeof(T);
-  const auto differences = [&](int at)
-  {
-    std::uint64_t words[2];
-    std::memcpy(words, row + at, 8);
-    std::memcpy(words + 1, row + at + 1, 8);
-    return words[0] ^ words[1];
-  };
-  while (x + 4 * PerWord < width &&
-    (differences(x) | differences(x + PerWord) | differences(x + 2 * PerWord) |
-      differences(x + 3 * PerWord)) == 0)
-  {
-    x += 4 * PerWord;
-  }
-  for (; x + PerWord < width; x += PerWord)
-  {
-    if (const std::uint64_t bits = differences(x); bits != 0)
-    {
-      return x + 1 + LowestBit(bits) / (64 / PerWord);
-    }
-  }
-  while (x + 1 < width && row[x] == row[x + 1])
-  {
-    ++x;
-  }
-  return x + 1;
-}
-
 template <class T>
 using PooledVector = std::vector<T, PooledAllocator<T>>;
 

@@ -53,7 +53,10 @@ std::size_t CodedRegions::BytesNeeded(const GrabCutImage& image) const
   slab[2] = std::min(slab[2], Coding::PlanesAtOnce(slab) + 2);
   // A sample with its blank, its values as floats, and its share of the counts.
   const std::size_t work = image.channels * (SizeOf(image.volume.type) + sizeof(float)) + 3;
-  return sizeof(Code) * VoxelCount(kept.Size()) + work * VoxelCount(slab);
+  // A code's feature, its ratio and its counts.
+  const std::size_t codes =
+    image.channels == 1 ? GreyLevels : ColourLevels * ColourLevels * ColourLevels;
+  return sizeof(Code) * VoxelCount(kept.Size()) + work * VoxelCount(slab) + 96 * codes;
 }
 
 CodedImage::CodedImage(const GrabCutImage& image, const CodedRegions& regions, const Window& window,

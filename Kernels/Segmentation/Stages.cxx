@@ -51,13 +51,13 @@ Region ContextOf(const Region& region, const Index3& volumeSize, GrabCutModel mo
 
 std::size_t EngineBytes(const GrabCutImage& image, const Region& region, GrabCutModel model)
 {
-  constexpr std::size_t Tables = 1 << 18;
+  constexpr std::size_t Fields = 1 << 19; // Those on the network's samples, and the lattices.
   const Index3& size = image.volume.size;
   const std::size_t toCut = RegionsToCut(region, size, model).BytesNeeded(image);
   const std::size_t toSee =
     model == GrabCutModel::Guided ? RegionsToSee(region, size).BytesNeeded(image) : 0;
   // The two codings take turns, and the pools round up by an eighth.
-  const std::size_t scratch = std::max(toSee, toCut) + VoxelCount(region.Size()) + Tables;
+  const std::size_t scratch = std::max(toSee, toCut) + VoxelCount(region.Size()) + Fields;
   return GridCut::BytesNeeded(region.Size()) + scratch + scratch / 8;
 }
 

@@ -7,6 +7,7 @@
 #include <pqApplicationCore.h>
 #include <pqDataRepresentation.h>
 #include <pqPipelineSource.h>
+#include <pqProgressManager.h>
 #include <pqServer.h>
 #include <pqUndoStack.h>
 #include <vtkSMPropertyHelper.h>
@@ -21,6 +22,9 @@
 
 namespace
 {
+
+/// In milliseconds: surfaces that are this quick come with their edit.
+constexpr qint64 Unnoticed = 60;
 
 /// ParaView keeps ten steps, and has no way to ask for more.
 struct DeeperUndo : vtkSMUndoStackBuilder
@@ -118,7 +122,6 @@ void pqVoxelCutEditing::show(bool isExact)
     }
   }
   pqVoxelCutSliceView::refreshAllOf(this->Proxy);
-  constexpr qint64 Unnoticed = 60;
   if (this->SurfaceTime <= Unnoticed)
   {
     // The slices alone show what the exact brush has done, so they need not wait.
@@ -147,9 +150,13 @@ void pqVoxelCutEditing::rest()
 
 void pqVoxelCutEditing::drawSurfaces()
 {
+  // The progress bar would have the whole window drawn once more.
+  pqProgressManager* progress = pqApplicationCore::instance()->getProgressManager();
+  this->SurfaceTime <= Unnoticed ? progress->lockProgress(this) : void();
   QElapsedTimer clock;
   clock.start();
   this->Filter->updatePipeline();
   this->Filter->renderAllViews(true);
+  progress->unlockProgress(this);
   this->SurfaceTime = clock.elapsed();
 }

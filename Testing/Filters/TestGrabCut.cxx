@@ -290,10 +290,28 @@ TEST_P(GrabCut, BadInputIsNamedAndLeavesAWorkingFilter)
   expectError("another grid: it has 30", [&](auto* c) { c->SetTrimapData(trimap(30, 2, 0)); });
   expectError("another grid: it lies", [&](auto* c) { c->SetTrimapData(trimap(40, 2, 0.5)); });
   expectError("value 255", [&](auto* c) { c->SetTrimapData(trimap(40, 255, 0)); });
-  if (GetParam() == vtkGPUGrabCut::BACKEND_CUDA)
+}
+
+TEST_P(GrabCut, RunsWithinTheMemoryThatItAsksFor)
+{
+  const SegmentationCase ball = MakeBall();
+  Complaints errors(this->Cutter, vtkCommand::ErrorEvent);
+  this->Cutter->ComputeSurfaceOff();
+  for (const int model : { vtkGPUGrabCut::MODEL_GUIDED, vtkGPUGrabCut::MODEL_CLASSIC })
   {
-    expectError("needs at least 2 MiB",
-      [](auto* c) { c->SetMemoryLimit(1), c->SetBoxExtent(0, 39, 0, 39, 0, 39); });
+    this->Cutter->SetModel(model);
+    this->Cutter->SetMemoryLimit(0);
+    const Labels unlimited = ball.Segment(this->Cutter, { 1, 38, 1, 38, 1, 38 });
+    this->Cutter->SetMemoryLimit(1);
+    this->Cutter->Update();
+    const std::string refusal = errors.Take();
+    const std::string_view before = "needs at least ";
+    ASSERT_TRUE(Contains(refusal, std::string(before)));
+    const int needed = std::stoi(refusal.substr(refusal.find(before) + before.size()));
+    EXPECT_LE(needed, 4);
+    this->Cutter->SetMemoryLimit(needed);
+    this->Cutter->Update();
+    EXPECT_TRUE(MaskOf(this->Cutter) == unlimited) << errors.Take();
   }
 }
 

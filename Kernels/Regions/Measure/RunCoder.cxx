@@ -95,7 +95,7 @@ RunSlab RunCoder::Code(int first, int last, bool isContinued, bool endsScan)
     {
       const std::uint8_t* row = slab_.phases + (firstRow + number) * width;
       labels::Change* change = &changes_[rowStarts_[number]];
-      for (int x = 0; x < width; x = labels::EndOfRun(row, x, width))
+      for (int x = 0; x < width; x = EndOfRun(row, x, width))
       {
         *change++ = { x, row[x] };
       }

@@ -3,7 +3,6 @@
 #include "Core/JobScope.h"
 #include "Core/Machine.h"
 #include "LabelSurfaces/Palette.h"
-#include "LabelSurfaces/Runs.h"
 
 #include <cstdlib>
 
@@ -106,14 +105,14 @@ void ObjectMap::Relabel(const Patch& patch, bool skipsBlanks, const To& to)
     const bool seeksBlanks = skipsBlanks && scan_.blanks != nullptr;
     for (int x = 0, end = 0; x < size[0]; x = end)
     {
-      end = seeksBlanks ? x + 1 : labels::EndOfRun(chosen, x, size[0]);
+      end = seeksBlanks ? x + 1 : EndOfRun(chosen, x, size[0]);
       if (chosen[x] == 0 || (seeksBlanks && scan_.IsBlanked(start + x)))
       {
         continue;
       }
       for (int next = x; x < end; x = next)
       {
-        next = labels::EndOfRun(row, x, end);
+        next = EndOfRun(row, x, end);
         if (const Move move = { row[x], to(row[x]) }; move.from != move.to)
         {
           moves.empty() || moves.back().from != move.from ? moves.push_back(move) : void();

@@ -31,7 +31,7 @@ std::vector<std::uint8_t> RunsOf(const ObjectMap& map)
       const ObjectLabel* row = map.Labels() + number * size[0];
       for (int x = first[0], end = 0; x <= reach.last[0]; x = end)
       {
-        end = labels::EndOfRun(row, x, reach.last[0] + 1);
+        end = EndOfRun(row, x, reach.last[0] + 1);
         if (row[x] != 0)
         {
           runs.push_back({ static_cast<std::uint32_t>(number - std::exchange(lastRow, number)),

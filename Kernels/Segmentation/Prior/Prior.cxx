@@ -30,13 +30,22 @@ void RaiseToExpectedVolume(Field& odds)
 void Marks::Add(
   const Sampling& sampling, const Index3& boxSize, const Mask& hints, const Region& part)
 {
-  ForVoxels(part,
-    [&](const Index3& voxel)
+  const int width = part.Size()[0];
+  ForRowStarts(part,
+    [&](const Index3& first)
     {
-      if (const std::uint8_t hint = hints[OffsetIn(boxSize, voxel)]; hint != UnknownHint)
+      const std::uint8_t* row = &hints[OffsetIn(boxSize, first)];
+      const auto samplesAt = [&](int x) {
+        return sampling.SamplesOf({ first[0] + x, first[1], first[2] });
+      };
+      for (int x = 0, end = 0; x < width; x = end)
       {
-        ForVoxels(sampling.SamplesOf(voxel),
-          [&](const Index3& sample) { sides[hint][OffsetIn(Samples, sample)] = 1; });
+        end = EndOfRun(row, x, width);
+        if (row[x] != UnknownHint)
+        {
+          ForVoxels(Joined(samplesAt(x), samplesAt(end - 1)),
+            [&](const Index3& sample) { sides[row[x]][OffsetIn(Samples, sample)] = 1; });
+        }
       }
     });
 }
