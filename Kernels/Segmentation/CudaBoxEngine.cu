@@ -70,13 +70,18 @@ public:
 
   void Reserve(const Index3& size, std::size_t spare) override
   {
+    const CudaExecutor::Scope scope(executor_);
     tables_.clear();
+    hints_ = {};
     hasRoomToLook_ = spare >= prior::CudaNetwork::MostBytes;
     if (!hasRoomToLook_)
     {
       network_.reset();
     }
     cut_.Reserve(size);
+    // Now, so that the first seed need not wait for it.
+    hints_ = executor_.Resident<std::uint8_t>(VoxelCount(size));
+    executor_.TrimResident();
   }
 
   std::vector<int> Look(
@@ -114,7 +119,11 @@ public:
     std::vector<Block> held;
     Terminals copy = { Loaded(terminals.ratios, links_.missing + 1, held),
       Loaded(terminals.places, VoxelCount(prior::Samples), held), {},
-      Loaded(terminals.hints, VoxelCount(size), held) };
+      terminals.hints != nullptr ? hints_.Data() : nullptr };
+    if (terminals.hints != nullptr)
+    {
+      executor_.Upload(hints_.Data(), terminals.hints, VoxelCount(size));
+    }
     for (int axis = 0; axis < 3; ++axis)
     {
       copy.between.below[axis] = Loaded(terminals.between.below[axis], size[axis], held);
@@ -139,6 +148,7 @@ private:
   bool hasRoomToLook_ = true;
   std::optional<prior::CudaNetwork> network_;
   std::vector<Block> tables_;
+  Buffer<std::uint8_t> hints_;
   Links links_{};
 };
 

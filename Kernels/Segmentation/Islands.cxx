@@ -1,7 +1,5 @@
 #include "Segmentation/Islands.h"
 
-#include "Regions/Components.h"
-
 #include <cmath>
 #include <numeric>
 
@@ -80,29 +78,29 @@ std::vector<std::uint8_t> Wanted(const std::vector<Part>& parts, bool isPlain)
 
 }
 
-void RuleOutSeededParts(const Index3& size, const Mask& mask, const std::vector<PlacedSeed>& seeds,
-  const Threads& threads, Mask& hints)
+std::size_t VoxelsOf(const Components& parts)
 {
-  std::vector<std::size_t> seeded;
+  return std::accumulate(parts.sizes.begin(), parts.sizes.end(), std::size_t{});
+}
+
+void RuleOutSeededParts(
+  const Index3& size, const Components& parts, const std::vector<PlacedSeed>& seeds, Mask& hints)
+{
+  const std::size_t total = VoxelsOf(parts);
+  std::vector<std::uint8_t> isOut(parts.sizes.size());
   for (const PlacedSeed& seed : seeds)
   {
-    if (mask[OffsetIn(size, seed.voxel)] != 0)
-    {
-      seeded.push_back(OffsetIn(size, seed.voxel));
-    }
-  }
-  if (seeded.empty())
-  {
-    return;
-  }
-  const Components parts(mask, size, threads);
-  const std::size_t total = std::accumulate(parts.sizes.begin(), parts.sizes.end(), std::size_t{});
-  std::vector<std::uint8_t> isOut(parts.sizes.size());
-  for (const std::size_t voxel : seeded)
-  {
+    const std::size_t voxel = OffsetIn(size, seed.voxel);
     const auto run = std::partition_point(
       parts.runs.begin(), parts.runs.end(), [=](const auto& next) { return next.end <= voxel; });
-    isOut[run->part] = 4 * parts.sizes[run->part] < 3 * total;
+    if (run != parts.runs.end() && run->begin <= voxel && parts.sizes[run->part] > 0)
+    {
+      isOut[run->part] = 4 * parts.sizes[run->part] < 3 * total;
+    }
+  }
+  if (std::count(isOut.begin(), isOut.end(), 1) == 0)
+  {
+    return;
   }
   for (const auto& [begin, end, part] : parts.runs)
   {
@@ -114,13 +112,13 @@ void RuleOutSeededParts(const Index3& size, const Mask& mask, const std::vector<
   }
 }
 
-std::size_t DropIslands(
+Components DropIslands(
   const CodedBox& box, const Mask& hints, const Guide* guide, const Threads& threads, Mask& mask)
 {
-  const Components parts(mask, box.size, threads);
+  Components parts(mask, box.size, threads);
   if (guide != nullptr && parts.sizes.size() == 1)
   {
-    return parts.sizes[0];
+    return parts;
   }
   std::vector<std::uint8_t> keep = guide != nullptr
     ? Wanted(Describe(box, parts, *guide), guide->IsPlain())
@@ -130,7 +128,9 @@ std::size_t DropIslands(
     keep[part] = keep[part] != 0 || HasObjectHint(hints, begin, end);
   }
   parts.ClearOthers(keep, mask);
-  return std::inner_product(keep.begin(), keep.end(), parts.sizes.begin(), std::size_t{});
+  std::transform(
+    keep.begin(), keep.end(), parts.sizes.begin(), parts.sizes.begin(), std::multiplies<>());
+  return parts;
 }
 
 }

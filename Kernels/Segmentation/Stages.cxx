@@ -1,7 +1,6 @@
 #include "Segmentation/Stages.h"
 
 #include "Segmentation/Appearance.h"
-#include "Segmentation/Islands.h"
 
 #include <cmath>
 #include <cstring>
@@ -56,8 +55,10 @@ std::size_t EngineBytes(const GrabCutImage& image, const Region& region, GrabCut
   const std::size_t toCut = RegionsToCut(region, size, model).BytesNeeded(image);
   const std::size_t toSee =
     model == GrabCutModel::Guided ? RegionsToSee(region, size).BytesNeeded(image) : 0;
-  // The two codings take turns, and the pools round up by an eighth.
-  const std::size_t scratch = std::max(toSee, toCut) + VoxelCount(region.Size()) + Fields;
+  // The network's codes go before those of the cut come, which may have a mask to count them by.
+  // There are hints too, and the pools round up by an eighth.
+  const std::size_t bytes = VoxelCount(region.Size());
+  const std::size_t scratch = std::max(toSee, toCut + bytes) + bytes + Fields;
   return GridCut::BytesNeeded(region.Size()) + scratch + scratch / 8;
 }
 
@@ -115,7 +116,8 @@ void Stages::CutFromBox(const Progress& progress)
   if (guide_)
   {
     guide_->Adopt(coded_, trimap_);
-    CutGuided(first_, guide_->FromBox(), trimap_, progress);
+    Components parts = CutGuided(first_, guide_->FromBox(), trimap_, progress);
+    firstParts_ = guide_->IsPlain() ? std::optional(std::move(parts)) : std::nullopt;
     return;
   }
   Mask start(VoxelCount(region_.Size()), 1);
@@ -126,12 +128,14 @@ void Stages::CutFromBox(const Progress& progress)
   Iterate(first_, firstClasses_, trimap_, MaxClassicRounds, progress);
 }
 
-void Stages::CutGuided(
+Components Stages::CutGuided(
   Segmentation& result, const Guide::Terms& terms, const Mask& hints, const Progress& progress)
 {
   result.energy = energy_.Minimise(guide_->TerminalsOf(terms), hints, result.mask, progress);
   ++result.iterations;
-  result.objectVoxels = DropIslands(coded_.Box(), hints, guide_.get(), threads_, result.mask);
+  Components parts = DropIslands(coded_.Box(), hints, guide_.get(), threads_, result.mask);
+  result.objectVoxels = VoxelsOf(parts);
+  return parts;
 }
 
 void Stages::Iterate(Segmentation& result, ClassHistograms& classes, const Mask& hints, int rounds,
@@ -146,7 +150,8 @@ void Stages::Iterate(Segmentation& result, ClassHistograms& classes, const Mask&
     ++result.iterations;
     if (IsGuided() && round + 1 == rounds)
     {
-      result.objectVoxels = DropIslands(coded_.Box(), hints, guide_.get(), threads_, result.mask);
+      result.objectVoxels =
+        VoxelsOf(DropIslands(coded_.Box(), hints, guide_.get(), threads_, result.mask));
       return;
     }
     ClassHistograms border;
@@ -231,9 +236,9 @@ Segmentation Stages::Finish(
     }
     const std::vector<PlacedSeed> correcting = guide_->Correcting(within, hints, first_.mask);
     const Guide::Terms terms = guide_->FromSeeds(within, correcting, hints, progress.Part(0, 0.3));
-    if (guide_->IsPlain())
+    if (firstParts_)
     {
-      RuleOutSeededParts(region_.Size(), first_.mask, correcting, threads_, hints);
+      RuleOutSeededParts(region_.Size(), *firstParts_, correcting, hints);
     }
     CutGuided(result, terms, hints, progress.Part(0.3, 1));
   }

@@ -4,7 +4,7 @@
 // sees no seeds and is kept, and stage two always starts from it, with all the seeds.
 #pragma once
 
-#include "Segmentation/Guide.h"
+#include "Segmentation/Islands.h"
 
 namespace voxelcut
 {
@@ -36,7 +36,8 @@ private:
   /// Also makes the guide, where there is one.
   CodedImage Prepare(BoxEngine& engine, const Progress& progress);
   void CutFromBox(const Progress& progress);
-  void CutGuided(
+  /// Returns the parts of the mask, as DropIslands does.
+  Components CutGuided(
     Segmentation& result, const Guide::Terms& terms, const Mask& hints, const Progress& progress);
   ClassHistograms ClassesOfSeeds(const std::vector<PlacedSeed>& seeds) const;
   /// Cuts and refits, `rounds` times or until the mask settles.
@@ -53,7 +54,8 @@ private:
   CodedImage coded_;
   Energy energy_;
   Segmentation first_;
-  ClassHistograms firstClasses_; // Classic's.
+  std::optional<Components> firstParts_; // Only on a plain ground.
+  ClassHistograms firstClasses_;         // Classic's.
 };
 
 }
