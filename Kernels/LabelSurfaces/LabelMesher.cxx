@@ -144,9 +144,13 @@ LabelSurfaces LabelMesher::Run(const Volume& volume, const Geometry& geometry,
   Volume onHost = volume;
   onHost.data = copy ? copy.get() : volume.data;
   const Threads threads(engines_.Options().threads);
-  labels::Encoder encoder(volume.size, settings.choice, engines_.Options().memoryLimit);
-  encoder.Append(onHost, threads, progress.Part(0, 0.1));
-  labels::Runs runs = encoder.Finish(threads);
+  const auto encode = [&]
+  {
+    labels::Encoder encoder(volume.size, settings.choice, engines_.Options().memoryLimit);
+    encoder.Append(onHost, threads, progress.Part(0, 0.1));
+    return encoder.Finish(threads);
+  };
+  labels::Runs runs = encode();
   clock.Lap("runs");
   LabelSurfaces result = Run(std::move(runs), geometry, settings, progress.Part(0.1, 1));
   result.execution.stages.insert(result.execution.stages.begin(), stages.front());

@@ -102,6 +102,7 @@ Components::Components(const Mask& mask, const Index3& size, const Threads& thre
     }
     sizes[run.part] += run.end - run.begin;
   }
+  decltype(parents_)().swap(parents_);
 }
 
 void Components::ClearOthers(const std::vector<std::uint8_t>& keep, Mask& mask) const

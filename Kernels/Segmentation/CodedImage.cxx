@@ -47,16 +47,18 @@ Palette MakePalette(const GrabCutImage& image)
 
 }
 
-std::size_t CodedRegions::BytesNeeded(const GrabCutImage& image) const
+std::size_t CodedRegions::BytesNeeded(const GrabCutImage& image, Backend backend) const
 {
   Index3 slab = context.Size();
   slab[2] = std::min(slab[2], Coding::PlanesAtOnce(slab) + 2);
-  // A sample with its blank, its values as floats, and its share of the counts.
-  const std::size_t work = image.channels * (SizeOf(image.volume.type) + sizeof(float)) + 3;
-  // A code's feature, its ratio and its counts.
+  // A sample's values as floats. A GPU also has a copy of it, with its blank.
+  const std::size_t work = std::min(image.channels, 3) * sizeof(float) +
+    (backend == Backend::Cuda ? image.channels * SizeOf(image.volume.type) + 1 : 0);
   const std::size_t codes =
     image.channels == 1 ? GreyLevels : ColourLevels * ColourLevels * ColourLevels;
-  return sizeof(Code) * VoxelCount(kept.Size()) + work * VoxelCount(slab) + 96 * codes;
+  // Each code's feature, ratio and count, and the copies of the counts that workers share out.
+  const std::size_t tables = 96 * codes + std::min(2 * VoxelCount(slab), 512 * codes);
+  return sizeof(Code) * VoxelCount(kept.Size()) + work * VoxelCount(slab) + tables;
 }
 
 CodedImage::CodedImage(const GrabCutImage& image, const CodedRegions& regions, const Window& window,

@@ -25,7 +25,7 @@ struct CodedRegions
   Region box;
 
   /// What an engine needs for them, with the work on a slab.
-  std::size_t BytesNeeded(const GrabCutImage& image) const;
+  std::size_t BytesNeeded(const GrabCutImage& image, Backend backend) const;
 };
 
 class CodedImage

@@ -197,7 +197,7 @@ struct Coding
   Region kept;
   Region box;
 
-  /// The context is coded so many planes at a time, so that it needs next to no memory.
+  /// The context is coded so many planes at a time, so that its floats need not all be held.
   static int PlanesAtOnce(const Index3& size)
   {
     const std::size_t planes = (std::size_t{ 1 } << 21) / VoxelCount({ size[0], size[1], 1 });

@@ -44,9 +44,9 @@ private:
   std::size_t SpareMemory(const GrabCutImage& image, const Region& region, GrabCutModel model) const
   {
     // The masks, the hints and the runs of the parts.
-    constexpr std::size_t HostBytesPerVoxel = 6;
+    constexpr std::size_t HostBytesPerVoxel = 8;
     const bool onCpu = options_.backend == Backend::Cpu;
-    const std::size_t engine = EngineBytes(image, region, model);
+    const std::size_t engine = EngineBytes(image, region, model, options_.backend);
     const std::size_t host = HostBytesPerVoxel * VoxelCount(region.Size()) + (onCpu ? engine : 0);
     const std::size_t needed = onCpu ? host : engine;
     const std::string subject = Message("A region of ", SizeText(region.Size()), " voxels");

@@ -48,13 +48,14 @@ Region ContextOf(const Region& region, const Index3& volumeSize, GrabCutModel mo
     RegionsToCut(region, volumeSize, model).context, RegionsToSee(region, volumeSize).context);
 }
 
-std::size_t EngineBytes(const GrabCutImage& image, const Region& region, GrabCutModel model)
+std::size_t EngineBytes(
+  const GrabCutImage& image, const Region& region, GrabCutModel model, Backend backend)
 {
   constexpr std::size_t Fields = 1 << 19; // Those on the network's samples, and the lattices.
   const Index3& size = image.volume.size;
-  const std::size_t toCut = RegionsToCut(region, size, model).BytesNeeded(image);
+  const std::size_t toCut = RegionsToCut(region, size, model).BytesNeeded(image, backend);
   const std::size_t toSee =
-    model == GrabCutModel::Guided ? RegionsToSee(region, size).BytesNeeded(image) : 0;
+    model == GrabCutModel::Guided ? RegionsToSee(region, size).BytesNeeded(image, backend) : 0;
   // The network's codes go before those of the cut come, which may have a mask to count them by.
   // There are hints too, and the pools round up by an eighth.
   const std::size_t bytes = VoxelCount(region.Size());
@@ -117,7 +118,8 @@ void Stages::CutFromBox(const Progress& progress)
   {
     guide_->Adopt(coded_, trimap_);
     Components parts = CutGuided(first_, guide_->FromBox(), trimap_, progress);
-    firstParts_ = guide_->IsPlain() ? std::optional(std::move(parts)) : std::nullopt;
+    firstParts_ =
+      guide_->IsPlain() && parts.sizes.size() > 1 ? std::optional(std::move(parts)) : std::nullopt;
     return;
   }
   Mask start(VoxelCount(region_.Size()), 1);

@@ -13,7 +13,8 @@ namespace voxelcut
 Region ContextOf(const Region& region, const Index3& volumeSize, GrabCutModel model);
 
 /// What an engine needs for a box, apart from the network.
-std::size_t EngineBytes(const GrabCutImage& image, const Region& region, GrabCutModel model);
+std::size_t EngineBytes(
+  const GrabCutImage& image, const Region& region, GrabCutModel model, Backend backend);
 
 class Stages
 {
@@ -54,7 +55,7 @@ private:
   CodedImage coded_;
   Energy energy_;
   Segmentation first_;
-  std::optional<Components> firstParts_; // Only on a plain ground.
+  std::optional<Components> firstParts_; // If there are several, on a plain ground.
   ClassHistograms firstClasses_;         // Classic's.
 };
 

@@ -58,7 +58,7 @@ pqVoxelCutEditing::pqVoxelCutEditing(pqPipelineSource* filter)
   this->Rest.setSingleShot(true);
   connect(&this->Rest, &QTimer::timeout, this, &pqVoxelCutEditing::rest);
   this->AfterSlices.setSingleShot(true);
-  connect(&this->AfterSlices, &QTimer::timeout, this, &pqVoxelCutEditing::drawSurfaces);
+  connect(&this->AfterSlices, &QTimer::timeout, this, &pqVoxelCutEditing::drawSurfacesOfStroke);
   if (pqUndoStack* undos = pqApplicationCore::instance()->getUndoStack())
   {
     DeeperUndo::applyTo(undos->GetUndoStackBuilder());
@@ -92,7 +92,7 @@ QString pqVoxelCutEditing::apply(const QJsonObject& edit, const QString& title)
   {
     trace(this->Proxy, "Edits += ", text + '\n');
   }
-  this->show(edit["tool"] == "paint" || edit["tool"] == "erase");
+  this->show(edit["tool"].toString());
   return QString::fromStdString(error);
 }
 
@@ -112,7 +112,7 @@ QString pqVoxelCutEditing::startFrom(const QString& path)
   return QString::fromStdString(error);
 }
 
-void pqVoxelCutEditing::show(bool isExact)
+void pqVoxelCutEditing::show(const QString& tool)
 {
   if (!std::exchange(this->HasEdited, true))
   {
@@ -125,7 +125,9 @@ void pqVoxelCutEditing::show(bool isExact)
   if (this->SurfaceTime <= Unnoticed)
   {
     // The slices alone show what the exact brush has done, so they need not wait.
-    isExact ? this->AfterSlices.start() : this->drawSurfaces();
+    tool == "paint" || tool == "erase"         ? this->AfterSlices.start()
+      : tool == "include" || tool == "exclude" ? this->drawSurfacesOfStroke()
+                                               : this->drawSurfaces();
   }
   this->Rest.start(static_cast<int>(std::clamp<qint64>(3 * this->SurfaceTime, 400, 2000)));
 }
@@ -150,13 +152,21 @@ void pqVoxelCutEditing::rest()
 
 void pqVoxelCutEditing::drawSurfaces()
 {
-  // The progress bar would have the whole window drawn once more.
-  pqProgressManager* progress = pqApplicationCore::instance()->getProgressManager();
-  this->SurfaceTime <= Unnoticed ? progress->lockProgress(this) : void();
   QElapsedTimer clock;
   clock.start();
   this->Filter->updatePipeline();
   this->Filter->renderAllViews(true);
-  progress->unlockProgress(this);
   this->SurfaceTime = clock.elapsed();
+}
+
+/// They are as quick as the last, and the progress bar would have the whole window drawn again.
+void pqVoxelCutEditing::drawSurfacesOfStroke()
+{
+  if (!this->Filter->getServer()->isProgressPending())
+  {
+    pqProgressManager* progress = pqApplicationCore::instance()->getProgressManager();
+    progress->lockProgress(this);
+    this->drawSurfaces();
+    progress->unlockProgress(this);
+  }
 }

@@ -30,9 +30,10 @@ private:
   explicit pqVoxelCutEditing(pqPipelineSource* filter);
 
   void traceObjects();
-  void show(bool isExact);
+  void show(const QString& tool);
   void rest();
   void drawSurfaces();
+  void drawSurfacesOfStroke();
 
   pqPipelineSource* Filter;
   vtkSMVoxelCutSegmentationProxy* Proxy;

@@ -84,9 +84,9 @@ pqVoxelCutSliceView::pqVoxelCutSliceView(
   auto* follow = new QTimer(this);
   follow->setSingleShot(true);
   connect(follow, &QTimer::timeout, this,
-    [this]
+    [this, follow]
     {
-      this->slices()->FollowPipeline();
+      this->getServer()->isProgressPending() ? follow->start() : this->slices()->FollowPipeline();
       this->widget()->update();
     });
   connect(model(), &pqServerManagerModel::dataUpdated, this,

@@ -203,6 +203,15 @@ def test_surfaces_that_follow_each_edit_are_those_of_the_label_map(seed):
             assert np.array_equal(*(vtk_to_numpy(array_of(surface)) for surface in both))
 
 
+def test_painting_over_many_small_parts_keeps_the_table_right():
+    grey = np.random.default_rng(0).integers(0, 4, (70, 60, 40), dtype="u1")
+    editor = Editor(grey).use("threshold", 1, least=3).use("threshold", 2, least=2)
+    labels = editor.use("paint", 3, points=[[30, 30, 20]], radius=18).labels()
+    for row in editor.rows():
+        own = grey[labels == row["label"]]
+        assert (row["voxels"], row["mean_grey"]) == (own.size, pytest.approx(own.mean()))
+
+
 def test_stored_voxels_stay_whatever_the_scan_becomes_but_not_on_another_grid():
     editor = Editor(noise()).use("threshold", least=100)
     labels, snapshot = editor.labels(), editor.filter.GetSnapshot()

@@ -102,7 +102,7 @@ class Trainer:
         batch, because they must share the batch norms.
         """
         torch.manual_seed(self.plan.seed << 24 | 2 * self.step + 1)
-        new, half = (first_input(seen), mask), slice(self.step % 2, len(seen), 2)
+        new, half = (first_input(seen), mask), slice(self.step % 2, len(seen) // 2 * 2, 2)
         # A batch of another size would be compiled anew.
         again = self._again or (new[0][half], mask[half])
         looks = (torch.cat(both).contiguous() for both in zip(new, again, strict=True))

@@ -187,6 +187,12 @@ void Editor::Apply(const Edit& edit, const Progress& progress)
         break;
     }
   }
+  catch (const std::bad_alloc&)
+  {
+    // That alone can come half way through a change. The next call makes the map again.
+    map_.reset();
+    throw;
+  }
   catch (...)
   {
     isNew ? void(map.objects.erase(label)) : void();

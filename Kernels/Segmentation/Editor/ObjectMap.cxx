@@ -97,7 +97,7 @@ void ObjectMap::Relabel(const Patch& patch, bool skipsBlanks, const To& to)
     return;
   }
   const Index3 size = patch.region.Size();
-  const auto relabelRow = [&](const Index3& first, std::vector<Move>& moves)
+  const auto relabelRow = [&](const Index3& first, std::map<ObjectLabel, Move>& moves)
   {
     const std::size_t start = OffsetIn(scan_.size, first);
     const std::uint8_t* chosen = &patch.mask[OffsetIn(size, Within(patch.region, first))];
@@ -115,14 +115,14 @@ void ObjectMap::Relabel(const Patch& patch, bool skipsBlanks, const To& to)
         next = EndOfRun(row, x, end);
         if (const Move move = { row[x], to(row[x]) }; move.from != move.to)
         {
-          moves.empty() || moves.back().from != move.from ? moves.push_back(move) : void();
-          MoveRun({ first[0] + x, first[1], first[2] }, next - x, moves.back());
+          MoveRun({ first[0] + x, first[1], first[2] }, next - x,
+            moves.try_emplace(move.from, move).first->second);
         }
       }
     }
   };
   // By plane, so that the order of the sums is fixed.
-  std::vector<std::vector<Move>> planes(size[2]);
+  std::vector<std::map<ObjectLabel, Move>> planes(size[2]);
   // An edit that stopped half way would leave a map that no list of edits gives.
   const JobScope toTheEnd([](double /*fraction*/) { return true; }, Threads().Count());
   Threads().ForEach(planes.size(), 1 + 32768 / VoxelCount({ size[0], size[1], 1 }),
@@ -132,9 +132,12 @@ void ObjectMap::Relabel(const Patch& patch, bool skipsBlanks, const To& to)
       plane.last[2] = plane.first[2] += static_cast<int>(z);
       ForRowStarts(plane, [&](const Index3& first) { relabelRow(first, planes[z]); });
     });
-  for (const std::vector<Move>& moves : planes)
+  for (const auto& moves : planes)
   {
-    std::for_each(moves.begin(), moves.end(), [&](const Move& move) { Book(move); });
+    for (const auto& [from, move] : moves)
+    {
+      Book(move);
+    }
   }
 }
 

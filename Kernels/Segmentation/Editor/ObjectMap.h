@@ -63,7 +63,7 @@ public:
   Object& Obtain(ObjectLabel label);
 
   /// Takes the patch's free voxels, and if it `steals`, those of objects that are not locked.
-  /// Blanked samples stay free.
+  /// Blanked samples stay free. After std::bad_alloc from one of these two, the map is unusable.
   void Add(const Patch& patch, ObjectLabel label, bool steals);
   void Remove(const Patch& patch, ObjectLabel label);
 
