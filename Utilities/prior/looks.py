@@ -70,7 +70,7 @@ def paint(dice: Dice, labels: Tensor) -> Tensor:
 def core(dice: Dice, depth: Tensor) -> Tensor:
     """To add to an object's greys. Many have a rim that differs from their inside."""
     is_core = depth > dice.each(0.03, 0.25) * (1 + 0.4 * dice.field(1, 6))
-    return is_core * dice.each(-0.45, 0.45) * dice.chance(0.24)
+    return is_core * dice.each(-0.45, 0.45) * dice.chance(0.35)
 
 
 def mean_within(image: Tensor, mask: Tensor) -> Tensor:

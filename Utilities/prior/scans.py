@@ -50,8 +50,8 @@ def _groups(labels: NDArray[Any], among: list[int]) -> dict[tuple[int, ...], flo
         for other in np.argsort(abs(sizes - sizes[own]), kind="stable")[1:2]:
             if abs(sizes[other] - sizes[own]) < 0.2:
                 groups[tuple(sorted({among[own], among[other]}))] = 0.05
-        groups[tuple(sorted([among[own], *touched]))] = 0.04
-        groups[tuple(sorted([among[own], *touched[:1]]))] = 0.17
+        groups[tuple(sorted([among[own], *touched]))] = 0.08
+        groups[tuple(sorted([among[own], *touched[:1]]))] = 0.3
         groups[(among[own],)] = 1
     return groups
 
