@@ -197,7 +197,8 @@ void Encoder::EncodeParts(const Volume& slices, std::size_t base, std::size_t fi
     DispatchScalarType(slices.type,
       [&](auto zero)
       { Encode<decltype(zero)>(slices, row, std::min(RowsPerPart(), rows - row), part); });
-    if ((changes_ += part.changes.size()) > std::min(MostChanges, limit / BytesPerChange))
+    changes_ += part.changes.size();
+    if (changes_ > std::min(MostChanges, limit / BytesPerChange))
     {
       throw OutOfMemory(Message("The labels have too much surface to mesh in ",
                           Mebibytes(std::min(limit, MostChanges * BytesPerChange)), " MiB."),
