@@ -98,23 +98,18 @@ void KeepNear(
   const double reach = stroke.radius + Share * length;
   const std::vector<Seed> centres = SeedsOf(map, { { false, { stroke.points, reach } } });
   const Matrix3 toWorld = MakeWorldMap(map.Place()).toWorld;
-  const int width = change.region.Size()[0];
-  ForRowStarts(Threads(), change.region,
-    [&](const Index3& first)
+  ForVoxels(Threads(), change.region,
+    [&](const Index3& voxel)
     {
-      std::uint8_t* const row = &change.At(first);
-      for (auto* at = row;
-           (at = static_cast<std::uint8_t*>(std::memchr(at, 1, row + width - at))) != nullptr; ++at)
+      const auto reaches = [&](const Seed& seed)
       {
-        const auto reaches = [&](const Seed& seed)
-        {
-          const Vector3 way = toWorld *
-            Vector3{ first[0] + static_cast<int>(at - row) - seed.position[0],
-              first[1] - seed.position[1], first[2] - seed.position[2] };
-          return Dot(way, way) <= reach * reach;
-        };
-        *at = std::any_of(centres.begin(), centres.end(), reaches) ? 1 : 0;
-      }
+        const Vector3 way = toWorld *
+          Vector3{ voxel[0] - seed.position[0], voxel[1] - seed.position[1],
+            voxel[2] - seed.position[2] };
+        return Dot(way, way) <= reach * reach;
+      };
+      std::uint8_t& changes = change.At(voxel);
+      changes = changes != 0 && std::any_of(centres.begin(), centres.end(), reaches) ? 1 : 0;
     });
 }
 
