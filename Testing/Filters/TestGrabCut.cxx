@@ -290,6 +290,11 @@ TEST_P(GrabCut, BadInputIsNamedAndLeavesAWorkingFilter)
   expectError("another grid: it has 30", [&](auto* c) { c->SetTrimapData(trimap(30, 2, 0)); });
   expectError("another grid: it lies", [&](auto* c) { c->SetTrimapData(trimap(40, 2, 0.5)); });
   expectError("value 255", [&](auto* c) { c->SetTrimapData(trimap(40, 255, 0)); });
+  if (GetParam() == vtkGPUGrabCut::BACKEND_CUDA)
+  {
+    expectError("needs at least 3 MiB",
+      [](auto* c) { c->SetMemoryLimit(1), c->SetBoxExtent(0, 39, 0, 39, 0, 39); });
+  }
 }
 
 TEST_P(GrabCut, RunsWithinTheMemoryThatItAsksFor)
