@@ -159,7 +159,6 @@ add_library(VoxelCutKernels STATIC
   Segmentation/Islands.cxx
   Segmentation/Matte.cxx
   Segmentation/Mixture.cxx
-  Segmentation/Paste.cxx
   Segmentation/Placement.cxx
   Segmentation/Prior/Convolution.cxx
   Segmentation/Prior/Distances.cxx

@@ -152,7 +152,17 @@ public:
     std::copy_n(values, count, host);
   }
 
-  static void Copy(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
+  static void Copy(void* to, const void* from, std::size_t bytes)
+  {
+    std::copy_n(static_cast<const std::byte*>(from), bytes, static_cast<std::byte*>(to));
+  }
+
+  void Fill(void* target, std::uint8_t byte, std::size_t bytes) const
+  {
+    threads_.Fill(target, 0, bytes, 1,
+      [=](std::size_t begin, std::size_t end, void* share)
+      { std::memset(share, byte, end - begin); });
+  }
 
   void Wait() const {}
 

@@ -78,6 +78,11 @@ Block CudaContext::Acquire(BlockPool& pool, std::size_t bytes)
   }
 }
 
+void CudaContext::Fill(void* target, std::uint8_t byte, std::size_t bytes) const
+{
+  CheckCuda(cudaMemsetAsync(target, byte, bytes, stream_), "filling memory");
+}
+
 void CudaContext::Wait() const
 {
   CheckCuda(cudaStreamSynchronize(stream_), "running");

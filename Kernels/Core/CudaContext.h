@@ -113,6 +113,8 @@ public:
   /// Queues a copy in any direction.
   void Copy(void* to, const void* from, std::size_t bytes) const;
 
+  void Fill(void* target, std::uint8_t byte, std::size_t bytes) const;
+
 protected:
   template <class T>
   T Collect() const

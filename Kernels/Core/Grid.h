@@ -13,7 +13,7 @@ namespace voxelcut
 
 using Index3 = std::array<int, 3>;
 /// Mask(count) and resize(count) leave the voxels unset.
-using Mask = std::vector<std::uint8_t, PooledAllocator<std::uint8_t>>;
+using Mask = PooledVector<std::uint8_t>;
 
 /// Where a voxel lies in a dense array, with x running fastest.
 VOXELCUT_HD std::size_t OffsetIn(const Index3& size, int x, int y, int z)
@@ -42,6 +42,11 @@ inline bool Contains(const Region& region, const Index3& voxel)
   const auto along = [&](int axis)
   { return voxel[axis] >= region.first[axis] && voxel[axis] <= region.last[axis]; };
   return along(0) && along(1) && along(2);
+}
+
+VOXELCUT_HD bool HasRow(const Region& region, int y, int z)
+{
+  return y >= region.first[1] && y <= region.last[1] && z >= region.first[2] && z <= region.last[2];
 }
 
 inline Region Joined(Region region, const Region& other)

@@ -3,6 +3,8 @@
 
 #include "Core/BlockPool.h"
 
+#include <vector>
+
 namespace voxelcut
 {
 
@@ -64,5 +66,8 @@ struct PooledAllocator
   bool operator==(const PooledAllocator& /*other*/) const { return true; }
   bool operator!=(const PooledAllocator& /*other*/) const { return false; }
 };
+
+template <class T>
+using PooledVector = std::vector<T, PooledAllocator<T>>;
 
 }

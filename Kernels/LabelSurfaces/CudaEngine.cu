@@ -9,4 +9,9 @@ std::unique_ptr<Engine> MakeCudaEngine(const ExecutionOptions& options)
   return std::make_unique<Pipeline<CudaExecutor>>(options);
 }
 
+std::unique_ptr<Engine> MakeEngineOn(CudaExecutor& executor)
+{
+  return std::make_unique<Pipeline<CudaExecutor>>(executor);
+}
+
 }

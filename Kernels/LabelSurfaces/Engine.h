@@ -5,6 +5,12 @@
 #include "LabelSurfaces/Runs.h"
 #include "Mesh/Mesh.h"
 
+namespace voxelcut
+{
+class CpuExecutor;
+class CudaExecutor;
+}
+
 namespace voxelcut::labels
 {
 
@@ -30,5 +36,9 @@ public:
 
 std::unique_ptr<Engine> MakeCpuEngine(const ExecutionOptions& options);
 std::unique_ptr<Engine> MakeCudaEngine(const ExecutionOptions& options);
+
+/// On another algorithm's executor, and within its memory limit.
+std::unique_ptr<Engine> MakeEngineOn(CpuExecutor& executor);
+std::unique_ptr<Engine> MakeEngineOn(CudaExecutor& executor);
 
 }

@@ -172,7 +172,7 @@ void LabelMesher::Simplify(
 }
 
 LabelSurfaces LabelMesher::Run(labels::Runs runs, const Geometry& geometry,
-  const LabelSettings& settings, const Progress& progress)
+  const LabelSettings& settings, const Progress& progress, labels::Engine* engine)
 {
   settings.Check(runs.size, geometry);
   const Threads threads(engines_.Options().threads);
@@ -207,9 +207,17 @@ LabelSurfaces LabelMesher::Run(labels::Runs runs, const Geometry& geometry,
     job.colours.push_back(label.colour[0] | label.colour[1] << 8 | label.colour[2] << 16);
   }
   const auto changes = static_cast<double>(runs.changes.size());
-  engines_.Run(result.execution, { 0.2e-3, 3e-6 * changes, 1.2e-3 + 0.03e-6 * changes },
-    [&](labels::Engine& engine, StageClock& clock)
-    { result.mesh = engine.Run(job, clock, progress.Part(0, meshing)); });
+  const auto mesh = [&](labels::Engine& chosen, StageClock& clock)
+  { result.mesh = chosen.Run(job, clock, progress.Part(0, meshing)); };
+  if (StageClock clock(result.execution.stages); engine != nullptr)
+  {
+    mesh(*engine, clock);
+    result.execution.memory = engine->Peaks();
+  }
+  else
+  {
+    engines_.Run(result.execution, { 0.2e-3, 3e-6 * changes, 1.2e-3 + 0.03e-6 * changes }, mesh);
+  }
   result.execution.stages.insert(result.execution.stages.begin(), before.begin(), before.end());
   if (settings.limits.Any())
   {

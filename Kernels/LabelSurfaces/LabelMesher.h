@@ -73,9 +73,10 @@ public:
   LabelSurfaces Run(const Volume& volume, const Geometry& geometry, const LabelSettings& settings,
     const Progress& progress = {});
 
-  /// For a map that an Encoder has taken in, with the settings' choice.
+  /// For a map that an Encoder has taken in, with the settings' choice. An `engine` that is given
+  /// makes the walls, whatever the options.
   LabelSurfaces Run(labels::Runs runs, const Geometry& geometry, const LabelSettings& settings,
-    const Progress& progress = {});
+    const Progress& progress = {}, labels::Engine* engine = nullptr);
 
 private:
   void Simplify(LabelSurfaces& surfaces, const LabelSettings& settings, const Progress& progress);

@@ -10,6 +10,8 @@
 #include "Mesh/Delivery.h"
 #include "Mesh/Packing.h"
 
+#include <optional>
+
 namespace voxelcut::labels
 {
 
@@ -49,7 +51,12 @@ class Pipeline : public Engine
 {
 public:
   explicit Pipeline(const ExecutionOptions& options)
-    : executor_(options)
+    : executor_(own_.emplace(options))
+  {
+  }
+
+  explicit Pipeline(Executor& borrowed)
+    : executor_(borrowed)
   {
   }
 
@@ -58,7 +65,12 @@ public:
   Mesh Run(const Job& job, StageClock& clock, const Progress& progress) override
   {
     const typename Executor::Scope scope(executor_);
-    const std::shared_ptr<void> release(nullptr, [this](void*) { held_.clear(); });
+    const std::shared_ptr<void> release(nullptr,
+      [this](void*)
+      {
+        held_.clear();
+        lend_.End();
+      });
     const Net net = MakeNet(job.runs);
     executor_.Wait();
     clock.Lap("net");
@@ -104,7 +116,7 @@ public:
     }
     Net net = {};
     net.table = AllCases.At(cases_.Data());
-    net.runs = { Loaded(runs.changes), Loaded(runs.rowStarts), runs.View().size };
+    net.runs = { lend_(runs.changes), lend_(runs.rowStarts), runs.View().size };
     const std::size_t rows = net.runs.CellRows();
     const std::size_t rowGrain = 1 + 4096 * rows / (rows + 4 * runs.changes.size());
     net.rowCells = Take<std::uint32_t>(rows + 1);
@@ -144,7 +156,7 @@ public:
     {
       priorities_.push_back(1 / static_cast<float>(voxels + 1));
     }
-    const Smoother smoother = { net, Loaded(priorities_), Take<Spot>(total_.points),
+    const Smoother smoother = { net, lend_(priorities_), Take<Spot>(total_.points),
       Take<Stencil>(total_.points), Take<Spot>(total_.points), Take<Lanes>(total_.vertices),
       Take<float>(total_.vertices), Take<float>(total_.vertices), Take<Load>(total_.vertices) };
     ForCells([=] VOXELCUT_LAMBDA(std::size_t cell) { smoother.Start(cell); });
@@ -210,7 +222,7 @@ public:
     {
       return false;
     }
-    const float* shares = Loaded(excess);
+    const float* shares = lend_(excess);
     Measure(smoother);
     ForVertices([=] VOXELCUT_LAMBDA(std::size_t vertex)
       { smoother.Charge(vertex, shares[smoother.net.vertexLabels[vertex]]); });
@@ -315,7 +327,7 @@ public:
     Place(mesh, executor_.Result(PackedBytes(mesh, device) + 1), device);
     const auto at = [&](Attribute attribute) -> void*
     { return device == OnHost ? mesh[attribute].host : mesh[attribute].device; };
-    Output output = { walls, areas, job.map, {}, Loaded(job.runs.values), Loaded(job.colours),
+    Output output = { walls, areas, job.map, {}, lend_(job.runs.values), lend_(job.colours),
       mesh.HasDoublePoints(), device == OnHost && mesh.HasWideIds(),
       static_cast<int>(SizeOf(mesh[Attribute::Sides].type)), at(Attribute::Points),
       at(Attribute::Triangles), static_cast<float*>(at(Attribute::Normals)), at(Attribute::Sides),
@@ -380,15 +392,9 @@ private:
     return buffer.Data();
   }
 
-  template <class Vector>
-  const typename Vector::value_type* Loaded(const Vector& values)
-  {
-    const auto lent = executor_.Lent(values.data(), values.size());
-    held_.push_back(lent.Share());
-    return lent.Data();
-  }
-
-  Executor executor_;
+  std::optional<Executor> own_;
+  Executor& executor_;
+  Loans<Executor> lend_{ executor_ };
   Buffer<std::byte> cases_;
   std::vector<Block> held_;
   std::size_t cells_ = 0;

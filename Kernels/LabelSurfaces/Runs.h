@@ -87,9 +87,6 @@ struct RunView
   }
 };
 
-template <class T>
-using PooledVector = std::vector<T, PooledAllocator<T>>;
-
 struct Runs
 {
   Index3 size{};

@@ -1,119 +1,80 @@
 #include "Regions/Components.h"
 
-#include "Core/UnionFind.h"
-
-#include <cstring>
-#include <numeric>
+#include "Core/CpuExecutor.h"
+#include "Regions/ComponentFinder.h"
 
 namespace voxelcut
 {
 
-void Components::FindRuns(const Mask& mask, std::size_t row)
+Components Components::Of(const Mask& mask, const Index3& size, int threads)
 {
-  const std::size_t rowEnd = (row + 1) * width_;
-  const auto find = [&](std::size_t from, int wanted)
+  const auto runsOfRow = [&](int y, int z, const auto& visit)
   {
-    const void* found = std::memchr(mask.data() + from, wanted, rowEnd - from);
-    return found != nullptr
-      ? static_cast<std::size_t>(static_cast<const std::uint8_t*>(found) - mask.data())
-      : rowEnd;
+    const std::uint8_t* row = &mask[OffsetIn(size, 0, y, z)];
+    for (int x = 0, end = 0; x < size[0]; x = end)
+    {
+      end = EndOfRun(row, x, size[0]);
+      row[x] == 1 ? visit(x, end) : void();
+    }
   };
-  for (std::size_t run = rowStarts[row], end = row * width_; run < rowStarts[row + 1]; ++run)
-  {
-    const std::size_t begin = find(end, 1);
-    end = find(begin, 0);
-    runs[run] = { begin, end, 0 };
-    parents_[run] = run;
-  }
+  ExecutionOptions options;
+  options.threads = threads;
+  CpuExecutor executor(options);
+  ComponentFinder finder(executor);
+  const Buffer<std::byte> room =
+    PooledArray<std::byte>(BytesPerRun * finder.CountRuns(size, runsOfRow));
+  return finder.Find(runsOfRow, room.Data());
 }
 
-void Components::Join(std::size_t row, std::size_t rowsBack)
+std::optional<std::uint32_t> Components::PartAt(const Index3& voxel) const
 {
-  const std::size_t shift = rowsBack * width_;
-  for (std::size_t run = rowStarts[row], other = rowStarts[row - rowsBack];
-       run < rowStarts[row + 1] && other < rowStarts[row - rowsBack + 1];)
+  std::optional<std::uint32_t> part;
+  ForRuns(voxel[1], voxel[2],
+    [&](const Run& run) { part = voxel[0] >= run.begin && voxel[0] < run.end ? run.part : part; });
+  return part;
+}
+
+std::size_t Components::Voxels() const
+{
+  return std::accumulate(sizes.begin(), sizes.end(), std::size_t{});
+}
+
+void Components::KeepOnly(const std::vector<std::uint8_t>& keep)
+{
+  std::size_t kept = 0;
+  for (std::size_t row = 1, run = 0; row < rowStarts.size(); rowStarts[row++] = kept)
   {
-    if (runs[run].begin < runs[other].end + shift && runs[other].begin + shift < runs[run].end)
+    for (; run < rowStarts[row]; ++run)
     {
-      UnionFind(parents_.data()).Join(run, other);
+      runs[kept] = runs[run];
+      kept += keep[runs[run].part] != 0 ? 1 : 0;
     }
-    ++(runs[run].end < runs[other].end + shift ? run : other);
   }
+  runs.resize(kept);
+  std::transform(sizes.begin(), sizes.end(), keep.begin(), sizes.begin(),
+    [](std::uint64_t voxels, std::uint8_t isKept) { return isKept != 0 ? voxels : 0; });
 }
 
-Components::Components(const Mask& mask, const Index3& size, const Threads& threads)
-  : rowStarts(VoxelCount(size) / size[0] + 1)
-  , width_(size[0])
+void Components::Paint(const Region& around, std::uint8_t* target, const Threads& threads) const
 {
-  const auto height = static_cast<std::size_t>(size[1]);
-  ForRows(threads, size,
-    [&](int y, int z)
+  ForRowStarts(threads, around,
+    [&](const Index3& first)
     {
-      const std::uint8_t* row = &mask[OffsetIn(size, 0, y, z)];
-      unsigned count = row[0];
-      for (std::size_t x = 1; x < width_; ++x)
+      std::uint8_t* row = target + OffsetIn(around.Size(), Within(around, first));
+      std::memset(row, 0, around.Size()[0]);
+      if (HasRow(AllOf(size), first[1], first[2]))
       {
-        count += row[x] > row[x - 1] ? 1 : 0;
-      }
-      rowStarts[z * height + y + 1] = count;
-    });
-  std::partial_sum(rowStarts.begin(), rowStarts.end(), rowStarts.begin());
-  runs.resize(rowStarts.back());
-  parents_.resize(runs.size());
-
-  // A slab's unions touch only its own runs. The slabs are joined afterwards.
-  const std::size_t rows = rowStarts.size() - 1;
-  const std::size_t slabRows = height * (1 + size[2] / threads.Count());
-  threads.ForRanges((rows + slabRows - 1) / slabRows, 1,
-    [&](std::size_t begin, std::size_t end)
-    {
-      for (std::size_t row = begin * slabRows; row < std::min(rows, end * slabRows); ++row)
-      {
-        FindRuns(mask, row);
-        if (row % height > 0)
-        {
-          Join(row, 1);
-        }
-        if (row % slabRows >= height)
-        {
-          Join(row, height);
-        }
+        ForRuns(first[1], first[2],
+          [&](const Run& run) { std::memset(row + run.begin - first[0], 1, run.end - run.begin); });
       }
     });
-  for (std::size_t first = slabRows; first < rows; first += slabRows)
-  {
-    for (std::size_t row = first; row < first + height; ++row)
-    {
-      Join(row, height);
-    }
-  }
-
-  for (std::size_t i = 0; i < runs.size(); ++i)
-  {
-    Run& run = runs[i];
-    if (parents_[i] == i)
-    {
-      run.part = sizes.size();
-      sizes.push_back(0);
-    }
-    else
-    {
-      run.part = runs[parents_[i]].part;
-    }
-    sizes[run.part] += run.end - run.begin;
-  }
-  decltype(parents_)().swap(parents_);
 }
 
-void Components::ClearOthers(const std::vector<std::uint8_t>& keep, Mask& mask) const
+Mask Components::Painted(const Threads& threads) const
 {
-  for (const Run& run : runs)
-  {
-    if (keep[run.part] == 0)
-    {
-      std::memset(&mask[run.begin], 0, run.end - run.begin);
-    }
-  }
+  Mask mask(VoxelCount(size));
+  Paint(AllOf(size), mask.data(), threads);
+  return mask;
 }
 
 }

@@ -3,6 +3,8 @@
 
 #include "Core/Grid.h"
 
+#include <optional>
+
 namespace voxelcut
 {
 
@@ -10,25 +12,35 @@ struct Components
 {
   struct Run
   {
-    std::size_t begin, end; ///< Offsets into the mask.
-    std::size_t part;
+    int begin, end;
+    std::uint32_t part; ///< Parts are numbered in the order of their first voxels.
   };
 
-  Components(const Mask& mask, const Index3& size, const Threads& threads);
+  /// Of the voxels that are 1.
+  static Components Of(const Mask& mask, const Index3& size, int threads = 0);
 
-  /// Clears the parts that `keep` has a zero for.
-  void ClearOthers(const std::vector<std::uint8_t>& keep, Mask& mask) const;
+  /// Calls visit(run) for those of a row.
+  template <class Visit>
+  void ForRuns(int y, int z, const Visit& visit) const
+  {
+    const std::size_t* starts = &rowStarts[OffsetIn({ 1, size[1], 0 }, 0, y, z)];
+    std::for_each(runs.data() + starts[0], runs.data() + starts[1], visit);
+  }
 
-  std::vector<Run, PooledAllocator<Run>> runs;
-  std::vector<std::size_t> rowStarts; ///< The first run of each row, and then the end.
-  std::vector<std::size_t> sizes;     ///< In voxels, per part.
+  std::optional<std::uint32_t> PartAt(const Index3& voxel) const;
+  std::size_t Voxels() const;
 
-private:
-  void FindRuns(const Mask& mask, std::size_t row);
-  void Join(std::size_t row, std::size_t rowsBack);
+  /// The parts that `keep` has a zero for lose their runs, and keep their numbers.
+  void KeepOnly(const std::vector<std::uint8_t>& keep);
 
-  std::size_t width_;
-  std::vector<std::size_t, PooledAllocator<std::size_t>> parents_; // Of the runs.
+  /// Writes 0 or 1 for all of a region around the mask, which is counted from its first voxel.
+  void Paint(const Region& around, std::uint8_t* target, const Threads& threads) const;
+  Mask Painted(const Threads& threads = Threads()) const;
+
+  Index3 size{};
+  PooledVector<Run> runs;
+  PooledVector<std::size_t> rowStarts; ///< The first run of each row, and then the end.
+  std::vector<std::uint64_t> sizes;    ///< In voxels, per part.
 };
 
 }

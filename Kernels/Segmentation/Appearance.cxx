@@ -55,10 +55,4 @@ double Total(const Histogram& histogram)
   return std::accumulate(histogram.begin(), histogram.end(), 0.0);
 }
 
-void Accumulate(Histogram& sum, const Histogram& part, double weight)
-{
-  std::transform(sum.begin(), sum.end(), part.begin(), sum.begin(),
-    [=](double a, double b) { return a + weight * b; });
-}
-
 }

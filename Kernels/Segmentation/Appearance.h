@@ -15,7 +15,4 @@ double Contrast(const Palette& palette, const ClassHistograms& classes);
 
 double Total(const Histogram& histogram);
 
-/// sum += weight * part
-void Accumulate(Histogram& sum, const Histogram& part, double weight = 1);
-
 }

@@ -1,13 +1,30 @@
-// What GrabCut asks of a back end: all passes over the greys of a box, the network and the cut.
+// What GrabCut asks of a back end: all passes over the voxels of a box, the network and the cut.
 #pragma once
 
 #include "Segmentation/Capacities.h"
 #include "Segmentation/Cut/GridCut.h"
+#include "Segmentation/Hints.h"
 
 namespace voxelcut
 {
 
-/// Codes stay where the engine runs. All else that it takes and gives lies in main memory.
+/// Some voxels of a box: each of `rows`, moved along x by each of `columns`.
+struct Picks
+{
+  std::vector<Index3> rows;
+  std::vector<int> columns = { 0 };
+};
+
+/// Counts of each part's voxels.
+struct PartFacts
+{
+  std::vector<std::uint64_t> hinted;   ///< As object.
+  std::vector<std::uint64_t> onFaces;  ///< Of the box. The volume's own border does not count.
+  std::vector<std::uint64_t> expected; ///< By the network.
+};
+
+/// Codes, hints and the cut stay where the engine runs. All else that it takes and gives lies in
+/// main memory.
 class BoxEngine
 {
 public:
@@ -22,12 +39,11 @@ public:
 
   virtual Coded Encode(const Coding& coding, const Progress& progress) = 0;
 
-  /// The codes at each of `rows` plus each of `columns`, which are offsets from the box's origin.
-  virtual std::vector<Code> CodesAt(const CodedBox& box, const std::vector<std::ptrdiff_t>& rows,
-    const std::vector<std::ptrdiff_t>& columns) = 0;
+  virtual std::vector<Code> CodesAt(const CodedBox& box, const Picks& picks) = 0;
 
   /// The counts of the background's `codes` codes, and then the object's. With `borders`, the same
-  /// follow for the voxels that have a neighbour on the other side.
+  /// follow for the voxels that have a neighbour on the other side. An empty mask stands for the
+  /// last cut.
   virtual Histogram Count(
     const CodedBox& box, std::size_t codes, const Mask& mask, bool borders) = 0;
 
@@ -43,9 +59,31 @@ public:
   /// used.
   virtual void SetLinks(const Links& links, const Progress& progress) = 0;
 
-  /// See GridCut::Solve.
-  virtual std::int64_t Solve(
-    const Terminals& terminals, std::uint8_t* mask, const Progress& progress) = 0;
+  /// For all that follows: `fixed` has a hint for each voxel or is empty, and the stamp goes over
+  /// it.
+  virtual void SetHints(const Mask& fixed, Stamp stamp) = 0;
+
+  virtual std::vector<std::uint8_t> HintsAt(const Picks& picks) = 0;
+
+  /// Adds the hints in these parts of the box.
+  virtual void Mark(
+    const prior::Sampling& sampling, const std::vector<Region>& parts, prior::Marks& marks) = 0;
+
+  /// Hints that the parts are background, where `isOut` says so and they have no object hint.
+  virtual void RuleOut(const Components& parts, std::vector<std::uint8_t> isOut) = 0;
+
+  /// Returns the cut's value. See GridCut::Solve.
+  virtual std::int64_t Solve(const Terminals& terminals, const Progress& progress) = 0;
+
+  /// Of the last cut.
+  virtual Components FindParts() = 0;
+
+  /// Of the parts just found. If the network's `odds` are null, only the hints are counted.
+  virtual PartFacts Describe(std::size_t parts, const CodedBox& box, const float* odds,
+    const prior::Interpolation& between) = 0;
+
+  /// For the mask's surface. It shares this engine's executor.
+  virtual labels::Engine& Mesher() = 0;
 
   virtual MemoryPeaks Peaks() const = 0;
 };

@@ -1,4 +1,4 @@
-// The passes of a BoxEngine that both back ends run alike, on the executor of its cut.
+// The passes of a BoxEngine over the greys, which both back ends run alike, on its cut's executor.
 #pragma once
 
 #include "Segmentation/BoxEngine.h"
@@ -68,32 +68,22 @@ public:
       const Region read = Shared(Grown(slab, { 0, 0, halo }, coding.volume.size), coding.context);
       DispatchScalarType(coding.volume.type,
         [&](auto zero) { this->ReadSlab<decltype(zero)>(coding, read, most, values.Data()); });
-      const Histogram counts = WriteSlab(coding, slab, read, values.Data(), coded.codes.Data());
-      std::transform(counts.begin(), counts.end(), coded.surroundings.begin(),
-        coded.surroundings.begin(), std::plus<>());
+      Accumulate(
+        coded.surroundings, WriteSlab(coding, slab, read, values.Data(), coded.codes.Data()));
       progress.Report(done + slab.Size()[2], size[2]);
     }
     return coded;
   }
 
-  std::vector<Code> CodesAt(const CodedBox& box, const std::vector<std::ptrdiff_t>& rows,
-    const std::vector<std::ptrdiff_t>& columns) override
+  std::vector<Code> CodesAt(const CodedBox& box, const Picks& picks) override
   {
-    const typename Executor::Scope scope(executor_);
-    const auto lentRows = executor_.Lent(rows.data(), rows.size());
-    const auto lentColumns = executor_.Lent(columns.data(), columns.size());
-    const Code* origin = box.origin;
-    const std::ptrdiff_t* row = lentRows.Data();
-    const std::ptrdiff_t* column = lentColumns.Data();
-    const std::size_t width = columns.size();
-    return Collect<Code>(rows.size() * width, 8192,
-      [=] VOXELCUT_LAMBDA(std::size_t i) { return origin[row[i / width] + column[i % width]]; });
+    return Pick<Code>(picks, [=] VOXELCUT_LAMBDA(const Index3& voxel) { return *box.At(voxel); });
   }
 
   Histogram Count(const CodedBox& box, std::size_t codes, const Mask& mask, bool borders) override
   {
     const typename Executor::Scope scope(executor_);
-    const auto lent = executor_.Lent(mask.data(), mask.size());
+    const auto lent = mask.empty() ? MaskOfCut(box.size) : executor_.Lent(mask.data(), mask.size());
     const std::uint8_t* sides = lent.Data();
     return CountParts(box.size, (borders ? 4 : 2) * codes,
       [=] VOXELCUT_LAMBDA(const RowPart& part, std::uint64_t* counts)
@@ -119,13 +109,51 @@ public:
     const typename Executor::Scope scope(executor_);
     std::vector<prior::Weighed> weighed(greys.size());
     std::transform(greys.begin(), greys.end(), weighed.begin(), prior::Weighed::Of);
-    const auto table = executor_.Lent(weighed.data(), weighed.size());
-    const auto footprints =
-      executor_.Lent(sampling.Footprints().data(), sampling.Footprints().size());
-    const auto shares = executor_.Lent(sampling.Shares().data(), sampling.Shares().size());
-    const prior::Averager averager = { box, table.Data(), footprints.Data(), shares.Data() };
+    Loans loans(executor_);
+    const prior::Averager averager = { box, loans(weighed), loans(sampling.Footprints()),
+      loans(sampling.Shares()) };
     return Collect<float>(VoxelCount(prior::Samples), 4 * prior::Side,
       [=] VOXELCUT_LAMBDA(std::size_t i) { return averager.MeanOf(static_cast<int>(i)); });
+  }
+
+  template <class T, class ValueAt>
+  std::vector<T> Pick(const Picks& picks, const ValueAt& valueAt)
+  {
+    const typename Executor::Scope scope(executor_);
+    Loans loans(executor_);
+    const Index3* rows = loans(picks.rows);
+    const int* columns = loans(picks.columns);
+    const std::size_t width = picks.columns.size();
+    return Collect<T>(picks.rows.size() * width, 8192,
+      [=] VOXELCUT_LAMBDA(std::size_t i)
+      {
+        const Index3& row = rows[i / width];
+        return valueAt(Index3{ row[0] + columns[i % width], row[1], row[2] });
+      });
+  }
+
+  Buffer<const std::uint8_t> MaskOfCut(const Index3& size)
+  {
+    const auto memory = executor_.template Scratch<std::uint8_t>(VoxelCount(size));
+    std::uint8_t* mask = memory.Data();
+    const SourceSide side = cut_.Side();
+    const RowParts parts(size);
+    executor_.ForEach(
+      parts.Count(),
+      [=] VOXELCUT_LAMBDA(std::size_t i)
+      {
+        const RowPart part = parts[i];
+        const Index3& first = part.first;
+        std::uint8_t* row = mask + OffsetIn(size, 0, first[1], first[2]);
+        for (int x = first[0], end = x + part.count; x < end; x += TileSide)
+        {
+          const std::uint64_t bytes =
+            SpreadBits(side.Bits(x / TileSide, first[1], first[2]) >> x % TileSide) >> 7;
+          std::memcpy(row + x, &bytes, end - x < TileSide ? end - x : TileSide);
+        }
+      },
+      128);
+    return Buffer<const std::uint8_t>(memory.Share());
   }
 
   template <class T>

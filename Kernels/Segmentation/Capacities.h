@@ -70,7 +70,6 @@ struct Terminals
   const float* ratios; ///< For each code.
   const float* places; ///< For each of the network's samples, or null.
   prior::Interpolation between;
-  const std::uint8_t* hints; ///< For each voxel, or null.
 
   /// Before the links past the faces, and the hints.
   VOXELCUT_HD std::int32_t Free(const Links& links, Code code, float place) const
@@ -86,8 +85,9 @@ struct Terminals
     return hint == UnknownHint ? free : forced;
   }
 
-  /// The capacity from the source, less that to the sink.
-  VOXELCUT_HD std::int32_t At(const Links& links, const Index3& voxel) const
+  /// The capacity from the source, less that to the sink. `hints` may be null.
+  VOXELCUT_HD std::int32_t At(
+    const Links& links, const std::uint8_t* hints, const Index3& voxel) const
   {
     const Index3& size = links.box.size;
     const float place = places != nullptr ? between.At(places, voxel) : 0;

@@ -47,9 +47,9 @@ Palette MakePalette(const GrabCutImage& image)
 
 }
 
-std::size_t CodedRegions::BytesNeeded(const GrabCutImage& image, Backend backend) const
+std::size_t BytesToCode(const CodedRegions& regions, const GrabCutImage& image, Backend backend)
 {
-  Index3 slab = context.Size();
+  Index3 slab = regions.context.Size();
   slab[2] = std::min(slab[2], Coding::PlanesAtOnce(slab) + 2);
   // A sample's values as floats. A GPU also has a copy of it, with its blank.
   const std::size_t work = std::min(image.channels, 3) * sizeof(float) +
@@ -58,7 +58,7 @@ std::size_t CodedRegions::BytesNeeded(const GrabCutImage& image, Backend backend
     image.channels == 1 ? GreyLevels : ColourLevels * ColourLevels * ColourLevels;
   // Each code's feature, ratio and count, and the copies of the counts that workers share out.
   const std::size_t tables = 96 * codes + std::min(2 * VoxelCount(slab), 512 * codes);
-  return sizeof(Code) * VoxelCount(kept.Size()) + work * VoxelCount(slab) + tables;
+  return sizeof(Code) * VoxelCount(regions.kept.Size()) + work * VoxelCount(slab) + tables;
 }
 
 CodedImage::CodedImage(const GrabCutImage& image, const CodedRegions& regions, const Window& window,
@@ -83,38 +83,31 @@ CodedImage::CodedImage(const GrabCutImage& image, const CodedRegions& regions, c
     coder.blur[axis] =
       static_cast<float>(0.25 * blur * std::pow(std::min(finest / box_.spacing[axis], 1.0), 2));
   }
-  coded_ = engine.Encode({ coder, image.volume, context, kept, box }, progress);
+  coded_ = engine.Encode({ regions, coder, image.volume }, progress);
   box_.origin = coded_.codes.Data() + OffsetIn(size, Within(kept, box.first));
 }
 
-std::vector<Code> CodedImage::CodesAt(const std::vector<Index3>& voxels) const
+Picks Lattice(const Index3& boxSize, int perAxis, const Index3& shift)
 {
-  std::vector<std::ptrdiff_t> offsets(voxels.size());
-  std::transform(voxels.begin(), voxels.end(), offsets.begin(),
-    [&](const Index3& voxel) { return box_.OffsetOf(voxel); });
-  return engine_.CodesAt(box_, offsets, { 0 });
-}
-
-std::vector<Code> CodedImage::CodesOnLattice(int perAxis, const Index3& shift) const
-{
-  std::array<std::vector<std::ptrdiff_t>, 3> offsets;
-  for (int axis = 0; axis < 3; ++axis)
+  const auto along = [&](int axis)
   {
-    for (const int position : EvenPositions(box_.size[axis], perAxis))
+    std::vector<int> positions = EvenPositions(boxSize[axis], perAxis);
+    for (int& position : positions)
     {
-      offsets[axis].push_back(
-        std::clamp(position + shift[axis], 0, box_.size[axis] - 1) * box_.steps[axis]);
+      position = std::clamp(position + shift[axis], 0, boxSize[axis] - 1);
+    }
+    return positions;
+  };
+  Picks picks = { {}, along(0) };
+  const std::vector<int> ys = along(1);
+  for (const int z : along(2))
+  {
+    for (const int y : ys)
+    {
+      picks.rows.push_back({ 0, y, z });
     }
   }
-  std::vector<std::ptrdiff_t> rows;
-  for (const std::ptrdiff_t plane : offsets[2])
-  {
-    for (const std::ptrdiff_t row : offsets[1])
-    {
-      rows.push_back(plane + row);
-    }
-  }
-  return engine_.CodesAt(box_, rows, offsets[0]);
+  return picks;
 }
 
 }

@@ -17,16 +17,12 @@ struct Palette
   Code Missing() const { return static_cast<Code>(features.size() - 1); }
 };
 
-/// In the volume's indices. Each holds the next.
-struct CodedRegions
-{
-  Region context; ///< All that is coded.
-  Region kept;    ///< Those codes that are read later, with any voxel next to the box.
-  Region box;
+/// What an engine needs to code them, with the work on a slab.
+std::size_t BytesToCode(const CodedRegions& regions, const GrabCutImage& image, Backend backend);
 
-  /// What an engine needs for them, with the work on a slab.
-  std::size_t BytesNeeded(const GrabCutImage& image, Backend backend) const;
-};
+/// A lattice of EvenPositions in the order of its voxels, each moved by `shift` as far as the box
+/// goes.
+Picks Lattice(const Index3& boxSize, int perAxis, const Index3& shift = {});
 
 class CodedImage
 {
@@ -45,10 +41,7 @@ public:
   /// Of the context around the box.
   const Histogram& Surroundings() const { return coded_.surroundings; }
 
-  std::vector<Code> CodesAt(const std::vector<Index3>& voxels) const;
-
-  /// In the order of OnEvenLattice, with each point moved by `shift` as far as the box goes.
-  std::vector<Code> CodesOnLattice(int perAxis, const Index3& shift = {}) const;
+  std::vector<Code> CodesAt(const Picks& picks) const { return engine_.CodesAt(box_, picks); }
 
 private:
   BoxEngine& engine_;

@@ -12,6 +12,13 @@ namespace voxelcut
 using Code = std::uint16_t;
 using Histogram = std::vector<double>;
 
+/// sum += weight * part
+inline void Accumulate(Histogram& sum, const Histogram& part, double weight = 1)
+{
+  std::transform(sum.begin(), sum.end(), part.begin(), sum.begin(),
+    [=](double a, double b) { return a + weight * b; });
+}
+
 /// A row of values for a box's voxels has room for so many more, so that loops can run in blocks.
 constexpr int RowPadding = 8;
 
@@ -187,15 +194,19 @@ struct Coder
   }
 };
 
-/// What an engine is to code. The regions are in the volume's indices, and the context holds the
-/// other two.
-struct Coding
+/// In the volume's indices. Each holds the next.
+struct CodedRegions
+{
+  Region context; ///< All that is coded.
+  Region kept;    ///< Those codes that are read later, with any voxel next to the box.
+  Region box;
+};
+
+/// What an engine is to code.
+struct Coding : CodedRegions
 {
   Coder coder;
   Volume volume;
-  Region context;
-  Region kept;
-  Region box;
 
   /// The context is coded so many planes at a time, so that its floats need not all be held.
   static int PlanesAtOnce(const Index3& size)

@@ -1,5 +1,5 @@
 #include "Core/CpuExecutor.h"
-#include "Segmentation/BoxPasses.h"
+#include "Segmentation/MaskPasses.h"
 
 namespace voxelcut
 {
@@ -46,8 +46,8 @@ void ForceHints(const std::uint8_t* hints, int count, std::int32_t* capacities)
   }
 }
 
-void WriteTerminals(
-  const Links& links, const Terminals& terminals, int y, int z, std::int32_t* __restrict capacities)
+void WriteTerminals(const Links& links, const Terminals& terminals, const std::uint8_t* hints,
+  int y, int z, std::int32_t* __restrict capacities)
 {
   const Index3& size = links.box.size;
   const int width = size[0];
@@ -66,22 +66,22 @@ void WriteTerminals(
   {
     capacities[x] -= links.Outwards({ x, y, z });
   }
-  if (terminals.hints != nullptr)
+  if (hints != nullptr)
   {
-    ForceHints(terminals.hints + OffsetIn(size, 0, y, z), width, capacities);
+    ForceHints(hints + OffsetIn(size, 0, y, z), width, capacities);
   }
 }
 
-class CpuBoxEngine : public BoxPasses<CpuExecutor>
+class CpuBoxEngine : public MaskPasses<CpuExecutor>
 {
 public:
-  using BoxPasses::BoxPasses;
+  using MaskPasses::MaskPasses;
 
   void Reserve(const Index3& size, std::size_t spare) override
   {
     // Under a limit, the last box's codes may lie where this one's graph must go.
     spare != SIZE_MAX ? executor_.TrimScratch() : void();
-    cut_.Reserve(size);
+    ReserveBox(size);
   }
 
   std::vector<int> Look(
@@ -102,12 +102,11 @@ public:
     cut_.SetLinks(box.size, rows, progress);
   }
 
-  std::int64_t Solve(
-    const Terminals& terminals, std::uint8_t* mask, const Progress& progress) override
+  std::int64_t Solve(const Terminals& terminals, const Progress& progress) override
   {
     return cut_.Solve([&](int y, int z, std::int32_t* capacities)
-      { WriteTerminals(links_, terminals, y, z, capacities); },
-      mask, progress);
+      { WriteTerminals(links_, terminals, Hints(), y, z, capacities); },
+      nullptr, progress);
   }
 
 private:

@@ -1,6 +1,6 @@
-#include "Core/CudaExecutor.cuh"
+#include "Core/CudaScans.cuh"
 #include "Core/Warp.cuh"
-#include "Segmentation/BoxPasses.h"
+#include "Segmentation/MaskPasses.h"
 #include "Segmentation/Prior/CudaNetwork.h"
 
 #include <optional>
@@ -38,8 +38,8 @@ __global__ void __launch_bounds__(TileVoxels) LinksKernel(FlowGraph graph, Links
 }
 
 /// Adds the capacities from the source to `supply`.
-__global__ void __launch_bounds__(TileVoxels)
-  TerminalsKernel(FlowGraph graph, Links links, Terminals terminals, std::uint64_t* supply)
+__global__ void __launch_bounds__(TileVoxels) TerminalsKernel(FlowGraph graph, Links links,
+  Terminals terminals, const std::uint8_t* hints, std::uint64_t* supply)
 {
   __shared__ std::int32_t tileSupply;
   if (threadIdx.x == 0)
@@ -49,7 +49,7 @@ __global__ void __launch_bounds__(TileVoxels)
   __syncthreads();
   const Index3 voxel = OwnVoxel(graph);
   const std::int32_t capacity = IsInside(voxel, links.box.size)
-    ? min(max(terminals.At(links, voxel), -MaxTerminal), MaxTerminal)
+    ? min(max(terminals.At(links, hints, voxel), -MaxTerminal), MaxTerminal)
     : 0;
   graph.excess[FlowGraph::First(static_cast<int>(blockIdx.x)) + threadIdx.x] = capacity;
   if (const int sum = SumOverWarp(max(capacity, 0)).total; Lane() == 0)
@@ -63,25 +63,21 @@ __global__ void __launch_bounds__(TileVoxels)
   }
 }
 
-class CudaBoxEngine : public BoxPasses<CudaExecutor>
+class CudaBoxEngine : public MaskPasses<CudaExecutor>
 {
 public:
-  using BoxPasses::BoxPasses;
+  using MaskPasses::MaskPasses;
 
   void Reserve(const Index3& size, std::size_t spare) override
   {
     const CudaExecutor::Scope scope(executor_);
-    tables_.clear();
-    hints_ = {};
+    tables_.End();
     hasRoomToLook_ = spare >= prior::CudaNetwork::MostBytes;
     if (!hasRoomToLook_)
     {
       network_.reset();
     }
-    cut_.Reserve(size);
-    // Now, so that the first seed need not wait for it.
-    hints_ = executor_.Resident<std::uint8_t>(VoxelCount(size));
-    executor_.TrimResident();
+    ReserveBox(size);
   }
 
   std::vector<int> Look(
@@ -105,50 +101,30 @@ public:
   {
     const CudaExecutor::Scope scope(executor_);
     links_ = links;
-    links_.features = Loaded(links.features, links.missing + 1, tables_);
-    links_.likeness = Loaded(links.likeness, Links::Steps + 1, tables_);
+    links_.features = tables_(links.features, links.missing + 1);
+    links_.likeness = tables_(links.likeness, Links::Steps + 1);
     executor_.Launch(LinksKernel, cut_.Graph().tileCount, 1, TileVoxels, cut_.Graph(), links_);
     cut_.AdoptLinks();
   }
 
-  std::int64_t Solve(
-    const Terminals& terminals, std::uint8_t* mask, const Progress& progress) override
+  std::int64_t Solve(const Terminals& terminals, const Progress& progress) override
   {
     const CudaExecutor::Scope scope(executor_);
-    const Index3& size = links_.box.size;
-    std::vector<Block> held;
-    Terminals copy = { Loaded(terminals.ratios, links_.missing + 1, held),
-      Loaded(terminals.places, VoxelCount(prior::Samples), held), {},
-      terminals.hints != nullptr ? hints_.Data() : nullptr };
-    if (terminals.hints != nullptr)
-    {
-      executor_.Upload(hints_.Data(), terminals.hints, VoxelCount(size));
-    }
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      copy.between.below[axis] = Loaded(terminals.between.below[axis], size[axis], held);
-      copy.between.weights[axis] = Loaded(terminals.between.weights[axis], size[axis], held);
-    }
+    Loans loans(executor_);
+    const Terminals lent = { loans(terminals.ratios, links_.missing + 1),
+      loans(terminals.places, VoxelCount(prior::Samples)),
+      terminals.between.Lent(loans, links_.box.size) };
     const auto supply = executor_.ScratchCopy(std::uint64_t{});
     executor_.Launch(TerminalsKernel, cut_.Graph().tileCount, 1, TileVoxels, cut_.Graph(), links_,
-      copy, supply.Data());
-    const std::int64_t left = cut_.SolveGraph(mask, progress);
+      lent, Hints(), supply.Data());
+    const std::int64_t left = cut_.SolveGraph(progress);
     return static_cast<std::int64_t>(executor_.Read(supply.Data())) - left;
   }
 
 private:
-  template <class T>
-  const T* Loaded(const T* values, std::size_t count, std::vector<Block>& held)
-  {
-    const Buffer<const T> copy = executor_.Lent(values, count);
-    held.push_back(copy.Share());
-    return copy.Data();
-  }
-
   bool hasRoomToLook_ = true;
   std::optional<prior::CudaNetwork> network_;
-  std::vector<Block> tables_;
-  Buffer<std::uint8_t> hints_;
+  Loans<CudaExecutor> tables_{ executor_ };
   Links links_{};
 };
 

@@ -13,7 +13,7 @@ double MeanSquare(const CodedImage& image, const Links& links, bool robust, cons
 {
   constexpr int PerAxis = 32;
   const Index3& size = links.box.size;
-  const std::vector<Code> own = image.CodesOnLattice(PerAxis);
+  const std::vector<Code> own = image.CodesAt(Lattice(size, PerAxis));
   std::array<std::vector<Code>, 6> neighbours;
   double pairs = 0;
   for (int direction = 0; direction < 6; ++direction)
@@ -21,7 +21,7 @@ double MeanSquare(const CodedImage& image, const Links& links, bool robust, cons
     const int axis = direction / 2;
     Index3 shift{};
     shift[axis] = direction % 2 == 0 ? 1 : -1;
-    neighbours[direction] = image.CodesOnLattice(PerAxis, shift);
+    neighbours[direction] = image.CodesAt(Lattice(size, PerAxis, shift));
     // A point on that face is its own neighbour, which adds nothing.
     const std::vector<int> positions = EvenPositions(size[axis], PerAxis);
     const std::size_t onFace = positions.front() == 0 ? own.size() / positions.size() : 0;
@@ -69,12 +69,9 @@ Energy::Energy(const CodedImage& image, const Smoothness& smoothness, const Thre
   engine_.SetLinks(links_, progress);
 }
 
-double Energy::Minimise(
-  Terminals terminals, const Mask& hints, Mask& mask, const Progress& progress)
+double Energy::Minimise(const Terminals& terminals, const Progress& progress)
 {
-  terminals.hints = hints.empty() ? nullptr : hints.data();
-  mask.resize(VoxelCount(links_.box.size));
-  return static_cast<double>(engine_.Solve(terminals, mask.data(), progress)) / UnitsPerNat;
+  return static_cast<double>(engine_.Solve(terminals, progress)) / UnitsPerNat;
 }
 
 ClassHistograms Energy::Count(const Mask& mask, ClassHistograms* border) const

@@ -34,12 +34,12 @@ public:
   Energy(const Energy&) = delete;
   Energy& operator=(const Energy&) = delete;
 
-  /// Finds the best mask, and returns the cut's value in nats. `hints` has a Hint for each voxel,
-  /// or is empty. All beyond the box is background.
-  double Minimise(
-    Terminals terminals, const Mask& hints, Mask& mask, const Progress& progress = {});
+  /// Finds the best mask under the engine's hints, and returns the cut's value in nats. All beyond
+  /// the box is background.
+  double Minimise(const Terminals& terminals, const Progress& progress = {});
 
-  /// `border`, if given, gets the counts of the voxels that have a neighbour on the other side.
+  /// An empty mask stands for the best one. `border`, if given, gets the counts of the voxels that
+  /// have a neighbour on the other side.
   ClassHistograms Count(const Mask& mask, ClassHistograms* border = nullptr) const;
 
   const Links& GetLinks() const { return links_; }

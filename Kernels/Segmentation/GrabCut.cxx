@@ -37,13 +37,14 @@ public:
     return result;
   }
 
+  labels::Engine& Mesher() const { return box_->Mesher(); }
   MemoryPeaks Peaks() const { return box_->Peaks(); }
 
 private:
   /// What the limit leaves. Throws OutOfMemory if that is nothing.
   std::size_t SpareMemory(const GrabCutImage& image, const Region& region, GrabCutModel model) const
   {
-    // The masks, the hints and the runs of the parts.
+    // The fixed hints, and the runs of the masks.
     constexpr std::size_t HostBytesPerVoxel = 8;
     const bool onCpu = options_.backend == Backend::Cpu;
     const std::size_t engine = EngineBytes(image, region, model, options_.backend);
@@ -158,7 +159,10 @@ Segmentation GrabCut::Segment(
   lastRegion_ = region;
   engines_.Run(report_, forecast,
     [&](GrabCutEngine& engine, StageClock& clock)
-    { result = engine.Segment(image, request, seeds, region, clock, progress); });
+    {
+      result = engine.Segment(image, request, seeds, region, clock, progress);
+      mesher_ = &engine.Mesher();
+    });
   return result;
 }
 

@@ -9,12 +9,18 @@
 #include "Core/Grid.h"
 #include "Core/Progress.h"
 #include "Core/Volume.h"
+#include "Regions/Components.h"
 
 #include <optional>
 #include <vector>
 
 namespace voxelcut
 {
+
+namespace labels
+{
+class Engine;
+}
 
 enum class GrabCutModel
 {
@@ -85,9 +91,8 @@ struct GrabCutRequest
 
 struct Segmentation
 {
-  Region region; ///< All beyond it is background.
-  Mask mask;     ///< 0 or 1 for each voxel of the region.
-  std::size_t objectVoxels = 0;
+  Region region;    ///< All beyond it is background.
+  Components parts; ///< The object, counted from the region's first voxel.
   int iterations = 0;
   double energy = 0; ///< The value of the last cut, in nats.
 };
@@ -113,11 +118,15 @@ public:
   Segmentation Segment(
     const GrabCutImage& image, const GrabCutRequest& request, const Progress& progress = {});
 
+  /// After a call that succeeded: makes surfaces where that cut ran, and within its memory limit.
+  labels::Engine& Mesher() const { return *mesher_; }
+
   /// About the last call.
   const ExecutionReport& Report() const { return report_; }
 
 private:
   Engines<GrabCutEngine> engines_;
+  labels::Engine* mesher_ = nullptr;
   ExecutionReport report_;
   Volume lastVolume_;
   Region lastRegion_;

@@ -19,64 +19,58 @@ constexpr float SeedReach = 0.45F;
 
 }
 
-Guide::Guide(
-  const CodedImage& sharp, const Mask& trimap, const Threads& threads, const Progress& progress)
+Guide::Guide(const CodedImage& sharp, const Threads& threads, const Progress& progress)
   : threads_(threads)
   , sampling_(sharp.Box().size, sharp.Kept())
   , prior_(sharp, sampling_, threads, progress.Part(0, 0.5))
 {
-  if (!trimap.empty())
-  {
-    trimap_.Add(sampling_, sharp.Box().size, trimap, AllOf(sharp.Box().size));
-  }
+  sharp.Engine().Mark(sampling_, { AllOf(sharp.Box().size) }, trimap_);
   odds_ = prior_.Odds(trimap_, progress.Part(0.5, 1));
-  ground_ = FindGround(sharp, Tally(sharp, odds_, trimap));
+  ground_ = FindGround(sharp, Tally(sharp, odds_));
 }
 
-void Guide::Adopt(const CodedImage& image, const Mask& hints)
+void Guide::Adopt(const CodedImage& image)
 {
   image_ = &image;
   // A noisy ground may be plain once it is blurred.
   if (Plainness() < 1)
   {
-    Ground blurred = FindGround(image, Tally(image, odds_, hints));
+    Ground blurred = FindGround(image, Tally(image, odds_));
     ground_ = blurred.plainness > Plainness() ? blurred : ground_;
   }
-  fromBox_ = TermsOf(odds_, hints);
+  fromBox_ = TermsOf(odds_);
 }
 
 std::vector<PlacedSeed> Guide::Correcting(
-  const std::vector<PlacedSeed>& seeds, const Mask& hints, const Mask& first) const
+  const std::vector<PlacedSeed>& seeds, const Components& first) const
 {
-  const Index3& size = image_->Box().size;
-  std::vector<PlacedSeed> atOdds;
-  std::vector<Index3> voxels;
+  std::vector<PlacedSeed> inBox;
+  Picks centres;
   for (const PlacedSeed& seed : seeds)
   {
-    if (Contains(AllOf(size), seed.voxel) &&
-      hints[OffsetIn(size, seed.voxel)] != first[OffsetIn(size, seed.voxel)])
+    if (Contains(AllOf(first.size), seed.voxel))
     {
-      atOdds.push_back(seed);
-      voxels.push_back(seed.voxel);
+      inBox.push_back(seed);
+      centres.rows.push_back(seed.voxel);
     }
   }
-  if (!IsPlain() || atOdds.empty())
-  {
-    return atOdds;
-  }
-  const std::vector<Code> codes = image_->CodesAt(voxels);
+  const std::vector<std::uint8_t> hints = image_->Engine().HintsAt(centres);
+  const std::vector<Code> codes = IsPlain() ? image_->CodesAt(centres) : std::vector<Code>();
   std::vector<PlacedSeed> correcting;
-  for (std::size_t i = 0; i < codes.size(); ++i)
+  for (std::size_t i = 0; i < inBox.size(); ++i)
   {
-    const float contrary = hints[OffsetIn(size, voxels[i])] == 0 ? 1 : -1;
-    ground_.sides[codes[i]] == contrary ? correcting.push_back(atOdds[i]) : void();
+    const bool isObject = hints[i] == static_cast<int>(Hint::Object);
+    if (isObject != first.PartAt(inBox[i].voxel).has_value() &&
+      (!IsPlain() || ground_.sides[codes[i]] == (isObject ? -1.0F : 1.0F)))
+    {
+      correcting.push_back(inBox[i]);
+    }
   }
   return correcting;
 }
 
 /// Each voxel counts for both sides, by its odds. A lattice of them is enough.
-ClassHistograms Guide::Tally(
-  const CodedImage& image, const prior::Field& odds, const Mask& hints) const
+ClassHistograms Guide::Tally(const CodedImage& image, const prior::Field& odds) const
 {
   constexpr int PerAxis = 40;
   const CodedBox& box = image.Box();
@@ -85,29 +79,27 @@ ClassHistograms Guide::Tally(
   const Histogram none(image.Colours().features.size());
   ClassHistograms classes = { none, none };
   const prior::Interpolation between = sampling_.Between();
-  const auto shareAt = [&](const Index3& voxel)
-  {
-    const std::uint8_t hint = hints.empty() ? UnknownHint : hints[OffsetIn(box.size, voxel)];
-    return hint != UnknownHint ? static_cast<float>(hint)
-                               : 1 / (1 + std::exp(-between.At(odds.data(), voxel)));
-  };
-  const std::vector<float> shares = OnEvenLattice(threads_, box.size, PerAxis, shareAt);
-  const std::vector<Code> codes = image.CodesOnLattice(PerAxis);
+  const std::vector<float> shares = OnEvenLattice(threads_, box.size, PerAxis,
+    [&](const Index3& voxel) { return 1 / (1 + std::exp(-between.At(odds.data(), voxel))); });
+  const Picks lattice = Lattice(box.size, PerAxis);
+  const std::vector<Code> codes = image.CodesAt(lattice);
+  const std::vector<std::uint8_t> hints = image.Engine().HintsAt(lattice);
   for (std::size_t i = 0; i < codes.size(); ++i)
   {
-    classes.object[codes[i]] += weight * shares[i];
-    classes.background[codes[i]] += weight * (1 - shares[i]);
+    const float hinted = hints[i] == static_cast<int>(Hint::Object) ? 1 : 0;
+    const float share = hints[i] == UnknownHint ? shares[i] : hinted;
+    classes.object[codes[i]] += weight * share;
+    classes.background[codes[i]] += weight * (1 - share);
   }
   return classes;
 }
 
-Guide::Terms Guide::TermsOf(const prior::Field& odds, const Mask& hints) const
+Guide::Terms Guide::TermsOf(const prior::Field& odds) const
 {
   const float plain = Plainness();
   // On a wholly plain ground, the looks of the two sides count for nothing.
   const Histogram none(image_->Colours().features.size());
-  const ClassHistograms classes =
-    plain < 1 ? Tally(*image_, odds, hints) : ClassHistograms{ none, none };
+  const ClassHistograms classes = plain < 1 ? Tally(*image_, odds) : ClassHistograms{ none, none };
   Terms terms = { FitLogRatios(image_->Colours(), classes, GuidedLimit, threads_), odds };
   // The last code is that of NaN, which has a ratio of its own.
   std::transform(terms.ratios.begin(), terms.ratios.end() - 1, ground_.sides.begin(),
@@ -121,7 +113,7 @@ Guide::Terms Guide::TermsOf(const prior::Field& odds, const Mask& hints) const
 }
 
 Guide::Terms Guide::FromSeeds(const std::vector<PlacedSeed>& seeds,
-  const std::vector<PlacedSeed>& correcting, const Mask& hints, const Progress& progress) const
+  const std::vector<PlacedSeed>& correcting, const Progress& progress) const
 {
   const float trust = Plainness() * (1 - ground_.intricacy);
   if (correcting.empty() || (Plainness() == 1 && trust == 0))
@@ -130,11 +122,13 @@ Guide::Terms Guide::FromSeeds(const std::vector<PlacedSeed>& seeds,
   }
   const auto marked = [&](prior::Marks marks, const std::vector<PlacedSeed>& some)
   {
-    const Index3& size = image_->Box().size;
+    std::vector<Region> parts;
     for (const PlacedSeed& seed : some)
     {
-      marks.Add(sampling_, size, hints, Shared(seed.bounds, AllOf(size)));
+      const Region part = Shared(seed.bounds, AllOf(image_->Box().size));
+      IsEmpty(part) ? void() : parts.push_back(part);
     }
+    image_->Engine().Mark(sampling_, parts, marks);
     return marks;
   };
 
@@ -154,7 +148,7 @@ Guide::Terms Guide::FromSeeds(const std::vector<PlacedSeed>& seeds,
       const std::size_t i = OffsetIn(prior::Samples, sample);
       odds[i] = odds_[i] + (odds[i] - odds_[i]) * nearness(odds[i] > odds_[i], i);
     });
-  Terms terms = TermsOf(odds, hints);
+  Terms terms = TermsOf(odds);
   if (trust > 0)
   {
     Overrule(odds, distances, trust, terms.places);

@@ -23,38 +23,39 @@ public:
     prior::Field places;
   };
 
-  /// `sharp` is not blurred, and has all that the network sees. Hints may be empty, here and below.
-  Guide(
-    const CodedImage& sharp, const Mask& trimap, const Threads& threads, const Progress& progress);
+  /// `sharp` is not blurred, and has all that the network sees. The hints are those that its engine
+  /// has at each call, here and below.
+  Guide(const CodedImage& sharp, const Threads& threads, const Progress& progress);
 
   /// Takes the image that is to be cut, which must outlive this. Call it once, before the rest.
-  void Adopt(const CodedImage& image, const Mask& hints);
+  void Adopt(const CodedImage& image);
 
   /// See Ground.
   float Plainness() const { return ground_.plainness; }
   bool IsPlain() const { return Plainness() > 0.5F; }
 
   /// The network's log odds, from the box alone.
-  float OddsAt(const Index3& voxel) const { return sampling_.Between().At(odds_.data(), voxel); }
+  const prior::Field& Odds() const { return odds_; }
+  prior::Interpolation Between() const { return sampling_.Between(); }
 
   const Terms& FromBox() const { return fromBox_; }
 
   /// The seeds whose centre is at odds with `first`, the mask from the box, and on a plain ground
-  /// with its grey too. Seeds are counted from the box's first voxel, and stamped in `hints`.
+  /// with its grey too. Seeds are counted from the box's first voxel.
   std::vector<PlacedSeed> Correcting(
-    const std::vector<PlacedSeed>& seeds, const Mask& hints, const Mask& first) const;
+    const std::vector<PlacedSeed>& seeds, const Components& first) const;
 
   Terms FromSeeds(const std::vector<PlacedSeed>& seeds, const std::vector<PlacedSeed>& correcting,
-    const Mask& hints, const Progress& progress) const;
+    const Progress& progress) const;
 
   Terminals TerminalsOf(const Terms& terms) const
   {
-    return { terms.ratios.data(), terms.places.data(), sampling_.Between(), nullptr };
+    return { terms.ratios.data(), terms.places.data(), Between() };
   }
 
 private:
-  ClassHistograms Tally(const CodedImage& image, const prior::Field& odds, const Mask& hints) const;
-  Terms TermsOf(const prior::Field& odds, const Mask& hints) const;
+  ClassHistograms Tally(const CodedImage& image, const prior::Field& odds) const;
+  Terms TermsOf(const prior::Field& odds) const;
   void Overrule(const prior::Field& odds, const std::array<prior::Field, 2>& toSeeds, float trust,
     prior::Field& places) const;
 

@@ -90,6 +90,23 @@ Region ClippedBox(const Region& box, const GrabCutImage& image)
   return clipped;
 }
 
+void RuleOutBlanks(const Volume& volume, const Region& region, Mask& hints, const Threads& threads)
+{
+  if (volume.blanks == nullptr)
+  {
+    return;
+  }
+  hints.resize(VoxelCount(region.Size()), UnknownHint);
+  ForVoxels(threads, region,
+    [&](const Index3& voxel)
+    {
+      if (volume.IsBlanked(OffsetIn(volume.size, voxel)))
+      {
+        hints[OffsetIn(region.Size(), Within(region, voxel))] = BlankedHint;
+      }
+    });
+}
+
 }
 
 std::vector<PlacedSeed> PlaceSeeds(const GrabCutImage& image, const std::vector<Seed>& seeds)
@@ -205,61 +222,26 @@ void AddOverhangs(const GrabCutImage& image, const std::vector<PlacedSeed>& seed
     return;
   }
   Mask mask(VoxelCount(region.Size()), 0);
-  StampSeeds(image, seeds, region, mask, threads);
   RuleOutBlanks(image.volume, region, mask, threads);
-  CopyShared(result.mask.data(), result.region, mask.data(), region, 1);
-  result.objectVoxels = std::count(mask.begin(), mask.end(), 1);
+  const Stamp stamp = Stamp::Of(image, seeds, region);
+  ForRows(threads, region.Size(), [&](int y, int z) { stamp.OnRow(y, z, mask.data()); });
+  CopyShared(result.parts.Painted(threads).data(), result.region, mask.data(), region, 1);
   result.region = region;
-  result.mask = std::move(mask);
+  result.parts = Components::Of(mask, region.Size(), threads.Count());
 }
 
-Mask ReadTrimap(const Volume& trimap, const Region& region)
+Mask FixedHints(const GrabCutImage& image, const GrabCutRequest& request, const Region& region,
+  const Threads& threads)
 {
   Mask hints;
-  hints.reserve(VoxelCount(region.Size()));
-  ForTrimap(trimap, region,
-    [&](const Index3&, Hint hint) { hints.push_back(static_cast<std::uint8_t>(hint)); });
+  if (request.trimap)
+  {
+    hints.reserve(VoxelCount(region.Size()));
+    ForTrimap(*request.trimap, region,
+      [&](const Index3&, Hint hint) { hints.push_back(static_cast<std::uint8_t>(hint)); });
+  }
+  RuleOutBlanks(image.volume, region, hints, threads);
   return hints;
-}
-
-void RuleOutBlanks(const Volume& volume, const Region& region, Mask& hints, const Threads& threads)
-{
-  if (volume.blanks == nullptr)
-  {
-    return;
-  }
-  hints.resize(VoxelCount(region.Size()), UnknownHint);
-  ForVoxels(threads, region,
-    [&](const Index3& voxel)
-    {
-      if (volume.IsBlanked(OffsetIn(volume.size, voxel)))
-      {
-        hints[OffsetIn(region.Size(), Within(region, voxel))] =
-          static_cast<std::uint8_t>(Hint::Background);
-      }
-    });
-}
-
-void StampSeeds(const GrabCutImage& image, const std::vector<PlacedSeed>& seeds,
-  const Region& region, Mask& hints, const Threads& threads)
-{
-  const Matrix3 toWorld = MakeWorldMap(image.geometry).toWorld;
-  for (const PlacedSeed& seed : seeds)
-  {
-    ForVoxels(threads, Shared(seed.bounds, region),
-      [&](const Index3& voxel)
-      {
-        const Vector3 d = toWorld *
-          Vector3{ voxel[0] - seed.centre.x, voxel[1] - seed.centre.y, voxel[2] - seed.centre.z };
-        // A voxel exactly at the radius is covered, whichever way its position was rounded.
-        if (voxel == seed.voxel ||
-          d.x * d.x + d.y * d.y + d.z * d.z <= seed.radius * seed.radius * (1 + 1e-9))
-        {
-          hints[OffsetIn(region.Size(), Within(region, voxel))] =
-            static_cast<std::uint8_t>(seed.hint);
-        }
-      });
-  }
 }
 
 }

@@ -3,7 +3,6 @@
 #include "Core/Boxes.h"
 #include "Core/HostMemory.h"
 #include "Segmentation/Matte.h"
-#include "Segmentation/Paste.h"
 
 #include <cmath>
 
@@ -14,19 +13,51 @@ namespace
 
 Note Judge(const Segmentation& cut)
 {
-  if (cut.objectVoxels == 0)
+  if (cut.parts.Voxels() == 0)
   {
     return Note("No object was found.",
       { { "put ", Setting::BoxExtent, " more tightly around it" },
         { "mark it with ", Setting::Seeds }, { "lower ", Setting::SmoothnessFactor } });
   }
-  if (cut.objectVoxels == VoxelCount(cut.region.Size()))
+  if (cut.parts.Voxels() == VoxelCount(cut.region.Size()))
   {
     return Note("The object fills its whole box.",
       { { "give ", Setting::BoxExtent, " that has some background on every side" },
         "add a background seed" });
   }
   return {};
+}
+
+/// As a label map of a region that holds the cut's.
+labels::Runs RunsOf(const Segmentation& cut, const Region& region)
+{
+  const Region around = Within(cut.region, region);
+  labels::Runs map = { region.Size(), PooledVector<labels::Change>(2 * cut.parts.runs.size()),
+    { 0 }, { 0 }, { 0 } };
+  if (map.changes.size() > INT32_MAX)
+  {
+    throw InvalidInput("The object has too much surface for one mesh. Give a smaller box.");
+  }
+  map.rowStarts.reserve(VoxelCount({ 1, map.size[1], map.size[2] }) + 1);
+  std::uint32_t count = 0;
+  const auto add = [&](const Components::Run& run)
+  {
+    map.changes[count++] = { run.begin - around.first[0], 1 };
+    map.changes[count++] = { run.end - around.first[0], labels::Background };
+  };
+  ForRowStarts(around,
+    [&](const Index3& first)
+    {
+      HasRow(AllOf(cut.parts.size), first[1], first[2]) ? cut.parts.ForRuns(first[1], first[2], add)
+                                                        : void();
+      map.rowStarts.push_back(count);
+    });
+  if (count > 0)
+  {
+    map.values.push_back(1);
+    map.voxels.push_back(cut.parts.Voxels());
+  }
+  return map;
 }
 
 }
@@ -56,7 +87,8 @@ void Segmenter::SetOptions(ExecutionOptions options)
 {
   options.otherDevices.clear();
   cutter_.SetOptions(options);
-  options_ = std::move(options);
+  options.backend = Backend::Cpu;
+  mesher_.SetOptions(options);
 }
 
 Segmented Segmenter::Run(const Volume& volume, const Geometry& geometry,
@@ -83,8 +115,9 @@ Segmented Segmenter::Run(const Volume& volume, const Geometry& geometry,
   StageClock clock(result.execution.stages);
   const Threads threads;
   result.mask = PooledArray<std::uint8_t>(volume.SampleCount());
-  PasteMask(cut, AllOf(volume.size), result.mask.Data(), threads);
-  const std::uint8_t ends[2] = { cut.objectVoxels == volume.SampleCount(), cut.objectVoxels > 0 };
+  cut.parts.Paint(Within(cut.region, AllOf(volume.size)), result.mask.Data(), threads);
+  const std::size_t voxels = cut.parts.Voxels();
+  const std::uint8_t ends[2] = { voxels == volume.SampleCount(), voxels > 0 };
   result.maskRanges.Include(ends, 2);
   if (settings.alpha)
   {
@@ -95,40 +128,41 @@ Segmented Segmenter::Run(const Volume& volume, const Geometry& geometry,
   if (settings.surface)
   {
     result.shift = settings.recenter ? Recenter(image.geometry, volume.size) : result.shift;
-    const LabelSurfaces made = MakeSurface(image, cut, *settings.surface);
-    result.surface = made.mesh;
-    const MemoryPeaks& peaks = made.execution.memory;
-    result.execution.memory.scratch += peaks.volume + peaks.scratch;
-    result.execution.memory.result += peaks.result;
+    result.surface = MakeSurface(image, cut, *settings.surface, result.execution.memory);
     clock.Lap("surface");
   }
-  result.figures = { cut.objectVoxels,
-    static_cast<double>(cut.objectVoxels) * VoxelVolume(geometry), cut.iterations, cut.energy };
+  result.figures = { voxels, static_cast<double>(voxels) * VoxelVolume(geometry), cut.iterations,
+    cut.energy };
   result.warning = Judge(cut);
   return result;
 }
 
-LabelSurfaces Segmenter::MakeSurface(
-  const GrabCutImage& image, const Segmentation& cut, const LabelSettings& settings)
+Mesh Segmenter::MakeSurface(const GrabCutImage& image, const Segmentation& cut,
+  const LabelSettings& settings, MemoryPeaks& peaks)
 {
-  // The surface gets what the graph has left of the limit, and the CPU if that is too little.
-  const ExecutionReport& report = cutter_.Report();
-  ExecutionOptions options = options_;
-  options.preferGpu = report.backend == Backend::Cuda;
-  options.backend = options.preferGpu ? Backend::Automatic : Backend::Cpu;
-  options.memoryLimit -= options.memoryLimit > report.memory.volume ? report.memory.volume : 0;
-  mesher_.SetOptions(options);
-
   // With a margin, since a surface is flat where it meets the border.
   const Region region = Grown(cut.region, { 1, 1, 1 }, image.volume.size);
-  Mask mask(VoxelCount(region.Size()));
-  PasteMask(cut, region, mask.data(), Threads());
   Geometry geometry = image.geometry;
   for (std::size_t axis = 0; axis < 3; ++axis)
   {
     geometry.firstIndex[axis] += region.first[axis];
   }
-  return mesher_.Run({ mask.data(), ScalarType::UInt8, region.Size() }, geometry, settings);
+  try
+  {
+    const LabelSurfaces made =
+      mesher_.Run(RunsOf(cut, region), geometry, settings, {}, &cutter_.Mesher());
+    peaks = made.execution.memory;
+    return made.mesh;
+  }
+  catch (const OutOfMemory&)
+  {
+    if (cutter_.Report().backend != Backend::Cuda)
+    {
+      throw;
+    }
+  }
+  // The graph has left the GPU too little.
+  return mesher_.Run(RunsOf(cut, region), geometry, settings).mesh;
 }
 
 }

@@ -68,10 +68,9 @@ public:
     const SegmentSettings& settings, const Progress& progress = {});
 
 private:
-  LabelSurfaces MakeSurface(
-    const GrabCutImage& image, const Segmentation& cut, const LabelSettings& settings);
+  Mesh MakeSurface(const GrabCutImage& image, const Segmentation& cut,
+    const LabelSettings& settings, MemoryPeaks& peaks);
 
-  ExecutionOptions options_;
   GrabCut cutter_;
   LabelMesher mesher_;
 };

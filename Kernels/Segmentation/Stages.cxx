@@ -1,9 +1,9 @@
 #include "Segmentation/Stages.h"
 
+#include "Regions/ComponentFinder.h"
 #include "Segmentation/Appearance.h"
 
 #include <cmath>
-#include <cstring>
 #include <numeric>
 
 namespace voxelcut
@@ -14,15 +14,6 @@ namespace
 constexpr float ClassicSmoothness = 50;
 constexpr float ClassicLimit = 300;
 constexpr int MaxClassicRounds = 30;
-
-Segmentation Copy(const Segmentation& from, const Threads& threads)
-{
-  Segmentation copy = { from.region, Mask(from.mask.size()), from.objectVoxels, from.iterations,
-    from.energy };
-  threads.PackSamples({ from.mask.data(), ScalarType::UInt8, from.region.Size() }, 0,
-    from.mask.size(), copy.mask.data());
-  return copy;
-}
 
 /// What is coded for the cut. Classic learns the background's look from all of the volume.
 CodedRegions RegionsToCut(const Region& region, const Index3& volumeSize, GrabCutModel model)
@@ -53,13 +44,14 @@ std::size_t EngineBytes(
 {
   constexpr std::size_t Fields = 1 << 19; // Those on the network's samples, and the lattices.
   const Index3& size = image.volume.size;
-  const std::size_t toCut = RegionsToCut(region, size, model).BytesNeeded(image, backend);
+  const std::size_t toCut = BytesToCode(RegionsToCut(region, size, model), image, backend);
   const std::size_t toSee =
-    model == GrabCutModel::Guided ? RegionsToSee(region, size).BytesNeeded(image, backend) : 0;
+    model == GrabCutModel::Guided ? BytesToCode(RegionsToSee(region, size), image, backend) : 0;
   // The network's codes go before those of the cut come, which may have a mask to count them by.
   // There are hints too, and the pools round up by an eighth.
   const std::size_t bytes = VoxelCount(region.Size());
-  const std::size_t scratch = std::max(toSee, toCut + bytes) + bytes + Fields;
+  const std::size_t rows = BytesPerRowOfRuns * (bytes / region.Size()[0]);
+  const std::size_t scratch = std::max(toSee, toCut + bytes) + bytes + rows + Fields;
   return GridCut::BytesNeeded(region.Size()) + scratch + scratch / 8;
 }
 
@@ -69,7 +61,7 @@ Stages::Stages(const GrabCutImage& image, const GrabCutRequest& request, const R
   , request_(request)
   , region_(region)
   , threads_(threads)
-  , trimap_(request.trimap ? ReadTrimap(*request.trimap, region) : Mask())
+  , fixedHints_(FixedHints(image, request, region, threads))
   , coded_(Prepare(engine, progress.Part(0, 0.4)))
   , energy_(coded_,
       { static_cast<float>(request.smoothness) *
@@ -78,7 +70,6 @@ Stages::Stages(const GrabCutImage& image, const GrabCutRequest& request, const R
       threads, progress.Part(0.4, 0.5))
 {
   first_.region = region;
-  RuleOutBlanks(image.volume, region, trimap_, threads);
   clock.Lap("prepare");
   if (HasStageOne())
   {
@@ -89,13 +80,14 @@ Stages::Stages(const GrabCutImage& image, const GrabCutRequest& request, const R
 
 CodedImage Stages::Prepare(BoxEngine& engine, const Progress& progress)
 {
+  engine.SetHints(fixedHints_, {});
   const Window window = FindWindow(image_, region_, IsGuided(), threads_);
   const Index3& size = image_.volume.size;
   if (IsGuided() && HasStageOne())
   {
     const CodedImage sharp(
       image_, RegionsToSee(region_, size), window, 0, engine, progress.Part(0, 0.3));
-    guide_ = std::make_unique<Guide>(sharp, trimap_, threads_, progress.Part(0.3, 0.75));
+    guide_ = std::make_unique<Guide>(sharp, threads_, progress.Part(0.3, 0.75));
   }
   // Noise needs it, and the corners of an object on a plain ground are better without.
   const float blur = guide_ ? 1 - guide_->Plainness() : IsGuided() ? 1.0F : 0.0F;
@@ -116,67 +108,63 @@ void Stages::CutFromBox(const Progress& progress)
 {
   if (guide_)
   {
-    guide_->Adopt(coded_, trimap_);
-    Components parts = CutGuided(first_, guide_->FromBox(), trimap_, progress);
-    firstParts_ =
-      guide_->IsPlain() && parts.sizes.size() > 1 ? std::optional(std::move(parts)) : std::nullopt;
+    guide_->Adopt(coded_);
+    CutGuided(first_, guide_->FromBox(), progress);
     return;
   }
   Mask start(VoxelCount(region_.Size()), 1);
-  std::transform(
-    trimap_.begin(), trimap_.end(), start.begin(), [](std::uint8_t hint) { return hint != 0; });
+  std::transform(fixedHints_.begin(), fixedHints_.end(), start.begin(),
+    [](std::uint8_t hint)
+    { return hint == UnknownHint || hint == static_cast<int>(Hint::Object); });
   firstClasses_ = energy_.Count(start);
   Accumulate(firstClasses_.background, coded_.Surroundings());
-  Iterate(first_, firstClasses_, trimap_, MaxClassicRounds, progress);
+  Iterate(first_, firstClasses_, MaxClassicRounds, progress);
 }
 
-Components Stages::CutGuided(
-  Segmentation& result, const Guide::Terms& terms, const Mask& hints, const Progress& progress)
+void Stages::CutGuided(Segmentation& result, const Guide::Terms& terms, const Progress& progress)
 {
-  result.energy = energy_.Minimise(guide_->TerminalsOf(terms), hints, result.mask, progress);
+  result.energy = energy_.Minimise(guide_->TerminalsOf(terms), progress);
   ++result.iterations;
-  Components parts = DropIslands(coded_.Box(), hints, guide_.get(), threads_, result.mask);
-  result.objectVoxels = VoxelsOf(parts);
-  return parts;
+  result.parts = WantedParts(coded_, guide_.get());
 }
 
-void Stages::Iterate(Segmentation& result, ClassHistograms& classes, const Mask& hints, int rounds,
-  const Progress& progress)
+void Stages::Iterate(
+  Segmentation& result, ClassHistograms& classes, int rounds, const Progress& progress)
 {
   for (int round = 0; round < rounds; ++round)
   {
     const LogRatios ratios =
       FitLogRatios(coded_.Colours(), classes, IsGuided() ? GuidedLimit : ClassicLimit, threads_);
-    result.energy = energy_.Minimise({ ratios.data(), nullptr, {}, nullptr }, hints, result.mask,
+    result.energy = energy_.Minimise({ ratios.data(), nullptr, {} },
       progress.Part(round / static_cast<double>(rounds), (round + 1.0) / rounds));
     ++result.iterations;
     if (IsGuided() && round + 1 == rounds)
     {
-      result.objectVoxels =
-        VoxelsOf(DropIslands(coded_.Box(), hints, guide_.get(), threads_, result.mask));
+      result.parts = WantedParts(coded_, guide_.get());
       return;
     }
     ClassHistograms border;
-    ClassHistograms next = energy_.Count(result.mask, IsGuided() ? &border : nullptr);
-    result.objectVoxels = static_cast<std::size_t>(Total(next.object));
+    ClassHistograms next = energy_.Count({}, IsGuided() ? &border : nullptr);
+    const double voxels = Total(next.object);
+    if (voxels == 0)
+    {
+      break;
+    }
     if (IsGuided())
     {
       DiscountBorder(border, next);
     }
     Accumulate(next.background, coded_.Surroundings());
-    if (result.objectVoxels == 0)
-    {
-      return;
-    }
     const double change =
       std::inner_product(next.object.begin(), next.object.end(), classes.object.begin(), 0.0,
         std::plus<>(), [](double a, double b) { return std::abs(a - b); });
     classes = std::move(next);
-    if (!IsGuided() && change <= 1e-4 * static_cast<double>(result.objectVoxels))
+    if (!IsGuided() && change <= 1e-4 * voxels)
     {
-      return;
+      break;
     }
   }
+  result.parts = coded_.Engine().FindParts();
 }
 
 /// Voxels on a sharp border are mixtures. A class that learnt from them would claim all of them.
@@ -215,20 +203,12 @@ Segmentation Stages::Finish(
 {
   if (seeds.empty())
   {
-    return Copy(first_, threads_);
+    return first_;
   }
-  Mask hints = trimap_;
-  if (hints.empty())
-  {
-    hints.resize(VoxelCount(region_.Size()));
-    threads_.Fill(hints.data(), 0, hints.size(), 1,
-      [](std::size_t begin, std::size_t end, void* share)
-      { std::memset(share, UnknownHint, end - begin); });
-  }
-  StampSeeds(image_, seeds, region_, hints, threads_);
-  RuleOutBlanks(image_.volume, region_, hints, threads_);
-  Segmentation result = { region_, {}, 0, first_.iterations };
-  if (guide_ && first_.objectVoxels > 0)
+  coded_.Engine().SetHints(fixedHints_, Stamp::Of(image_, seeds, region_));
+  Segmentation result = { region_, {}, first_.iterations };
+  const bool hasGuess = first_.parts.Voxels() > 0;
+  if (guide_ && hasGuess)
   {
     std::vector<PlacedSeed> within = seeds;
     for (PlacedSeed& seed : within)
@@ -236,19 +216,18 @@ Segmentation Stages::Finish(
       seed.voxel = Within(region_, seed.voxel);
       seed.bounds = Within(region_, seed.bounds);
     }
-    const std::vector<PlacedSeed> correcting = guide_->Correcting(within, hints, first_.mask);
-    const Guide::Terms terms = guide_->FromSeeds(within, correcting, hints, progress.Part(0, 0.3));
-    if (firstParts_)
+    const std::vector<PlacedSeed> correcting = guide_->Correcting(within, first_.parts);
+    const Guide::Terms terms = guide_->FromSeeds(within, correcting, progress.Part(0, 0.3));
+    if (guide_->IsPlain())
     {
-      RuleOutSeededParts(region_.Size(), *firstParts_, correcting, hints);
+      RuleOutSeededParts(first_.parts, correcting, coded_.Engine());
     }
-    CutGuided(result, terms, hints, progress.Part(0.3, 1));
+    CutGuided(result, terms, progress.Part(0.3, 1));
   }
   else
   {
-    const bool hasGuess = first_.objectVoxels > 0;
     ClassHistograms classes = hasGuess ? firstClasses_ : ClassesOfSeeds(seeds);
-    Iterate(result, classes, hints, hasGuess ? 2 : 5, progress);
+    Iterate(result, classes, hasGuess ? 2 : 5, progress);
   }
   clock.Lap("seeds");
   return result;

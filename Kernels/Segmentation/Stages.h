@@ -37,26 +37,23 @@ private:
   /// Also makes the guide, where there is one.
   CodedImage Prepare(BoxEngine& engine, const Progress& progress);
   void CutFromBox(const Progress& progress);
-  /// Returns the parts of the mask, as DropIslands does.
-  Components CutGuided(
-    Segmentation& result, const Guide::Terms& terms, const Mask& hints, const Progress& progress);
+  void CutGuided(Segmentation& result, const Guide::Terms& terms, const Progress& progress);
   ClassHistograms ClassesOfSeeds(const std::vector<PlacedSeed>& seeds) const;
   /// Cuts and refits, `rounds` times or until the mask settles.
-  void Iterate(Segmentation& result, ClassHistograms& classes, const Mask& hints, int rounds,
-    const Progress& progress);
+  void Iterate(
+    Segmentation& result, ClassHistograms& classes, int rounds, const Progress& progress);
   void DiscountBorder(const ClassHistograms& border, ClassHistograms& classes) const;
 
   GrabCutImage image_;
   GrabCutRequest request_;
   Region region_;
   const Threads& threads_;
-  Mask trimap_;                  // Empty for none.
+  Mask fixedHints_;              // Empty for none.
   std::unique_ptr<Guide> guide_; // Null for Classic, and for seeds alone.
   CodedImage coded_;
   Energy energy_;
   Segmentation first_;
-  std::optional<Components> firstParts_; // If there are several, on a plain ground.
-  ClassHistograms firstClasses_;         // Classic's.
+  ClassHistograms firstClasses_; // Classic's.
 };
 
 }

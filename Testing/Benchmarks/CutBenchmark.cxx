@@ -4,7 +4,7 @@
 #include "SegmentationCases.h"
 
 #include "Core/CpuExecutor.h"
-#include "Segmentation/BoxPasses.h"
+#include "Segmentation/MaskPasses.h"
 #include "Segmentation/Stages.h"
 
 #include <vtkDataArray.h>
@@ -22,10 +22,10 @@ namespace
 constexpr unsigned PeerLimitSeconds = 30;
 
 /// Keeps the graph of the first cut that it is asked for, and then gives up.
-class Recorder : public voxelcut::BoxPasses<voxelcut::CpuExecutor>
+class Recorder : public voxelcut::MaskPasses<voxelcut::CpuExecutor>
 {
 public:
-  using BoxPasses::BoxPasses;
+  using MaskPasses::MaskPasses;
 
   void Reserve(const voxelcut::Index3& /*size*/, std::size_t /*spare*/) override {}
 
@@ -51,12 +51,12 @@ public:
     }
   }
 
-  std::int64_t Solve(const voxelcut::Terminals& terminals, std::uint8_t* /*mask*/,
-    const voxelcut::Progress& /*progress*/) override
+  std::int64_t Solve(
+    const voxelcut::Terminals& terminals, const voxelcut::Progress& /*progress*/) override
   {
     voxelcut::ForVoxels(voxelcut::AllOf(this->Given.box.size),
       [&](const voxelcut::Index3& voxel)
-      { this->Terminals->push_back(terminals.At(this->Given, voxel)); });
+      { this->Terminals->push_back(terminals.At(this->Given, nullptr, voxel)); });
     throw voxelcut::Aborted();
   }
 

@@ -61,7 +61,7 @@ TEST_P(Codes, AreTheBlurredSamplesAcrossSlabsAndPartsOfRows)
     const auto engine = BoxEngine::Create({ GetParam() });
     const CodedImage coded(speckle.image, { context, box, box }, Speckle::Range, 1, *engine, {});
     const Palette& palette = coded.Colours();
-    const std::vector<Code> codes = coded.CodesOnLattice(1000);
+    const std::vector<Code> codes = coded.CodesAt(Lattice(coded.Box().size, 1000));
     ForVoxels(box,
       [&, count = channels](const Index3& voxel)
       {
@@ -76,7 +76,7 @@ TEST_P(Codes, AreTheBlurredSamplesAcrossSlabsAndPartsOfRows)
     const CodedImage whole(
       speckle.image, { context, context, context }, Speckle::Range, 1, *engine, {});
     Histogram around(palette.features.size());
-    for (const Code code : whole.CodesOnLattice(1000))
+    for (const Code code : whole.CodesAt(Lattice(whole.Box().size, 1000)))
     {
       ++around[code];
     }
@@ -104,7 +104,7 @@ TEST_P(Codes, TakeAStretchOfBlanksForAirButNotASingleOne)
   const CodedImage coded(
     speckle.image, { AllOf(size), AllOf(size), AllOf(size) }, { -1, 1000, true }, 0, *engine, {});
   const Code missing = coded.Colours().Missing();
-  EXPECT_EQ(coded.CodesAt(voxels), (std::vector<Code>{ 0, missing, 0, 0, missing, 0 }));
+  EXPECT_EQ(coded.CodesAt({ voxels }), (std::vector<Code>{ 0, missing, 0, 0, missing, 0 }));
 }
 
 TEST_P(Codes, AverageToTheSameFieldAsOnTheCpu)

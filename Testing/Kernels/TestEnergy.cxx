@@ -39,7 +39,8 @@ struct Noise
 VOXELCUT_TEST_ON_EACH_BACKEND(BoxEngines);
 
 /// The cost of a mask in the cut's units, straight from the energy's definition.
-std::int64_t CostOf(const Mask& mask, const Links& links, const Terminals& terminals)
+std::int64_t CostOf(
+  const Mask& mask, const Mask& hints, const Links& links, const Terminals& terminals)
 {
   const CodedBox& box = links.box;
   std::int64_t cost = 0;
@@ -50,7 +51,7 @@ std::int64_t CostOf(const Mask& mask, const Links& links, const Terminals& termi
       const int pull =
         terminals.Free(links, *box.At(voxel), terminals.between.At(terminals.places, voxel)) -
         links.Outwards(voxel);
-      if (terminals.hints[OffsetIn(box.size, voxel)] == UnknownHint)
+      if (hints[OffsetIn(box.size, voxel)] == UnknownHint)
       {
         cost += std::max(isObject ? -pull : pull, 0);
       }
@@ -87,20 +88,22 @@ TEST_P(BoxEngines, CutAtTheCostOfTheirMaskAndKeepTheHints)
     std::generate(hints.begin(), hints.end(),
       [&] { return std::min<unsigned>(noise.random() % 30, UnknownHint); });
     const prior::Sampling sampling(box.size, noise.coded->Kept());
-    const Terminals terminals = { ratios.data(), places.data(), sampling.Between(), hints.data() };
+    const Terminals terminals = { ratios.data(), places.data(), sampling.Between() };
 
     Energy energy(*noise.coded, { 1, true }, noise.threads);
     Links links = energy.GetLinks();
     links.box = box;
-    Mask mask;
-    const double nats = energy.Minimise(terminals, hints, mask);
-    const std::int64_t cost = CostOf(mask, links, terminals);
+    noise.engine->SetHints(hints, {});
+    const double nats = energy.Minimise(terminals);
+    Mask mask = noise.engine->FindParts().Painted();
+    EXPECT_EQ(energy.Count({}).object, energy.Count(mask).object);
+    const std::int64_t cost = CostOf(mask, hints, links, terminals);
     EXPECT_EQ(std::llround(nats * UnitsPerNat), cost);
     for (std::size_t i = 0; i < mask.size(); ++i)
     {
       ASSERT_TRUE(hints[i] == UnknownHint || hints[i] == mask[i]) << i;
       mask[i] ^= 1;
-      ASSERT_TRUE(hints[i] != UnknownHint || CostOf(mask, links, terminals) >= cost);
+      ASSERT_TRUE(hints[i] != UnknownHint || CostOf(mask, hints, links, terminals) >= cost);
       mask[i] ^= 1;
     }
   }

@@ -56,7 +56,7 @@ public:
     results.insert(results.end(), points, points + 3 * mesh.counts.points);
     GrabCutRequest request;
     request.box = Region{ { 2, 2, 2 }, { 29, 29, 29 } };
-    const Mask mask = cutter_.Segment({ volume_, 1, {}, {} }, request).mask;
+    const Mask mask = cutter_.Segment({ volume_, 1, {}, {} }, request).parts.Painted();
     results.insert(results.end(), mask.begin(), mask.end());
     return results;
   }

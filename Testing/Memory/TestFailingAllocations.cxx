@@ -102,8 +102,8 @@ public:
 
   std::size_t operator()(GrabCut& cutter) const
   {
-    const Segmentation result = cutter.Segment({ volume_, 1, {}, {} }, cut_);
-    return Digest(result.mask.data(), result.mask.size());
+    const Mask mask = cutter.Segment({ volume_, 1, {}, {} }, cut_).parts.Painted();
+    return Digest(mask.data(), mask.size());
   }
 
   IsosurfaceRequest surface;

@@ -28,7 +28,7 @@ public:
   RunSlab Code(int first, int last, bool isContinued, bool endsScan);
 
   /// By change.
-  const labels::PooledVector<double>& GreySums() const { return greySums_; }
+  const PooledVector<double>& GreySums() const { return greySums_; }
 
   /// By their numbers.
   const std::vector<std::int64_t>& LabelValues() const { return values_; }
@@ -44,9 +44,9 @@ private:
   Volume grey_;
   Mask alternating_;
   std::vector<std::size_t> changesBefore_; // Each row, of all the slab's.
-  labels::PooledVector<labels::Change> changes_;
-  labels::PooledVector<std::uint32_t> rowStarts_;
-  labels::PooledVector<double> greySums_;
+  PooledVector<labels::Change> changes_;
+  PooledVector<std::uint32_t> rowStarts_;
+  PooledVector<double> greySums_;
   std::unordered_map<std::int64_t, std::uint32_t> numbers_;
   std::vector<std::int64_t> values_;
 };

@@ -50,8 +50,8 @@ public:
     const std::array<int, 3>& size, const LinkRows& links, const Progress& progress = {}) = 0;
 
   /// Returns the cut's value, and writes 1 for each voxel of its smallest source side and 0 for the
-  /// rest. It starts from the flow that the last call left, even an aborted one, which saves time
-  /// and never changes the result.
+  /// rest, unless `sourceSide` is null. It starts from the flow that the last call left, even an
+  /// aborted one, which saves time and never changes the result.
   virtual std::int64_t Solve(
     const TerminalRows& terminals, std::uint8_t* sourceSide, const Progress& progress = {}) = 0;
 

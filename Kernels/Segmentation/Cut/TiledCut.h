@@ -5,6 +5,7 @@
 #include "Segmentation/Cut/Edges.h"
 #include "Segmentation/Cut/Rounds.h"
 #include "Segmentation/Cut/Rows.h"
+#include "Segmentation/Cut/SourceSide.h"
 
 #include <atomic>
 #include <cstring>
@@ -13,6 +14,9 @@
 
 namespace voxelcut
 {
+
+/// Between two cuts, the excess and the heights are of no use.
+constexpr std::size_t SpareBytesPerVoxel = 2 * sizeof(std::int32_t);
 
 // Members that hold a VOXELCUT_LAMBDA are public because nvcc demands it.
 template <class Executor>
@@ -66,6 +70,12 @@ public:
   Executor& GetExecutor() { return executor_; }
   const FlowGraph& Graph() const { return graph_; }
 
+  /// Of the last cut, where the executor can read it.
+  SourceSide Side() const { return { graph_.results, graph_.tiles }; }
+
+  /// SpareBytesPerVoxel for all voxels of the tiles, until the next cut.
+  std::byte* SpareRoom() const { return memory_.Data(); }
+
   /// Once the graph has its links along +x, +y and +z, and zeros for those that leave the grid.
   void AdoptLinks()
   {
@@ -91,11 +101,13 @@ public:
       return ClampTerminals(row, graph_.tiles.x * TileSide);
     };
     UploadRows(graph_.excess, clamped, progress.Part(0, 0.1), &supply);
-    return supply - SolveGraph(sourceSide, progress);
+    const std::int64_t left = SolveGraph(progress);
+    sourceSide != nullptr ? ReadSide(sourceSide) : void();
+    return supply - left;
   }
 
   /// Once its `excess` holds the terminals, within MaxTerminal. Returns what the source has left.
-  std::int64_t SolveGraph(std::uint8_t* sourceSide, const Progress& progress)
+  std::int64_t SolveGraph(const Progress& progress)
   {
     const FlowGraph graph = graph_;
     if (std::exchange(hasFlow_, true))
@@ -106,7 +118,15 @@ public:
     Saturate(progress.Part(0.1, 0.9));
     MarkAllStale();
     FindSourceSide(executor_, graph_, progress.Part(0.9, 1));
-    return ReadResults(sourceSide);
+    const auto memory = executor_.ScratchCopy(std::uint64_t{});
+    std::uint64_t* left = memory.Data();
+    executor_.ForEach(graph.tileCount,
+      [=] VOXELCUT_LAMBDA(std::size_t tile)
+      {
+        const std::int32_t excess = graph.results[tile].excess;
+        excess != 0 ? AtomicAdd(*left, static_cast<std::uint64_t>(excess)) : void();
+      });
+    return static_cast<std::int64_t>(executor_.Read(left));
   }
 
   MemoryPeaks Peaks() const override { return executor_.Peaks(); }
@@ -158,6 +178,7 @@ private:
       array = reinterpret_cast<std::remove_reference_t<decltype(array)>>(next);
       next += count * sizeof(*array);
     };
+    // These two come first, as the spare room.
     carve(graph_.excess, tiles * TileVoxels);
     carve(graph_.height, tiles * TileVoxels);
     carve(graph_.residual, tiles * TileVoxels * Directions);
@@ -255,42 +276,24 @@ private:
     }
   }
 
-  /// Returns the excess that is left.
-  std::int64_t ReadResults(std::uint8_t* sourceSide)
+  void ReadSide(std::uint8_t* sourceSide)
   {
-    results_.resize(graph_.tileCount);
-    executor_.Read(graph_.results, results_.size(), results_.data());
-    const auto expandTileRow = [&](std::size_t tileRow)
-    {
-      const TileResult* tiles = &results_[tileRow * graph_.tiles.x];
-      ForRowsOf(tileRow,
-        [&](int y, int z, int row)
-        {
-          const int width = y < size_[1] && z < size_[2] ? size_[0] : 0;
-          const std::size_t start = (static_cast<std::size_t>(z) * size_[1] + y) * size_[0];
-          for (int x = 0; x < width; x += TileSide)
-          {
-            const std::uint64_t bytes = SpreadBits(tiles[x / TileSide].sourceRows[row]) >> 7;
-            std::memcpy(
-              sourceSide + start + x, &bytes, width - x >= TileSide ? TileSide : width - x);
-          }
-        });
-    };
-    executor_.HostThreads().ForEach(
-      graph_.tileCount / graph_.tiles.x, 4 + 60 / graph_.tiles.x, expandTileRow);
-    std::int64_t excess = 0;
-    for (const TileResult& tile : results_)
-    {
-      excess += tile.excess;
-    }
-    return excess;
+    std::vector<TileResult> results(graph_.tileCount);
+    executor_.Read(graph_.results, results.size(), results.data());
+    ForRows(executor_.HostThreads(), size_,
+      [&](int y, int z)
+      {
+        std::uint8_t* row = sourceSide + OffsetIn(size_, 0, y, z);
+        std::memset(row, 0, size_[0]);
+        SourceSide{ results.data(), graph_.tiles }(
+          y, z, [=](int begin, int end) { std::memset(row + begin, 1, end - begin); });
+      });
   }
 
   Executor executor_;
   std::array<int, 3> size_{};
   Buffer<std::byte> memory_;
   FlowGraph graph_{};
-  std::vector<TileResult> results_;
   bool hasLinks_ = false;
   bool hasFlow_ = false;
 };

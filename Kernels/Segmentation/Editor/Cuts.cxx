@@ -117,11 +117,11 @@ void KeepNear(
 
 Patch Cutter::Cut(const ObjectMap& map, const Object& object, const Progress& progress)
 {
-  Segmentation cut = cutter_.Segment({ map.Scan(), 1, map.Place(), {} },
+  const Segmentation cut = cutter_.Segment({ map.Scan(), 1, map.Place(), {} },
     { GrabCutModel::Guided, 1, object.box, SeedsOf(map, object.corrections), std::nullopt },
     progress);
   report.Include(cutter_.Report());
-  return { cut.region, std::move(cut.mask) };
+  return { cut.region, cut.parts.Painted() };
 }
 
 void Cutter::CutBox(ObjectMap& map, ObjectLabel label, const Region& box, const Progress& progress)

@@ -159,22 +159,21 @@ Patch HolesOf(const ObjectMap& map, ObjectLabel label)
   }
   std::transform(patch.mask.begin(), patch.mask.end(), patch.mask.begin(), std::logical_not());
   const Index3 size = patch.region.Size();
-  const Components parts(patch.mask, size, Threads());
+  Components parts = Components::Of(patch.mask, size);
   std::vector<std::uint8_t> isEnclosed(parts.sizes.size(), 1);
-  for (const auto& [begin, end, part] : parts.runs)
-  {
-    const std::size_t row = begin / size[0];
-    // A scan of one slice has holes too.
-    const auto isAtAnEnd = [&](std::size_t axis, std::size_t first, std::size_t last) {
-      return map.Scan().size[axis] > 1 && (first == 0 || static_cast<int>(last) + 1 == size[axis]);
-    };
-    if (isAtAnEnd(0, begin % size[0], (end - 1) % size[0]) ||
-      isAtAnEnd(1, row % size[1], row % size[1]) || isAtAnEnd(2, row / size[1], row / size[1]))
+  // A scan of one slice has holes too.
+  const auto isAtAnEnd = [&](std::size_t axis, int first, int last)
+  { return map.Scan().size[axis] > 1 && (first == 0 || last + 1 == size[axis]); };
+  ForRowStarts(AllOf(size),
+    [&](const Index3& row)
     {
-      isEnclosed[part] = 0;
-    }
-  }
-  parts.ClearOthers(isEnclosed, patch.mask);
+      const bool isOuter = isAtAnEnd(1, row[1], row[1]) || isAtAnEnd(2, row[2], row[2]);
+      parts.ForRuns(row[1], row[2],
+        [&](const Components::Run& run)
+        { isEnclosed[run.part] &= isOuter || isAtAnEnd(0, run.begin, run.end - 1) ? 0 : 1; });
+    });
+  parts.KeepOnly(isEnclosed);
+  patch.mask = parts.Painted();
   return patch;
 }
 
@@ -183,37 +182,35 @@ Patch LesserParts(const ObjectMap& map, ObjectLabel label)
   Patch patch = map.VoxelsOf(label, map.BoundsOf(label));
   if (!IsEmpty(patch.region))
   {
-    const Components parts(patch.mask, patch.region.Size(), Threads());
+    Components parts = Components::Of(patch.mask, patch.region.Size());
     std::vector<std::uint8_t> isLesser(parts.sizes.size(), 1);
     isLesser[std::max_element(parts.sizes.begin(), parts.sizes.end()) - parts.sizes.begin()] = 0;
-    parts.ClearOthers(isLesser, patch.mask);
+    parts.KeepOnly(isLesser);
+    patch.mask = parts.Painted();
   }
   return patch;
 }
 
 void KeepTouched(Patch& patch, const Patch& touched)
 {
-  const Index3 size = patch.region.Size();
-  const Components parts(patch.mask, size, Threads());
+  Components parts = Components::Of(patch.mask, patch.region.Size());
   std::vector<std::uint8_t> isTouched(parts.sizes.size());
   ForRowStarts(Shared(patch.region, touched.region),
     [&](const Index3& first)
     {
       const Index3 own = Within(patch.region, first);
-      const std::size_t row = OffsetIn({ 1, size[1], 0 }, 0, own[1], own[2]);
-      for (std::size_t run = parts.rowStarts[row]; run < parts.rowStarts[row + 1]; ++run)
-      {
-        const auto& [begin, end, part] = parts.runs[run];
-        for (std::size_t i = begin; i < end && isTouched[part] == 0; ++i)
+      parts.ForRuns(own[1], own[2],
+        [&](const Components::Run& run)
         {
-          isTouched[part] = touched.Has({ patch.region.first[0] + static_cast<int>(i % size[0]),
-                              first[1], first[2] })
-            ? 1
-            : 0;
-        }
-      }
+          for (int x = run.begin; x < run.end && isTouched[run.part] == 0; ++x)
+          {
+            isTouched[run.part] =
+              touched.Has({ patch.region.first[0] + x, first[1], first[2] }) ? 1 : 0;
+          }
+        });
     });
-  parts.ClearOthers(isTouched, patch.mask);
+  parts.KeepOnly(isTouched);
+  patch.mask = parts.Painted();
 }
 
 }

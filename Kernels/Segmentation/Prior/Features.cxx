@@ -19,7 +19,7 @@ std::vector<float> Greys(const CodedImage& image)
 {
   const Palette& palette = image.Colours();
   Histogram counts(palette.features.size());
-  for (const Code code : image.CodesOnLattice(Side))
+  for (const Code code : image.CodesAt(Lattice(image.Box().size, Side)))
   {
     ++counts[code];
   }

@@ -27,29 +27,6 @@ void RaiseToExpectedVolume(Field& odds)
 
 }
 
-void Marks::Add(
-  const Sampling& sampling, const Index3& boxSize, const Mask& hints, const Region& part)
-{
-  const int width = part.Size()[0];
-  ForRowStarts(part,
-    [&](const Index3& first)
-    {
-      const std::uint8_t* row = &hints[OffsetIn(boxSize, first)];
-      const auto samplesAt = [&](int x) {
-        return sampling.SamplesOf({ first[0] + x, first[1], first[2] });
-      };
-      for (int x = 0, end = 0; x < width; x = end)
-      {
-        end = EndOfRun(row, x, width);
-        if (row[x] != UnknownHint)
-        {
-          ForVoxels(Joined(samplesAt(x), samplesAt(end - 1)),
-            [&](const Index3& sample) { sides[row[x]][OffsetIn(Samples, sample)] = 1; });
-        }
-      }
-    });
-}
-
 Prior::Prior(const CodedImage& image, const Sampling& sampling, const Threads& threads,
   const Progress& progress)
   : engine_(image.Engine())

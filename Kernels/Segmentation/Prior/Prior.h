@@ -6,15 +6,6 @@
 namespace voxelcut::prior
 {
 
-/// The samples that the background's hints touch, and those that the object's do.
-struct Marks
-{
-  /// Adds a part of the box's hints.
-  void Add(const Sampling& sampling, const Index3& boxSize, const Mask& hints, const Region& part);
-
-  std::array<Mask, 2> sides = { Mask(VoxelCount(Samples), 0), Mask(VoxelCount(Samples), 0) };
-};
-
 class Prior
 {
 public:

@@ -71,17 +71,6 @@ Sampling::Sampling(const Index3& boxSize, const Region& context)
   axes_[0].weights.resize(boxSize[0] + RowPadding);
 }
 
-Region Sampling::SamplesOf(const Index3& voxel) const
-{
-  Region samples;
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    samples.first[axis] = axes_[axis].own[voxel[axis]][0];
-    samples.last[axis] = axes_[axis].own[voxel[axis]][1];
-  }
-  return samples;
-}
-
 Interpolation Sampling::Between() const
 {
   const auto& [x, y, z] = axes_;

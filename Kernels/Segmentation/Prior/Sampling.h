@@ -14,6 +14,15 @@ constexpr Region InBox = { { Margin, Margin, Margin },
 /// A value for each sample.
 using Field = std::vector<float>;
 
+/// The first and the last sample along an axis.
+using SampleSpan = std::array<int, 2>;
+
+/// The samples that the background's hints touch, and those that the object's do.
+struct Marks
+{
+  std::array<Mask, 2> sides = { Mask(VoxelCount(Samples), 0), Mask(VoxelCount(Samples), 0) };
+};
+
 /// How far the samples reach past each face of a box.
 Index3 ReachPast(const Index3& boxSize);
 
@@ -60,6 +69,19 @@ struct Interpolation
 
   /// The same for a row. It needs room for RowPadding more values.
   void Row(const float* field, int y, int z, float* row) const;
+
+  /// For At, where an executor runs.
+  template <class Executor>
+  Interpolation Lent(Loans<Executor>& loans, const Index3& boxSize) const
+  {
+    Interpolation lent = {};
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      lent.below[axis] = loans(below[axis], boxSize[axis]);
+      lent.weights[axis] = loans(weights[axis], boxSize[axis]);
+    }
+    return lent;
+  }
 };
 
 /// The voxels that a sample covers along one axis.
@@ -137,8 +159,8 @@ public:
   const std::vector<Footprint>& Footprints() const { return footprints_; }
   const std::vector<float>& Shares() const { return shares_; }
 
-  /// The samples that stand for a voxel of the box: at least the nearest.
-  Region SamplesOf(const Index3& voxel) const;
+  /// Along an axis, the samples that stand for each voxel of the box: at least the nearest.
+  const std::vector<SampleSpan>& Spans(int axis) const { return axes_[axis].own; }
 
   /// It lasts as long as this does.
   Interpolation Between() const;
@@ -149,7 +171,7 @@ private:
   {
     std::vector<int> below;
     std::vector<float> weights;
-    std::vector<std::array<int, 2>> own;
+    std::vector<SampleSpan> own;
   };
 
   Region present_;
