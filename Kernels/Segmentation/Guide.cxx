@@ -16,6 +16,10 @@ constexpr float PlaceLimit = 6;
 constexpr float PlainLimit = 4;
 /// A seed's effect fades over this share of the box.
 constexpr float SeedReach = 0.45F;
+/// The looks of the two sides still speak for the mask that a seed corrects, so it pulls harder.
+constexpr float SeedPull = 1.3F;
+/// In nats, for the object. The cost of the border would otherwise shrink it.
+constexpr float Lean = 0.2F;
 
 }
 
@@ -25,7 +29,7 @@ Guide::Guide(const CodedImage& sharp, const Threads& threads, const Progress& pr
   , prior_(sharp, sampling_, threads, progress.Part(0, 0.5))
 {
   sharp.Engine().Mark(sampling_, { AllOf(sharp.Box().size) }, trimap_);
-  odds_ = prior_.Odds(trimap_, progress.Part(0.5, 1));
+  odds_ = prior_.Odds(trimap_, 1, progress.Part(0.5, 1));
   ground_ = FindGround(sharp, Tally(sharp, odds_));
 }
 
@@ -39,6 +43,13 @@ void Guide::Adopt(const CodedImage& image)
     ground_ = blurred.plainness > Plainness() ? blurred : ground_;
   }
   fromBox_ = TermsOf(odds_);
+}
+
+bool Guide::Reconsider(const Histogram& around)
+{
+  isHull_ = ground_.IsHull(around);
+  fromBox_ = isHull_ > 0 ? TermsOf(odds_) : fromBox_;
+  return isHull_ > 0;
 }
 
 std::vector<PlacedSeed> Guide::Correcting(
@@ -104,10 +115,15 @@ Guide::Terms Guide::TermsOf(const prior::Field& odds) const
   // The last code is that of NaN, which has a ratio of its own.
   std::transform(terms.ratios.begin(), terms.ratios.end() - 1, ground_.sides.begin(),
     terms.ratios.begin(),
-    [=](float ratio, float side) { return (1 - plain) * ratio + plain * PlainLimit * side; });
+    [=](float ratio, float side)
+    {
+      // However sure the network is, the air within its hull stays out.
+      const float veto = isHull_ * std::min(side, 0.0F) * (PlaceLimit + GuidedLimit);
+      return (1 - plain) * (ratio + veto) + plain * PlainLimit * side;
+    });
   for (float& place : terms.places)
   {
-    place = (1 - plain) * std::clamp(place, -PlaceLimit, PlaceLimit);
+    place = (1 - plain) * std::clamp(place + Lean, -PlaceLimit, PlaceLimit);
   }
   return terms;
 }
@@ -141,12 +157,13 @@ Guide::Terms Guide::FromSeeds(const std::vector<PlacedSeed>& seeds,
     const float far = distances[object ? 1 : 0][sample] / SeedReach;
     return std::exp(-far * far);
   };
-  prior::Field odds = prior_.Odds(marked(trimap_, seeds), progress);
+  // Where the greys do not settle the border, one more look spreads a correction along it.
+  prior::Field odds = prior_.Odds(marked(trimap_, seeds), IsPlain() ? 1 : 2, progress);
   prior::ForSamples(threads_, AllOf(prior::Samples),
     [&](const Index3& sample)
     {
       const std::size_t i = OffsetIn(prior::Samples, sample);
-      odds[i] = odds_[i] + (odds[i] - odds_[i]) * nearness(odds[i] > odds_[i], i);
+      odds[i] = odds_[i] + SeedPull * (odds[i] - odds_[i]) * nearness(odds[i] > odds_[i], i);
     });
   Terms terms = TermsOf(odds);
   if (trust > 0)

@@ -90,3 +90,12 @@ def test_a_resumed_run_equals_an_unbroken_one():
     scores = [each.advance(*next(iter(each.batches(scenes)))) for each in (unbroken, resumed)]
     assert scores[0] == scores[1]
     assert exported(unbroken.network) == exported(resumed.network)
+
+
+def test_weights_that_are_not_finite_never_replace_a_checkpoint(tmp_path):
+    trainer, checkpoint = Trainer(Plan(), CPU), tmp_path / "a.pt"
+    checkpoint.write_text("the last good one")
+    trainer.network.last.bias.data[0] = np.nan
+    with pytest.raises(SystemExit, match="not finite"):
+        trainer.save(checkpoint)
+    assert checkpoint.read_text() == "the last good one"

@@ -11,7 +11,9 @@ def draw_box(dice: Dice, low: Tensor, high: Tensor, limit: Tensor) -> tuple[Tens
 
     The scan reaches from -limit to limit, and no box goes beyond it.
     """
-    usual = torch.where(dice.uniform(0, 1, 1, 1) < 0.06, 0.3, dice.uniform(0.04, 0.25, 1, 1))
+    # Were very tight boxes common, any rind that happened to fit would pass for the object.
+    usual = dice.uniform(0.02, 0.28, 2, 1).mean(1, keepdim=True)
+    usual = torch.where(dice.uniform(0, 1, 1, 1) < 0.06, 0.3, usual)
     unsteadiness = dice.uniform(0.2, 1.5, 1, 1).clamp(max=1)
     margins = usual * (1 + unsteadiness * dice.uniform(-1, 1, 2, 3))
     cuts = (dice.uniform(0, 1, 1, 1) < 0.22) & (dice.uniform(0, 1, 1, 3) < 0.35)

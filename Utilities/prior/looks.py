@@ -36,11 +36,13 @@ def surroundings(dice: Dice, shape: Shape) -> Tensor:
     is_between = (best - second < dice.each(-0.15, 0.25)) | (shape.depth.maximum(shape.twin) > -gap)
     # Some objects lie in one tissue alone.
     labels = torch.where(is_between, 1, torch.where(dice.chance(0.15), 2, winner + 2))
+    # A neighbour of the same look has no border with the object, as the chest wall with a tumour.
+    labels = torch.where((dice.field(1, 4) > dice.each(-0.2, 1.2)) & dice.chance(0.12), 0, labels)
     labels = torch.where(vessels(dice), dice.chance(0.5) * (_LABELS - 2), labels)
     labels = torch.where((shape.twin > 0) & (shape.depth < -dice.each(0, 0.05)), 0, labels)
     # A hole is empty, or has a filling of its own.
     labels = torch.where(shape.hole, torch.where(dice.chance(0.65), _LABELS - 1, 1), labels)
-    return torch.where(shape.material, 0, labels)
+    return torch.where((strayed(dice, shape) > 0) & ~shape.hole, 0, labels)
 
 
 def _membranes(dice: Dice, labels: Tensor) -> Tensor:
@@ -77,18 +79,45 @@ def mean_within(image: Tensor, mask: Tensor) -> Tensor:
     return (image * mask).sum((2, 3, 4), keepdim=True) / (mask.sum((2, 3, 4), keepdim=True) + 1)
 
 
+def _blurred(mask: Tensor, width: Tensor) -> Tensor:
+    line = centres(SIDE, mask.device)
+    blur = tents(line, line, width)
+    return along_axes(mask, blur, blur, blur)
+
+
+def _deviation(image: Tensor) -> Tensor:
+    return image.std((2, 3, 4), keepdim=True)
+
+
+def wrapped(dice: Dice, image: Tensor, mask: Tensor) -> Tensor:
+    """Some objects get a rind that is no part of them: a wall, a capsule, or a ragged halo."""
+    fine = dice.field(1, 16)
+    unevenness = dice.each(0, 1) * dice.field(1, 6) + dice.each(-0.5, 1.2).clamp(min=0) * fine
+    nearness = _blurred(mask, dice.uniform(0.18, 0.55, 1, 1))
+    is_rind = (nearness > dice.each(0.03, 0.25) * unevenness.exp()) & dice.chance(0.07)
+    is_rind = is_rind & (dice.field(1, 4) > dice.each(-2.5, 0.7))
+    own, spread_of_greys = mean_within(image, mask), _deviation(image)
+    halo = torch.lerp(image, own, dice.each(0.25, 0.7) + dice.each(0, 0.25) * fine)
+    wall = torch.lerp(image, own + dice.each(-3, 3) * spread_of_greys, dice.each(0.7, 1))
+    return torch.lerp(image, torch.where(dice.chance(0.65), halo, wall), is_rind * (1 - mask))
+
+
+def strayed(dice: Dice, shape: Shape) -> Tensor:
+    """The object's depth as the scan shows it. People draw a border smoother, wider or closer."""
+    wobble = dice.each(0, 0.02) * dice.field(1, 6) + dice.each(0, 0.03) * dice.field(1, 16)
+    room = shape.depth.amax((2, 3, 4), keepdim=True).clamp(max=0.25) / 0.25
+    strays = dice.chance(0.4) & ~(shape.hole & (shape.depth > 0)).amax((2, 3, 4), keepdim=True)
+    return shape.depth + (dice.each(-0.05, 0.03) + wobble) * room * strays
+
+
 def in_air(dice: Dice, image: Tensor, mask: Tensor) -> Tensor:
     """A few scenes become a body not much larger than the object, as the chest is for the lungs."""
     radii = dice.uniform(0.8, 1.25, 3) + 2 * (dice.uniform(0, 1, 3) < 0.3)
     at = (REACH * lattice(SIDE, dice.device) + spread(0.1 * dice.normal(3))) / spread(radii)
     reach = (at.abs() ** dice.each(2, 4)).sum(1, keepdim=True) + 0.1 * dice.field(1, 5)
-    line = centres(SIDE, dice.device)
-    blur = tents(line, line, dice.uniform(0.1, 0.4, 1, 1))
-    is_air = (reach > 1) & (along_axes(mask, blur, blur, blur) < 0.02) & dice.chance(0.1)
+    is_air = (reach > 1) & (_blurred(mask, dice.uniform(0.1, 0.4, 1, 1)) < 0.02) & dice.chance(0.1)
     own = mean_within(image, mask)
-    other = image.mean((2, 3, 4), keepdim=True) + dice.each(-5, 5) * image.std(
-        (2, 3, 4), keepdim=True
-    )
+    other = image.mean((2, 3, 4), keepdim=True) + dice.each(-5, 5) * _deviation(image)
     return torch.where(is_air, torch.where(dice.chance(0.4), own, other), image)
 
 

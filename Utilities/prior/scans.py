@@ -69,8 +69,11 @@ def _structures(scan: Scan) -> Iterator[tuple[tuple[int, ...], NDArray[Any], flo
         along = _DIRECTIONS @ (points / (extents * scan.spacing)).T
         # A map of many structures counts for more than a map of one, but not for all.
         weight *= len(singles) ** -0.55
-        # What hardly fills its box is too thin for the samples, and a few voxels are only a blur.
-        weight *= min(1, len(every) / np.prod(extents) / 0.25) * min(1, len(every) / 500) ** 0.5
+        # What hardly fills its box, or is all folds, is too thin for the samples.
+        mean_run = len(every) / (1 + np.count_nonzero(np.diff(np.sort(every)) > 1))
+        weight *= min(1, len(every) / np.prod(extents) / 0.25) * min(1, 4 * mean_run / extents[2])
+        # A few voxels are only a blur.
+        weight *= min(1, len(every) / 500) ** 0.5
         outline = points[np.concatenate([along.argmin(1), along.argmax(1)])].T
         yield (own * 3)[:3], outline, weight
 

@@ -14,8 +14,10 @@ from prior.looks import (
     restyled,
     scanned,
     standardised,
+    strayed,
     surroundings,
     vessels,
+    wrapped,
 )
 from prior.scans import Library, Scan
 from prior.shapes import made_up_object
@@ -37,14 +39,15 @@ class SceneMaker:
         image = restyled(dice, crop.image, numbered(crop.labels, crop.mask))
         # A trace of another scan makes these few harder to learn by heart.
         image = image + image.roll(1, 0).flip(2) * dice.each(-0.3, 0.3) * dice.chance(0.25)
-        image = in_air(dice, image, crop.mask)
+        image = in_air(dice, wrapped(dice, image, crop.mask), crop.mask)
         rescanned = scanned(dice, image, 0.08 * dice.each(0, 1) ** 2)
         return torch.where(dice.chance(0.35), rescanned, image), crop.mask, crop.valid
 
     @fused
     def _painted(self, dice: Dice) -> Scenes:
         crop = self._labelled.crop(dice)
-        image = in_air(dice, paint(dice, numbered(crop.labels, crop.mask)), crop.mask)
+        image = paint(dice, numbered(crop.labels, crop.mask))
+        image = in_air(dice, wrapped(dice, image, crop.mask), crop.mask)
         return scanned(dice, image, 0.12 * dice.each(0, 1) ** 2), crop.mask, crop.valid
 
     @fused
@@ -53,10 +56,13 @@ class SceneMaker:
         shape = made_up_object(dice)
         mask = shape.material.float()
         around = standardised(self._pictured.crop(dice, wander=0.6).image) / 4
-        own = paint(dice, (~shape.material).long()) + core(dice, shape.depth)
+        own = paint(dice, torch.zeros_like(mask, dtype=torch.long)) + core(dice, shape.depth)
         contrast = dice.each(0.08, 0.6) * (2 * dice.chance(0.5) - 1)
         own = contrast + own - mean_within(own, mask) + around * dice.each(0, 0.4)
-        image = in_air(dice, torch.where(shape.material | vessels(dice), own, around), mask)
+        # Some fade into what lies around them.
+        fading = dice.each(-0.08, 0.06).clamp(min=1e-3)
+        shown = ((strayed(dice, shape) / fading).sigmoid() * ~shape.hole).maximum(vessels(dice))
+        image = in_air(dice, wrapped(dice, torch.lerp(around, own, shown), mask), mask)
         return scanned(dice, image, 0.13 * dice.each(0, 1) ** 2), mask, shape.valid
 
     @fused
@@ -65,7 +71,8 @@ class SceneMaker:
         mask, labels = shape.material.float(), surroundings(dice, shape)
         painted = paint(dice, labels) + core(dice, shape.depth.maximum(shape.twin)) * (labels == 0)
         plain = mask + dice.each(0, 0.04) * dice.field(1, 4)
-        image = torch.where(dice.chance(0.12), plain, in_air(dice, painted, mask))
+        painted = in_air(dice, wrapped(dice, painted, mask), mask)
+        image = torch.where(dice.chance(0.12), plain, painted)
         return scanned(dice, image, 0.13 * dice.each(0, 1) ** 2), mask, shape.valid
 
     def batch(self, size: int) -> tuple[Tensor, Tensor]:

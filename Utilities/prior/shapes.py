@@ -51,7 +51,7 @@ def _solid(dice: Dice, is_machined: Tensor) -> Tensor:
     field = field + dice.each(0, 1) ** 3 * 0.05 * dice.field(1, 13, _SIDE) * ~is_machined
     # Each bore runs along one of the part's own axes.
     offsets = (at - spread(centre[:, 0] + 0.15 * dice.normal(3))).square()
-    bores = (offsets.sum(1, keepdim=True) - offsets).sqrt() - spread(dice.uniform(-0.08, 0.11, 3))
+    bores = (offsets.roll(1, 1) + offsets.roll(2, 1)).sqrt() - spread(dice.uniform(-0.08, 0.11, 3))
     return torch.where(is_machined, field.minimum(bores.amin(1, keepdim=True)), field)
 
 
@@ -86,7 +86,7 @@ class Shape:
 def made_up_object(dice: Dice) -> Shape:
     field = _solid(dice, dice.chance(0.12))
     field = field + (0.05 - field.amax((2, 3, 4), keepdim=True)).clamp(min=0)
-    has_cavity = dice.chance(0.11)
+    has_cavity = dice.chance(0.16)
     fields = torch.cat([field, _kept(dice, field, has_cavity)], 1)
     inside, line = fields.amin(1) > 0, centres(_SIDE, dice.device)
     extents = torch.stack([inside.amax(others) for others in ((2, 3), (1, 3), (1, 2))], 1)

@@ -112,7 +112,12 @@ class Trainer:
         return scores[: len(seen)].mean()
 
     def save(self, path: Path) -> None:
-        """A run that is killed meanwhile leaves the old checkpoint."""
+        """A run that is killed meanwhile leaves the old checkpoint, and so does one gone wrong."""
+        if not all(weights.isfinite().all() for weights in self.network.parameters()):
+            raise SystemExit(
+                f'The weights are not finite at step {self.step}, so "{path}" was left as it was. '
+                "Resume it with another --seed."
+            )
         state = {
             "plan": asdict(self.plan),
             "step": self.step,

@@ -30,26 +30,38 @@ void RaiseToExpectedVolume(Field& odds)
 Prior::Prior(const CodedImage& image, const Sampling& sampling, const Threads& threads,
   const Progress& progress)
   : engine_(image.Engine())
+  , threads_(threads)
   , inputs_(Features(image, sampling, threads))
 {
   // By their lengths, so that the order in which a file stores them changes nothing.
   const CodedBox& box = image.Box();
   std::stable_sort(axes_.begin(), axes_.end(),
     [&](int a, int b) { return box.size[a] * box.spacing[a] < box.size[b] * box.spacing[b]; });
-  const Field first = Look(inputs_, progress);
-  ForSamples(threads, InBox,
+  Tell(Look(inputs_, progress), inputs_);
+}
+
+void Prior::Tell(const Field& answer, Inputs& inputs) const
+{
+  ForSamples(threads_, InBox,
     [&](const Index3& at)
     {
       const std::size_t sample = OffsetIn(Samples, at);
-      inputs_[sample][FirstAnswer] = ToInput(std::tanh(first[sample] / 2));
+      inputs[sample][FirstAnswer] = ToInput(std::tanh(answer[sample] / 2));
     });
 }
 
-Field Prior::Odds(const Marks& marks, const Progress& progress) const
+Field Prior::Odds(const Marks& marks, int looks, const Progress& progress) const
 {
   Inputs inputs = inputs_;
   AddSeeds(marks.sides, inputs);
-  Field odds = Look(inputs, progress);
+  const auto look = [&](double number)
+  { return Look(inputs, progress.Part(number / looks, (number + 1) / looks)); };
+  Field odds = look(0);
+  for (int number = 1; number < looks; ++number)
+  {
+    Tell(odds, inputs);
+    odds = look(number);
+  }
   RaiseToExpectedVolume(odds);
   return odds;
 }
