@@ -80,6 +80,8 @@ struct Signs
   double overlap;       ///< Its Dice with what the prior expects.
   double preference;    ///< 1 if the prior expects only material, and 0 if it takes no heed of it.
   double beneath;       ///< The share of what the prior expects that is on the ground's other side.
+  double bare;          ///< The share of it that is the ground itself.
+  double vivid;         ///< The share of it that is far from the ground.
   int length;           ///< The box's greatest, in voxels.
 
   float IsAtOdds() const { return Ramp(overlap, 0.85, 0.75); }
@@ -97,6 +99,12 @@ struct Signs
     const float isOneMaterial = Ramp(contrast, 11, 15) * Ramp(unevenness, 0.3, 0.22) * isNoCavity *
       std::max(Ramp(expected, 0.7, 0.85), Ramp(leak, 0.7, 0.55));
     return Ramp(beneath, 0.1, 0.05) * std::max(standsAlone, isOneMaterial);
+  }
+
+  float Airiness() const
+  {
+    return IsLarge() * Ramp(beneath, 0.1, 0.05) * Ramp(fill, 0.33, 0.25) * Ramp(bare, 0.25, 0.4) *
+      Ramp(vivid, 0.1, 0.15);
   }
 };
 
@@ -125,6 +133,12 @@ std::vector<float> Heights(const Palette& palette, const Histogram& ground, cons
 
 }
 
+float Ground::IsHull(const Histogram& around) const
+{
+  const double bare = std::inner_product(isBare.begin(), isBare.end(), around.begin(), 0.0);
+  return airiness * Ramp(bare / std::max(Total(around), 1.0), 0.3, 0.4);
+}
+
 Ground FindGround(const CodedImage& image, const ClassHistograms& classes)
 {
   // The prior may be wrong, so it counts for little unless nothing lies around the box.
@@ -142,7 +156,7 @@ Ground FindGround(const CodedImage& image, const ClassHistograms& classes)
   const float level = SettleLevel(box, 8 * noise, { 0.7, 0.7, 0.7, 0.7 });
   if (level <= 0)
   {
-    return { 1, 0, std::vector<float>(heights.size(), -1) };
+    return { 1, 0, 0, std::vector<float>(heights.size(), -1), {} };
   }
   // An object of several materials ends half way to the faintest.
   const float faintest = SettleLevel(box, level, { 0.5, 0.3 });
@@ -163,11 +177,15 @@ Ground FindGround(const CodedImage& image, const ClassHistograms& classes)
   signs.overlap = 2 * shared / (material + Total(classes.object));
   signs.preference = (expected.ShareAbove(level / 2) - signs.fill) / std::max(rest, 1e-3);
   signs.beneath = 1 - expected.ShareAbove(-faintest / 2);
+  signs.bare = 1 - expected.ShareAbove(3 * noise);
+  signs.vivid = expected.ShareAbove(30 * noise);
   signs.length = *std::max_element(image.Box().size.begin(), image.Box().size.end());
 
-  Ground found = { signs.Plainness(), std::min(signs.IsAtOdds(), signs.IsLarge()), heights };
+  Ground found = { signs.Plainness(), std::min(signs.IsAtOdds(), signs.IsLarge()), signs.Airiness(),
+    heights, {} };
   for (float& side : found.sides)
   {
+    found.isBare.push_back(side <= 3 * noise);
     side = 2 * Ramp(side / faintest, 0.3, 0.7) - 1;
   }
   return found;

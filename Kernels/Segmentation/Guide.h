@@ -32,6 +32,7 @@ public:
 
   /// See Ground.
   float Plainness() const { return ground_.plainness; }
+  float Airiness() const { return ground_.airiness; }
   bool IsPlain() const { return Plainness() > 0.5F; }
 
   /// The network's log odds, from the box alone.
@@ -39,6 +40,10 @@ public:
   prior::Interpolation Between() const { return sampling_.Between(); }
 
   const Terms& FromBox() const { return fromBox_; }
+
+  /// Where there is airiness, takes the counts of the voxels just outside the cut from the box.
+  /// Returns whether the terms have changed.
+  bool Reconsider(const Histogram& around);
 
   /// The seeds whose centre is at odds with `first`, the mask from the box, and on a plain ground
   /// with its grey too. Seeds are counted from the box's first voxel.
@@ -66,6 +71,7 @@ private:
   prior::Marks trimap_;
   prior::Field odds_;
   Ground ground_;
+  float isHull_ = 0;
   Terms fromBox_;
 };
 

@@ -90,7 +90,8 @@ CodedImage Stages::Prepare(BoxEngine& engine, const Progress& progress)
     guide_ = std::make_unique<Guide>(sharp, threads_, progress.Part(0.3, 0.75));
   }
   // Noise needs it, and the corners of an object on a plain ground are better without.
-  const float blur = guide_ ? 1 - guide_->Plainness() : IsGuided() ? 1.0F : 0.0F;
+  const float sharpness = guide_ ? std::max(guide_->Plainness(), guide_->Airiness()) : 0;
+  const float blur = IsGuided() ? 1 - sharpness : 0;
   return { image_, RegionsToCut(region_, size, request_.model), window, blur, engine,
     progress.Part(0.75, 1) };
 }
@@ -109,7 +110,18 @@ void Stages::CutFromBox(const Progress& progress)
   if (guide_)
   {
     guide_->Adopt(coded_);
-    CutGuided(first_, guide_->FromBox(), progress);
+    const bool isAiry = guide_->Airiness() > 0 && guide_->Plainness() < 1;
+    CutGuided(first_, guide_->FromBox(), progress.Part(0, isAiry ? 0.5 : 1));
+    if (!isAiry)
+    {
+      return;
+    }
+    ClassHistograms border;
+    energy_.Count({}, &border);
+    if (guide_->Reconsider(border.background))
+    {
+      CutGuided(first_, guide_->FromBox(), progress.Part(0.5, 1));
+    }
     return;
   }
   Mask start(VoxelCount(region_.Size()), 1);

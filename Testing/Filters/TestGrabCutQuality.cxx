@@ -172,6 +172,29 @@ TEST_P(GrabCutScans, KeepTheCornersOfACastingAndLoseOnlyWhatASeedCutsOff)
   EXPECT_GT(engine.Dice(MaskOf(this->Cutter)), 0.9);
 }
 
+TEST_P(GrabCutScans, KeepTheTwigsOfATreeAndLeaveOutTheAirBetweenThem)
+{
+  vtkNew<vtkScanReader> reader;
+  reader->SetFileName((DataFolder() / "volumes" / "bonsai.nrrd").c_str());
+  reader->Update();
+  const SegmentationCase tree = { "", reader->GetOutput(), {} };
+  // The pot ends just outside the box. Leaves and the scanner's haze overlap in grey, so only the
+  // wood and the air are known for certain.
+  const Labels mask = tree.Segment(this->Cutter, { 30, 214, 70, 239, 0, 255 });
+  double wood = 0;
+  double woodFound = 0;
+  double airFound = 0;
+  for (vtkIdType i = 0; i < tree.Image->GetNumberOfPoints(); ++i)
+  {
+    const double grey = tree.Image->GetPointData()->GetScalars()->GetTuple1(i);
+    wood += grey > 60 && i / 256 % 256 >= 70 ? 1 : 0;
+    woodFound += grey > 60 ? mask[i] : 0;
+    airFound += grey < 10 ? mask[i] : 0;
+  }
+  EXPECT_GT(woodFound, 0.9 * wood);
+  EXPECT_LT(airFound, 0.01 * wood);
+}
+
 TEST_P(GrabCutScans, KeepTheirMaskWhenRescaledFlippedOrPadded)
 {
   for (const SegmentationCase& scan : this->Cases)

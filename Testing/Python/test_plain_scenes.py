@@ -97,6 +97,22 @@ def test_parts_in_the_corners_of_the_box_are_found():
     assert np.array_equal(voxelcut.grabcut(scan, np.s_[3:45, 3:45, 3:67]), first | second)
 
 
+def test_the_crown_of_a_tree_in_a_pot_comes_without_the_air_between_its_twigs():
+    random, scan = np.random.default_rng(0), np.zeros((150, 170, 170))
+    along = np.linspace(0, 1, 200)[:, None]
+    for _ in range(700):
+        way = random.normal(size=(2, 3))
+        first, last = (85, 85, 85) + (52, 68, 68) * way / np.linalg.norm(way, axis=1, keepdims=True)
+        scan[tuple((first + along * (last - first)).astype(int).T)] = random.uniform(400, 900)
+    scan[10:85, 83:86, 83:86] = 900
+    for axis in range(3):
+        scan = np.maximum(scan, np.roll(scan, 1, axis))
+    tree = scan > 0
+    scan[:20, 30:140, 30:140] = 1500
+    mask = voxelcut.grabcut(random.normal(scan, 5), np.s_[20:150, 5:165, 5:165])
+    assert dice(mask, tree) > 0.9
+
+
 def test_one_seed_takes_the_muscle_off_the_tutorials_kidney():
     scan, kidney = voxelcut.read(DATA / "abdomen.nii.gz"), voxelcut.read(DATA / "organs.seg.nrrd")
     box, muscle = (5, 42, 24, 66, 14, 50), [(23, 62, 41, 4)]
