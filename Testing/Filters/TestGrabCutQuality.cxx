@@ -138,7 +138,7 @@ TEST_P(GrabCutScans, ReachTheirDiceWithFiveSeedsAndEqualOneCpuThread)
     }
     sum += scan.Dice(mask);
   }
-  EXPECT_GE(sum / static_cast<double>(this->Cases.size()), 0.88);
+  EXPECT_GE(sum / static_cast<double>(this->Cases.size()), 0.89);
 }
 
 TEST_P(GrabCutScans, OfOtherKindsReachTheirDiceAndASeedHelps)
@@ -152,7 +152,7 @@ TEST_P(GrabCutScans, OfOtherKindsReachTheirDiceAndASeedHelps)
     fromBox += scan.Dice(scan.Segment(this->Cutter, scan.BoxWithMargin(0.1))) / 33;
     withSeed += scan.Dice(scan.Correct(this->Cutter)) / 33;
   }
-  EXPECT_GE(fromBox, 0.8);
+  EXPECT_GE(fromBox, 0.81);
   EXPECT_GE(withSeed, fromBox + 0.01);
 }
 
