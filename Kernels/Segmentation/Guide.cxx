@@ -159,11 +159,12 @@ Guide::Terms Guide::FromSeeds(const std::vector<PlacedSeed>& seeds,
   };
   // Where the greys do not settle the border, one more look spreads a correction along it.
   prior::Field odds = prior_.Odds(marked(trimap_, seeds), IsPlain() ? 1 : 2, progress);
+  const float pull = IsPlain() ? 1 : SeedPull;
   prior::ForSamples(threads_, AllOf(prior::Samples),
     [&](const Index3& sample)
     {
       const std::size_t i = OffsetIn(prior::Samples, sample);
-      odds[i] = odds_[i] + SeedPull * (odds[i] - odds_[i]) * nearness(odds[i] > odds_[i], i);
+      odds[i] = odds_[i] + pull * (odds[i] - odds_[i]) * nearness(odds[i] > odds_[i], i);
     });
   Terms terms = TermsOf(odds);
   if (trust > 0)

@@ -22,11 +22,11 @@ struct Part
 
 std::vector<std::uint8_t> Wanted(const Components& found, const PartFacts& facts, bool isPlain)
 {
-  std::vector<Part> parts;
-  for (std::size_t i = 0; i < found.sizes.size(); ++i)
+  std::vector<Part> parts(found.sizes.size());
+  for (std::size_t i = 0; i < parts.size(); ++i)
   {
-    parts.push_back({ static_cast<double>(found.sizes[i]), static_cast<double>(facts.onFaces[i]),
-      static_cast<double>(facts.expected[i]) });
+    parts[i] = { static_cast<double>(found.sizes[i]), static_cast<double>(facts.onFaces[i]),
+      static_cast<double>(facts.expected[i]) };
   }
   double largest = 0;
   double totals[2] = {}; // By whether they reach in.
