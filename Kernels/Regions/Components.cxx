@@ -62,18 +62,15 @@ void Components::Paint(const Region& around, std::uint8_t* target, const Threads
     {
       std::uint8_t* row = target + OffsetIn(around.Size(), Within(around, first));
       std::memset(row, 0, around.Size()[0]);
-      if (HasRow(AllOf(size), first[1], first[2]))
-      {
-        ForRuns(first[1], first[2],
-          [&](const Run& run) { std::memset(row + run.begin - first[0], 1, run.end - run.begin); });
-      }
+      ForRuns(first[1], first[2],
+        [&](const Run& run) { std::memset(row + run.begin - first[0], 1, run.end - run.begin); });
     });
 }
 
-Mask Components::Painted(const Threads& threads) const
+Mask Components::Painted() const
 {
   Mask mask(VoxelCount(size));
-  Paint(AllOf(size), mask.data(), threads);
+  Paint(AllOf(size), mask.data(), Threads());
   return mask;
 }
 

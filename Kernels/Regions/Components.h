@@ -19,12 +19,15 @@ struct Components
   /// Of the voxels that are 1.
   static Components Of(const Mask& mask, const Index3& size, int threads = 0);
 
-  /// Calls visit(run) for those of a row.
+  /// Calls visit(run) for those of a row. A row outside the mask has none.
   template <class Visit>
   void ForRuns(int y, int z, const Visit& visit) const
   {
-    const std::size_t* starts = &rowStarts[OffsetIn({ 1, size[1], 0 }, 0, y, z)];
-    std::for_each(runs.data() + starts[0], runs.data() + starts[1], visit);
+    if (HasRow(AllOf(size), y, z))
+    {
+      const std::size_t* starts = &rowStarts[OffsetIn({ 1, size[1], 0 }, 0, y, z)];
+      std::for_each(runs.data() + starts[0], runs.data() + starts[1], visit);
+    }
   }
 
   std::optional<std::uint32_t> PartAt(const Index3& voxel) const;
@@ -35,7 +38,7 @@ struct Components
 
   /// Writes 0 or 1 for all of a region around the mask, which is counted from its first voxel.
   void Paint(const Region& around, std::uint8_t* target, const Threads& threads) const;
-  Mask Painted(const Threads& threads = Threads()) const;
+  Mask Painted() const;
 
   Index3 size{};
   PooledVector<Run> runs;

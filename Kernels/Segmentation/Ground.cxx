@@ -86,11 +86,13 @@ struct Signs
 
   float IsAtOdds() const { return Ramp(overlap, 0.85, 0.75); }
   float IsLarge() const { return Ramp(length, 80, 160); }
+  float IsSparse() const { return Ramp(fill, 0.33, 0.25); }
+  float IsOnOneSide() const { return Ramp(beneath, 0.1, 0.05); }
 
   float Plainness() const
   {
     // Where there is much material, the object may well be a cavity in it, as a lung is.
-    const float isNoCavity = std::max(Ramp(preference, 0.25, 0.45), Ramp(fill, 0.33, 0.25));
+    const float isNoCavity = std::max(Ramp(preference, 0.25, 0.45), IsSparse());
     // A lower contrast will do where the prior is at odds with it, or too coarse for the details.
     const float isNeeded = std::max(IsAtOdds(), IsLarge());
     const float standsAlone = Ramp(leak, 0.1, 0.05) *
@@ -98,13 +100,12 @@ struct Signs
     // The box may cut through one material, but not lie in the midst of it.
     const float isOneMaterial = Ramp(contrast, 11, 15) * Ramp(unevenness, 0.3, 0.22) * isNoCavity *
       std::max(Ramp(expected, 0.7, 0.85), Ramp(leak, 0.7, 0.55));
-    return Ramp(beneath, 0.1, 0.05) * std::max(standsAlone, isOneMaterial);
+    return IsOnOneSide() * std::max(standsAlone, isOneMaterial);
   }
 
   float Airiness() const
   {
-    return IsLarge() * Ramp(beneath, 0.1, 0.05) * Ramp(fill, 0.33, 0.25) * Ramp(bare, 0.25, 0.4) *
-      Ramp(vivid, 0.1, 0.15);
+    return IsLarge() * IsOnOneSide() * IsSparse() * Ramp(bare, 0.25, 0.4) * Ramp(vivid, 0.1, 0.15);
   }
 };
 

@@ -48,7 +48,10 @@ void Guide::Adopt(const CodedImage& image)
 bool Guide::Reconsider(const Histogram& around)
 {
   isHull_ = ground_.IsHull(around);
-  fromBox_ = isHull_ > 0 ? TermsOf(odds_) : fromBox_;
+  if (isHull_ > 0)
+  {
+    fromBox_ = TermsOf(odds_);
+  }
   return isHull_ > 0;
 }
 

@@ -221,11 +221,12 @@ void AddOverhangs(const GrabCutImage& image, const std::vector<PlacedSeed>& seed
   {
     return;
   }
-  Mask mask(VoxelCount(region.Size()), 0);
+  // The cut has obeyed the seeds, so stamping them changes only what lies beyond it.
+  Mask mask(VoxelCount(region.Size()));
+  result.parts.Paint(Within(result.region, region), mask.data(), threads);
   RuleOutBlanks(image.volume, region, mask, threads);
   const Stamp stamp = Stamp::Of(image, seeds, region);
   ForRows(threads, region.Size(), [&](int y, int z) { stamp.OnRow(y, z, mask.data()); });
-  CopyShared(result.parts.Painted(threads).data(), result.region, mask.data(), region, 1);
   result.region = region;
   result.parts = Components::Of(mask, region.Size(), threads.Count());
 }

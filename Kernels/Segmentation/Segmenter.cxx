@@ -48,8 +48,7 @@ labels::Runs RunsOf(const Segmentation& cut, const Region& region)
   ForRowStarts(around,
     [&](const Index3& first)
     {
-      HasRow(AllOf(cut.parts.size), first[1], first[2]) ? cut.parts.ForRuns(first[1], first[2], add)
-                                                        : void();
+      cut.parts.ForRuns(first[1], first[2], add);
       map.rowStarts.push_back(count);
     });
   if (count > 0)

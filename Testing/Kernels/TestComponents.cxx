@@ -76,9 +76,10 @@ TEST(Components, AreThoseOfAFloodFillOnAnyNumberOfThreads)
     const std::vector<std::size_t> labels = Flood(made.mask, made.size);
     ASSERT_EQ(Numbered(parts), labels) << round;
 
-    std::vector<std::uint8_t> isEven(parts.sizes.size());
-    std::generate(isEven.begin(), isEven.end(), [part = 0]() mutable { return ++part % 2; });
-    parts.KeepOnly(isEven);
+    std::vector<std::uint8_t> everyOther(parts.sizes.size());
+    std::generate(
+      everyOther.begin(), everyOther.end(), [part = 0]() mutable { return ++part % 2; });
+    parts.KeepOnly(everyOther);
     Mask kept(labels.size());
     std::transform(labels.begin(), labels.end(), kept.begin(), [](auto n) { return n % 2; });
     ASSERT_EQ(parts.Painted(), kept) << round;
