@@ -146,6 +146,7 @@ Mesh Segmenter::MakeSurface(const GrabCutImage& image, const Segmentation& cut,
   {
     geometry.firstIndex[axis] += region.first[axis];
   }
+  const auto onCpu = [&] { return mesher_.Run(RunsOf(cut, region), geometry, settings).mesh; };
   try
   {
     const LabelSurfaces made =
@@ -159,9 +160,13 @@ Mesh Segmenter::MakeSurface(const GrabCutImage& image, const Segmentation& cut,
     {
       throw;
     }
+    // The graph has left the GPU too little.
+    return onCpu();
   }
-  // The graph has left the GPU too little.
-  return mesher_.Run(RunsOf(cut, region), geometry, settings).mesh;
+  catch (const DeviceError&)
+  {
+    return onCpu();
+  }
 }
 
 }
