@@ -29,7 +29,15 @@ private:
   Block block_;
 };
 
-/// Arrays of the host, which an executor's passes can read for as long as this lasts.
+template <class T, class Executor>
+Buffer<T> ScratchZeros(Executor& executor, std::size_t count)
+{
+  const Buffer<T> zeros = executor.template Scratch<T>(count);
+  executor.Fill(zeros.Data(), 0, count * sizeof(T));
+  return zeros;
+}
+
+/// Arrays of the host and working memory, which an executor's passes can use while this lasts.
 template <class Executor>
 class Loans
 {
@@ -42,9 +50,7 @@ public:
   template <class T>
   const T* operator()(const T* values, std::size_t count)
   {
-    const Buffer<const T> lent = executor_.Lent(values, count);
-    held_.push_back(lent.Share());
-    return lent.Data();
+    return Hold(executor_.Lent(values, count));
   }
 
   template <class Vector>
@@ -53,9 +59,22 @@ public:
     return (*this)(values.data(), values.size());
   }
 
+  template <class T>
+  T* Scratch(std::size_t count)
+  {
+    return Hold(executor_.template Scratch<T>(count));
+  }
+
   void End() { held_.clear(); }
 
 private:
+  template <class T>
+  T* Hold(const Buffer<T>& buffer)
+  {
+    held_.push_back(buffer.Share());
+    return buffer.Data();
+  }
+
   Executor& executor_;
   std::vector<Block> held_;
 };

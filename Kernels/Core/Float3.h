@@ -85,6 +85,11 @@ struct Bounds
   }
 };
 
+VOXELCUT_HD Bounds BoundsOf(const Float3& a, const Float3& b, const Float3& c)
+{
+  return Bounds{ a, a }.With(b).With(c);
+}
+
 /// Twice the inradius over the circumradius, from the sides: 1 for an equilateral triangle.
 template <class Real>
 VOXELCUT_HD Real RadiiRatio(Real a, Real b, Real c)

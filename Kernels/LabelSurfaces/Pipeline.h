@@ -65,12 +65,7 @@ public:
   Mesh Run(const Job& job, StageClock& clock, const Progress& progress) override
   {
     const typename Executor::Scope scope(executor_);
-    const std::shared_ptr<void> release(nullptr,
-      [this](void*)
-      {
-        held_.clear();
-        lend_.End();
-      });
+    const std::shared_ptr<void> release(nullptr, [this](void*) { lend_.End(); });
     const Net net = MakeNet(job.runs);
     executor_.Wait();
     clock.Lap("net");
@@ -387,16 +382,13 @@ private:
   template <class T>
   T* Take(std::size_t count)
   {
-    const Buffer<T> buffer = executor_.template Scratch<T>(count + 1);
-    held_.push_back(buffer.Share());
-    return buffer.Data();
+    return lend_.template Scratch<T>(count + 1);
   }
 
   std::optional<Executor> own_;
   Executor& executor_;
   Loans<Executor> lend_{ executor_ };
   Buffer<std::byte> cases_;
-  std::vector<Block> held_;
   std::size_t cells_ = 0;
   Tally total_ = {};
   std::vector<float> priorities_;

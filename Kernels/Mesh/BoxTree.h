@@ -54,7 +54,7 @@ struct Frame
 
   VOXELCUT_HD Bounds Box(const Vector3* corners) const
   {
-    return NoBounds().With(Of(corners[0])).With(Of(corners[1])).With(Of(corners[2]));
+    return BoundsOf(Of(corners[0]), Of(corners[1]), Of(corners[2]));
   }
 
   /// A box given from `origin`, with room for the rounding.

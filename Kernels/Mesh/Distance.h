@@ -24,10 +24,7 @@ struct Piece
 
   VOXELCUT_HD Float3 Side(int i) const { return corners[i == 2 ? 0 : i + 1] - corners[i]; }
   VOXELCUT_HD Float3 Centre() const { return (corners[0] + corners[1] + corners[2]) * (1.0F / 3); }
-  VOXELCUT_HD Bounds Box() const
-  {
-    return Bounds{ corners[0], corners[0] }.With(corners[1]).With(corners[2]);
-  }
+  VOXELCUT_HD Bounds Box() const { return BoundsOf(corners[0], corners[1], corners[2]); }
 
   VOXELCUT_HD int LongestSide() const
   {

@@ -16,10 +16,7 @@ struct ThickTriangle
   Float3 corners[3];
   Float3 normal;
 
-  VOXELCUT_HD Bounds Box() const
-  {
-    return Bounds{ corners[0], corners[0] }.With(corners[1]).With(corners[2]);
-  }
+  VOXELCUT_HD Bounds Box() const { return BoundsOf(corners[0], corners[1], corners[2]); }
 
   /// A bit for each corner of `other` that is one of these too.
   VOXELCUT_HD unsigned Shared(const ThickTriangle& other) const

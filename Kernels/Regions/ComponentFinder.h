@@ -141,9 +141,8 @@ public:
   std::vector<std::uint64_t> Sums(std::size_t parts, const ValueOf& valueOf)
   {
     const RunTable table = table_;
-    const auto memory = executor_.template Scratch<std::uint64_t>(parts);
+    const auto memory = ScratchZeros<std::uint64_t>(executor_, parts);
     std::uint64_t* sums = memory.Data();
-    executor_.ForEach(parts, [=] VOXELCUT_LAMBDA(std::size_t part) { sums[part] = 0; });
     ForRows(
       [=] VOXELCUT_LAMBDA(std::size_t row)
       {

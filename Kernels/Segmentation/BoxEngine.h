@@ -18,7 +18,6 @@ struct Picks
 /// Counts of each part's voxels.
 struct PartFacts
 {
-  std::vector<std::uint64_t> hinted;   ///< As object.
   std::vector<std::uint64_t> onFaces;  ///< Of the box. The volume's own border does not count.
   std::vector<std::uint64_t> expected; ///< By the network.
 };
@@ -78,8 +77,10 @@ public:
   /// Of the last cut.
   virtual Components FindParts() = 0;
 
-  /// Of the parts just found. If the network's `odds` are null, only the hints are counted.
-  virtual PartFacts Describe(std::size_t parts, const CodedBox& box, const float* odds,
+  /// Of each of the parts just found, here and below.
+  virtual std::vector<std::uint64_t> ObjectHintsIn(std::size_t parts) = 0;
+
+  virtual PartFacts Describe(std::size_t parts, const CodedBox& box, const prior::Field& odds,
     const prior::Interpolation& between) = 0;
 
   /// For the mask's surface. It shares this engine's executor.

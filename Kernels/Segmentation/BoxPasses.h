@@ -143,14 +143,7 @@ public:
       [=] VOXELCUT_LAMBDA(std::size_t i)
       {
         const RowPart part = parts[i];
-        const Index3& first = part.first;
-        std::uint8_t* row = mask + OffsetIn(size, 0, first[1], first[2]);
-        for (int x = first[0], end = x + part.count; x < end; x += TileSide)
-        {
-          const std::uint64_t bytes =
-            SpreadBits(side.Bits(x / TileSide, first[1], first[2]) >> x % TileSide) >> 7;
-          std::memcpy(row + x, &bytes, end - x < TileSide ? end - x : TileSide);
-        }
+        side.WriteBytes(part.first, part.count, mask + OffsetIn(size, part.first));
       },
       128);
     return Buffer<const std::uint8_t>(memory.Share());
@@ -222,10 +215,8 @@ public:
   {
     const RowParts parts(size);
     const std::size_t copies = std::clamp<std::size_t>(VoxelCount(size) / bins / 4, 1, 64);
-    const auto memory = executor_.template Scratch<std::uint64_t>(copies * bins);
+    const auto memory = ScratchZeros<std::uint64_t>(executor_, copies * bins);
     std::uint64_t* counts = memory.Data();
-    executor_.ForEach(
-      copies * bins, [=] VOXELCUT_LAMBDA(std::size_t i) { counts[i] = 0; }, 1 << 17);
     const std::size_t workers = Executor::Lanes == 1 ? copies : parts.Count();
     const std::size_t share = (parts.Count() + workers - 1) / workers;
     executor_.ForEach(

@@ -68,18 +68,19 @@ void RuleOutSeededParts(
 
 Components WantedParts(const CodedImage& image, const Guide* guide)
 {
-  Components parts = image.Engine().FindParts();
+  BoxEngine& engine = image.Engine();
+  Components parts = engine.FindParts();
   const std::size_t count = parts.sizes.size();
   if (guide != nullptr && count == 1)
   {
     return parts;
   }
-  const PartFacts facts = guide != nullptr
-    ? image.Engine().Describe(count, image.Box(), guide->Odds().data(), guide->Between())
-    : image.Engine().Describe(count, image.Box(), nullptr, {});
-  std::vector<std::uint8_t> keep =
-    guide != nullptr ? Wanted(parts, facts, guide->IsPlain()) : std::vector<std::uint8_t>(count);
-  std::transform(keep.begin(), keep.end(), facts.hinted.begin(), keep.begin(), std::logical_or<>());
+  std::vector<std::uint8_t> keep = guide != nullptr
+    ? Wanted(parts, engine.Describe(count, image.Box(), guide->Odds(), guide->Between()),
+        guide->IsPlain())
+    : std::vector<std::uint8_t>(count);
+  const std::vector<std::uint64_t> hinted = engine.ObjectHintsIn(count);
+  std::transform(keep.begin(), keep.end(), hinted.begin(), keep.begin(), std::logical_or<>());
   parts.KeepOnly(keep);
   return parts;
 }

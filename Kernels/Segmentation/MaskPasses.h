@@ -117,8 +117,7 @@ public:
     const typename Executor::Scope scope(executor_);
     std::vector<std::uint32_t> words(2 * VoxelCount(prior::Samples) / prior::Side);
     Loans loans(executor_);
-    const auto memory = executor_.template Scratch<std::uint32_t>(words.size());
-    executor_.Fill(memory.Data(), 0, words.size() * sizeof(words[0]));
+    const auto memory = ScratchZeros<std::uint32_t>(executor_, words.size());
     const Marker marker = { size_, Hints(),
       { loans(sampling.Spans(0)), loans(sampling.Spans(1)), loans(sampling.Spans(2)) },
       loans(parts), parts.size(), memory.Data() };
@@ -168,20 +167,16 @@ public:
     return finder_.Find(side, cut_.SpareRoom());
   }
 
-  PartFacts Describe(std::size_t parts, const CodedBox& box, const float* odds,
+  PartFacts Describe(std::size_t parts, const CodedBox& box, const prior::Field& odds,
     const prior::Interpolation& between) override
   {
     const typename Executor::Scope scope(executor_);
-    PartFacts facts = { ObjectHintsIn(parts), {}, {} };
-    if (odds == nullptr)
-    {
-      return facts;
-    }
+    PartFacts facts;
     facts.onFaces = finder_.Sums(parts,
       [=] VOXELCUT_LAMBDA(const Components::Run& run, int y, int z)
       { return VoxelsOnFaces(box, run, y, z); });
     Loans loans(executor_);
-    const float* field = loans(odds, VoxelCount(prior::Samples));
+    const float* field = loans(odds);
     const prior::Interpolation lent = between.Lent(loans, size_);
     facts.expected = finder_.Sums(parts,
       [=] VOXELCUT_LAMBDA(const Components::Run& run, int y, int z) {
@@ -190,8 +185,9 @@ public:
     return facts;
   }
 
-  std::vector<std::uint64_t> ObjectHintsIn(std::size_t parts)
+  std::vector<std::uint64_t> ObjectHintsIn(std::size_t parts) override
   {
+    const typename Executor::Scope scope(executor_);
     const std::uint8_t* hints = Hints();
     const Index3 size = size_;
     return hints == nullptr ? std::vector<std::uint64_t>(parts)

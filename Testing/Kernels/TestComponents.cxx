@@ -128,7 +128,8 @@ TEST_P(BoxMasks, HaveThePartsOfAFloodFillAndCountTheirVoxels)
     std::fill_n(odds.begin(), odds.size() / 2, 1);
     const prior::Sampling sampling(size, AllOf(size));
     const std::vector<std::uint64_t> none(parts.sizes.size());
-    PartFacts expected = { none, none, none };
+    std::vector<std::uint64_t> sizes = none;
+    PartFacts expected = { none, none };
     ForVoxels(AllOf(size),
       [&](const Index3& at)
       {
@@ -136,14 +137,14 @@ TEST_P(BoxMasks, HaveThePartsOfAFloodFillAndCountTheirVoxels)
         {
           const std::array<int, 5> gaps = { size[0] - 1 - at[0], at[1], size[1] - 1 - at[1], at[2],
             size[2] - 1 - at[2] };
-          ++expected.hinted[label - 1];
+          ++sizes[label - 1];
           expected.onFaces[label - 1] += std::count(gaps.begin(), gaps.end(), 0);
           expected.expected[label - 1] += at[2] < size[2] / 2 ? 1 : 0;
         }
       });
-    const PartFacts facts = engine->Describe(none.size(), box, odds.data(), sampling.Between());
-    EXPECT_EQ(parts.sizes, expected.hinted) << round;
-    EXPECT_EQ(facts.hinted, expected.hinted) << round;
+    const PartFacts facts = engine->Describe(none.size(), box, odds, sampling.Between());
+    EXPECT_EQ(parts.sizes, sizes) << round;
+    EXPECT_EQ(engine->ObjectHintsIn(none.size()), sizes) << round;
     EXPECT_EQ(facts.onFaces, expected.onFaces) << round;
     EXPECT_EQ(facts.expected, expected.expected) << round;
   }

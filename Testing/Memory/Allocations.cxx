@@ -67,6 +67,8 @@ Live live;
 std::atomic<std::size_t> objects = 0;
 std::atomic<bool> armed = false;
 std::size_t turnsOfNew = 0;
+std::atomic<Refusal> refusing = Refusal::None;
+std::atomic<int> refused = 0;
 
 bool MustFail(const void* caller, std::size_t turns = SIZE_MAX)
 {
@@ -102,6 +104,12 @@ Live Now()
 {
   const std::lock_guard lock(mutex);
   return { objects, live.hostBytes, live.deviceBytes };
+}
+
+int RefuseOnDevice(Refusal refusal)
+{
+  refusing = refusal;
+  return refused.exchange(0);
 }
 
 void StartSeries(std::size_t failuresPerCall)
@@ -154,6 +162,12 @@ extern "C"
 
   cudaError_t __wrap_cudaMalloc(void** data, std::size_t bytes)
   {
+    if (allocations::refusing != allocations::Refusal::None)
+    {
+      ++allocations::refused;
+      return allocations::refusing == allocations::Refusal::NoRoom ? cudaErrorMemoryAllocation
+                                                                   : cudaErrorLaunchFailure;
+    }
     // A real failure, so that the runtime remembers it as it would.
     const bool fails = allocations::MustFail(__builtin_return_address(0));
     const cudaError_t status = __real_cudaMalloc(data, fails ? std::size_t{ 1 } << 50 : bytes);

@@ -29,4 +29,14 @@ bool Disarm();
 /// Holds all of the device's memory but about `spare` bytes.
 std::shared_ptr<void> FillDevice(std::size_t spare);
 
+enum class Refusal
+{
+  None,
+  NoRoom,
+  BrokenDevice,
+};
+
+/// For all of the device's allocations from now on. Returns how many the last one has refused.
+int RefuseOnDevice(Refusal refusal);
+
 }

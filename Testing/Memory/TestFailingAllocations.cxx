@@ -1,7 +1,8 @@
 #include "Support.h"
 
+#include "Core/Boxes.h"
 #include "Denoise/Median.h"
-#include "Segmentation/GrabCut.h"
+#include "Segmentation/Segmenter.h"
 
 namespace voxelcut
 {
@@ -106,6 +107,15 @@ public:
     return Digest(mask.data(), mask.size());
   }
 
+  /// Of the whole ball.
+  Segmented Cut(Segmenter& segmenter, const std::optional<LabelSettings>& form) const
+  {
+    SegmentSettings settings;
+    settings.extent = ToExtent(*cut_.box);
+    settings.surface = form;
+    return segmenter.Run(volume_, {}, {}, settings);
+  }
+
   IsosurfaceRequest surface;
 
 private:
@@ -170,6 +180,7 @@ void RunOnAFullDevice(const Jobs& jobs, std::size_t spare)
 class FullDevice : public testing::Test
 {
   void SetUp() override { NeedGpu(GetCudaStatus().problem); }
+  void TearDown() override { allocations::RefuseOnDevice(allocations::Refusal::None); }
 };
 
 TEST_F(FullDevice, GivesAResultOrAnErrorAndWorksOnceThereIsRoom)
@@ -180,6 +191,28 @@ TEST_F(FullDevice, GivesAResultOrAnErrorAndWorksOnceThereIsRoom)
     RunOnAFullDevice<IsosurfaceExtractor>(jobs, mebibytes << 20);
     RunOnAFullDevice<MedianFilter>(jobs, mebibytes << 20);
     RunOnAFullDevice<GrabCut>(jobs, mebibytes << 20);
+  }
+}
+
+TEST_F(FullDevice, OrABrokenOneLeavesTheSurfaceOfACutToTheCpu)
+{
+  using allocations::Refusal;
+  const Jobs jobs(128);
+  const auto surfaceBy = [&](Segmenter& segmenter)
+  { return Digest(jobs.Cut(segmenter, LabelSettings()).surface.value_or(Mesh())); };
+  Segmenter reference;
+  reference.SetOptions({ Backend::Cpu });
+  const std::size_t expected = surfaceBy(reference);
+  ASSERT_NE(expected, Digest(Mesh()));
+  for (const Refusal refusal : { Refusal::NoRoom, Refusal::BrokenDevice })
+  {
+    Segmenter segmenter;
+    segmenter.SetOptions({ Backend::Cuda });
+    jobs.Cut(segmenter, {});
+    allocations::RefuseOnDevice(refusal);
+    EXPECT_EQ(surfaceBy(segmenter), expected);
+    EXPECT_GT(allocations::RefuseOnDevice(Refusal::None), 0);
+    EXPECT_EQ(surfaceBy(segmenter), expected);
   }
 }
 

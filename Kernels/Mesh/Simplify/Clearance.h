@@ -17,13 +17,13 @@ public:
     , star_(draft, draft.collapses[number].a, draft.collapses[number].b)
     , origin_(draft.points[star_.a].position)
     , p_(draft.frame.From(origin_, draft.collapses[number].to))
-    , swept_(Bounds{ p_, p_ }.With({}).With(star_.edge))
+    , swept_(BoundsOf(p_, {}, star_.edge))
   {
     float rim = 0;
     Float3 facing{};
     for (int i = 0; i < star_.kept; ++i)
     {
-      boxes_[i] = Bounds{ p_, p_ }.With(star_.wings[i].from).With(star_.wings[i].to);
+      boxes_[i] = BoundsOf(p_, star_.wings[i].from, star_.wings[i].to);
       swept_ = swept_.With(boxes_[i].low).With(boxes_[i].high);
       facing = facing + star_.After(i, p_).Normal();
       rim += Length(star_.wings[i].to - star_.wings[i].from);
@@ -227,7 +227,7 @@ private:
 
   static VOXELCUT_HD Bounds BoxOf(const Facet<Float3>& facet)
   {
-    return NoBounds().With(facet.corners[0]).With(facet.corners[1]).With(facet.corners[2]);
+    return BoundsOf(facet.corners[0], facet.corners[1], facet.corners[2]);
   }
 
   /// What lies outside this is a wide gap away.

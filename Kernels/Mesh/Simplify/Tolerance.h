@@ -93,7 +93,7 @@ VOXELCUT_COLD inline void MarkNear(
 {
   const Star star(draft, collapse.a, collapse.b);
   const Vector3& origin = draft.points[collapse.a].position;
-  Bounds box = NoBounds().With(draft.frame.From(origin, collapse.to)).With({}).With(star.edge);
+  Bounds box = BoundsOf(draft.frame.From(origin, collapse.to), {}, star.edge);
   for (int i = 0; i < star.count; ++i)
   {
     box = box.With(star.wings[i].from).With(star.wings[i].to);

@@ -1,7 +1,10 @@
 // The source side of a cut, read from its tiles' results.
 #pragma once
 
+#include "Core/Grid.h"
 #include "Segmentation/Cut/FlowGraph.h"
+
+#include <cstring>
 
 namespace voxelcut
 {
@@ -17,6 +20,18 @@ struct SourceSide
   {
     return results[(z / TileSide * tiles.y + y / TileSide) * tiles.x + tile]
       .sourceRows[z % TileSide * TileSide + y % TileSide];
+  }
+
+  /// Writes 1 or 0 for `count` voxels of a row. They start with a tile, or lie within one.
+  VOXELCUT_HD void WriteBytes(const Index3& first, int count, std::uint8_t* target) const
+  {
+    for (int done = 0; done < count; done += TileSide)
+    {
+      const int x = first[0] + done;
+      const std::uint64_t bytes =
+        SpreadBits(Bits(x / TileSide, first[1], first[2]) >> x % TileSide) >> 7;
+      std::memcpy(target + done, &bytes, count - done < TileSide ? count - done : TileSide);
+    }
   }
 
   /// Calls visit(begin, end) for each of a row's runs.

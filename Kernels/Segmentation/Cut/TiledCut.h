@@ -280,13 +280,10 @@ private:
   {
     std::vector<TileResult> results(graph_.tileCount);
     executor_.Read(graph_.results, results.size(), results.data());
+    const SourceSide side = { results.data(), graph_.tiles };
     ForRows(executor_.HostThreads(), size_,
-      [&](int y, int z)
-      {
-        std::uint8_t* row = sourceSide + OffsetIn(size_, 0, y, z);
-        std::memset(row, 0, size_[0]);
-        SourceSide{ results.data(), graph_.tiles }(
-          y, z, [=](int begin, int end) { std::memset(row + begin, 1, end - begin); });
+      [&](int y, int z) {
+        side.WriteBytes({ 0, y, z }, size_[0], sourceSide + OffsetIn(size_, 0, y, z));
       });
   }
 
