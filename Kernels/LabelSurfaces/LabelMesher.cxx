@@ -209,8 +209,9 @@ LabelSurfaces LabelMesher::Run(labels::Runs runs, const Geometry& geometry,
   const auto changes = static_cast<double>(runs.changes.size());
   const auto mesh = [&](labels::Engine& chosen, StageClock& clock)
   { result.mesh = chosen.Run(job, clock, progress.Part(0, meshing)); };
-  if (StageClock clock(result.execution.stages); engine != nullptr)
+  if (engine != nullptr)
   {
+    StageClock clock(result.execution.stages);
     mesh(*engine, clock);
     result.execution.memory = engine->Peaks();
   }

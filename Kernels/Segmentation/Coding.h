@@ -32,11 +32,10 @@ struct CodedBox
   std::array<std::array<bool, 2>, 3> open{}; ///< By axis, the low face and the high face.
   std::array<double, 3> spacing{};
 
-  VOXELCUT_HD std::ptrdiff_t OffsetOf(const Index3& voxel) const
+  VOXELCUT_HD const Code* At(const Index3& voxel) const
   {
-    return voxel[0] + voxel[1] * steps[1] + voxel[2] * steps[2];
+    return origin + (voxel[0] + voxel[1] * steps[1] + voxel[2] * steps[2]);
   }
-  VOXELCUT_HD const Code* At(const Index3& voxel) const { return origin + OffsetOf(voxel); }
 
   /// The spacing of a single slice says nothing, so it does not count.
   double FinestStep() const

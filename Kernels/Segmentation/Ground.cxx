@@ -178,7 +178,8 @@ Ground FindGround(const CodedImage& image, const ClassHistograms& classes)
   signs.overlap = 2 * shared / (material + Total(classes.object));
   signs.preference = (expected.ShareAbove(level / 2) - signs.fill) / std::max(rest, 1e-3);
   signs.beneath = 1 - expected.ShareAbove(-faintest / 2);
-  signs.bare = 1 - expected.ShareAbove(3 * noise);
+  const auto highestBare = 3 * noise;
+  signs.bare = 1 - expected.ShareAbove(highestBare);
   signs.vivid = expected.ShareAbove(30 * noise);
   signs.length = *std::max_element(image.Box().size.begin(), image.Box().size.end());
 
@@ -186,7 +187,7 @@ Ground FindGround(const CodedImage& image, const ClassHistograms& classes)
     heights, {} };
   for (float& side : found.sides)
   {
-    found.isBare.push_back(side <= 3 * noise);
+    found.isBare.push_back(side <= highestBare);
     side = 2 * Ramp(side / faintest, 0.3, 0.7) - 1;
   }
   return found;

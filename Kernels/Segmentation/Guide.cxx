@@ -93,18 +93,10 @@ ClassHistograms Guide::Tally(const CodedImage& image, const prior::Field& odds) 
   const Histogram none(image.Colours().features.size());
   ClassHistograms classes = { none, none };
   const prior::Interpolation between = sampling_.Between();
+  const std::vector<float> shares = OnEvenLattice(threads_, box.size, PerAxis,
+    [&](const Index3& voxel) { return 1 / (1 + std::exp(-between.At(odds.data(), voxel))); });
+  // The same voxels, in the same order.
   const Picks lattice = Lattice(box.size, PerAxis);
-  std::vector<float> shares(lattice.rows.size() * lattice.columns.size());
-  threads_.ForEach(lattice.rows.size(), 2 * PerAxis,
-    [&](std::size_t row)
-    {
-      const Index3& first = lattice.rows[row];
-      std::transform(lattice.columns.begin(), lattice.columns.end(),
-        &shares[row * lattice.columns.size()],
-        [&](int x) {
-          return 1 / (1 + std::exp(-between.At(odds.data(), { x, first[1], first[2] })));
-        });
-    });
   const std::vector<Code> codes = image.CodesAt(lattice);
   const std::vector<std::uint8_t> hints = image.Engine().HintsAt(lattice);
   for (std::size_t i = 0; i < codes.size(); ++i)

@@ -111,7 +111,7 @@ public:
   Segmented Cut(Segmenter& segmenter, const std::optional<LabelSettings>& form) const
   {
     SegmentSettings settings;
-    settings.extent = ToExtent(Padded(AllOf(volume_.size), { -1, -1, -1 }));
+    settings.extent = ToExtent(Padded(AllOf(volume_.size), -1));
     settings.surface = form;
     return segmenter.Run(volume_, {}, {}, settings);
   }

@@ -8,7 +8,6 @@
 #include "Segmentation/Cut/SourceSide.h"
 
 #include <atomic>
-#include <cstring>
 #include <utility>
 #include <vector>
 
